@@ -1,0 +1,3 @@
+//! The theory layer.
+
+pub mod constant;

@@ -1,0 +1,7 @@
+//! The JavaScript bindings: the only module that knows wasm-bindgen, web-sys and js-sys.
+
+mod explain;
+mod figure;
+mod formula;
+mod scenario;
+mod study;
