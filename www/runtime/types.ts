@@ -1,0 +1,100 @@
+/** What the rest of the front end knows of the runtime: sessions, and the snapshots that they send. */
+
+import type * as bindings from "#wasm";
+
+/** The Rust bindings, instantiated on this thread. */
+export type Wasm = typeof bindings;
+
+/** A value computed by Rust whose shape its consumer declares, such as a figure or an explanation. */
+export type Payload = unknown;
+
+/** Why a text is not a scenario. */
+export interface Problem {
+  /** The whole message: place, cause and way out. */
+  text: string;
+  /** The place, its span and the offered fix, as `scenario::Problem` has them. Absent after a crash. */
+  detail?: Payload;
+}
+
+/** Something that the reader must know to trust the numbers. */
+export interface Notice {
+  level: "info" | "warning";
+  /** A stable name, such as `diverged` or `several-equilibria`. */
+  kind: string;
+  text: string;
+}
+
+/** What a study computes: what its panels draw, or one of the three reports. */
+export type Goal = "panels" | "simulate" | "sweep" | "theory";
+
+/** How far a study has come. */
+export interface Status {
+  /** The share of the work that is done, from 0 to 1. */
+  progress: number;
+  /** The step k that the paths have been sent to. */
+  step: number;
+  /** The last step of the run; 0 where nothing is stepped through, as in a sweep. */
+  steps: number;
+  /** All the work, in updates of one path. */
+  cost: number;
+}
+
+/** A study at one moment. */
+export interface Snapshot extends Status {
+  /** The scenario that these results belong to. */
+  text: string;
+  /** `running` includes playing; `paused` is after `pause`, `step` or `reset`; `stopped` is after `stop`. */
+  state: "running" | "paused" | "stopped" | "done";
+  /** The time that the rest will take, once enough has run to tell. */
+  secondsLeft: number | null;
+  notices: Notice[];
+  /** One for each panel, in order. Empty unless the goal is `panels`. */
+  figures: Payload[];
+  /** The typeset recursion, sliders, lesson and worked step. Null unless the goal is `panels`. */
+  explanation: Payload;
+  /** Named results, such as `mse_y`. */
+  values: Record<string, number>;
+}
+
+export interface SessionOptions {
+  /** Called with ever newer results, never with those of a text older than one already shown. */
+  onSnapshot(snapshot: Snapshot): void;
+  /** The newest text is bad, and the last good study stays. The next snapshot of a newer text ends the problem. */
+  onProblem(problem: Problem, text: string): void;
+  /** True while a text has taken long to give its first picture, so that the page can offer `stop`. */
+  onBusy?(busy: boolean): void;
+  /** `panels` by default. */
+  goal?: Goal;
+  /** Holds each loaded text at step 0 until it is told to move. */
+  held?: boolean;
+}
+
+/** One study that follows a changing text. */
+export interface Session {
+  /** Runs this text at full speed, or to the step at which the last was held. Calls may come at any rate. */
+  load(text: string): void;
+  /** Goes on after `pause` or `stop`. From the end, a step or a reset, shows k advancing. */
+  play(): void;
+  pause(): void;
+  /** Holds the run `count` steps further on (1 by default), counting from 0 unless it was played or held. */
+  step(count?: number): void;
+  /** Holds the run at step 0. */
+  reset(): void;
+  /** Ends all work at once, even in the middle of a long calculation. */
+  stop(): void;
+  /** A session that is not visible rests. */
+  setVisible(visible: boolean): void;
+  /** The theory sheet of the last good text. */
+  theory(): Promise<Payload>;
+  /** The report of the session's goal, as far as it has come. */
+  report(options?: { curves?: boolean }): Promise<Payload>;
+  close(): void;
+}
+
+/** One compiled module and one pool of workers, shared by any number of sessions. */
+export interface Runtime {
+  wasm: Wasm;
+  open(options: SessionOptions): Session;
+  /** Ends every session and worker. */
+  close(): void;
+}
