@@ -1,0 +1,123 @@
+//! A figure as plain data.
+
+use serde::{Deserialize, Serialize};
+
+use super::Series;
+
+/// One set of axes and all that is drawn on it.
+///
+/// Every text is a *label*: words, with mathematics between dollar signs, as in
+/// `$MSE_y$ against $α^{1.5}$`. There `_` and `^` lower and raise, a lone letter is italic, and a
+/// word is upright. Any number may be infinite or NaN: drawing leaves it out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Figure {
+    /// What the figure shows, in a few words.
+    pub title: String,
+    /// The horizontal axis.
+    pub x: Axis,
+    /// The vertical axis.
+    pub y: Axis,
+    /// What is drawn. Without any series, the figure shows only its title and notes.
+    pub series: Vec<Series>,
+    /// Short sentences under the axes: what was left out or does not apply, and why.
+    pub notes: Vec<String>,
+    /// Both axes measure a position, so series are named in a key and read by the nearest point.
+    pub plane: bool,
+    /// A unit is as long on one axis as on the other.
+    pub equal_aspect: bool,
+    /// The step k of each point of a [`Shape::Trail`](super::Shape::Trail). Empty in a still figure.
+    pub timeline: Vec<f64>,
+    /// Where a click sets the start of the run: the coordinate on each axis.
+    pub start: Option<[Coordinate; 2]>,
+}
+
+/// One coordinate of the start, as the scenario spells it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Coordinate {
+    /// The key that holds it, such as `model.x0`.
+    pub path: String,
+    /// Its place in that list, from 0.
+    pub index: usize,
+    /// The whole list as it stands.
+    pub values: Vec<f64>,
+}
+
+/// How values are spaced along an axis.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scale {
+    /// Equal differences are equally far apart.
+    #[default]
+    Linear,
+    /// Equal ratios are equally far apart.
+    Log,
+}
+
+/// An axis. Its ends follow the data unless they are given.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Axis {
+    /// The quantity.
+    pub label: String,
+    /// Linear or logarithmic.
+    pub scale: Scale,
+    /// The ends, exactly. What lies beyond is clipped.
+    pub range: Option<[f64; 2]>,
+    /// Values that the axis reaches even if no data do, such as zero or the last step of the run.
+    pub reach: Vec<f64>,
+}
+
+impl Axis {
+    /// An axis with the given spacing.
+    pub fn new(label: &str, scale: Scale) -> Self {
+        Self { label: label.into(), scale, ..Self::default() }
+    }
+
+    /// A linear axis.
+    pub fn linear(label: &str) -> Self {
+        Self::new(label, Scale::Linear)
+    }
+
+    /// A logarithmic axis.
+    pub fn log(label: &str) -> Self {
+        Self::new(label, Scale::Log)
+    }
+
+    /// The same axis, long enough to show `value`.
+    pub fn reaching(mut self, value: f64) -> Self {
+        self.reach.push(value);
+        self
+    }
+}
+
+impl Figure {
+    /// Axes with nothing on them yet.
+    pub fn new(title: &str, x: Axis, y: Axis) -> Self {
+        Self { title: title.into(), x, y, ..Self::default() }
+    }
+
+    /// A figure that only states why it is empty.
+    pub fn empty(title: &str, reason: &str) -> Self {
+        Self { title: title.into(), notes: vec![reason.into()], ..Self::default() }
+    }
+
+    /// Adds a series.
+    pub fn add(&mut self, series: Series) {
+        self.series.push(series);
+    }
+
+    /// Adds a note, unless the figure already has it.
+    pub fn note(&mut self, sentence: &str) {
+        if !self.notes.iter().any(|note| note == sentence) {
+            self.notes.push(sentence.into());
+        }
+    }
+
+    /// Lays an earlier figure faintly under this one, if both show the same quantities.
+    pub fn lay_over(&mut self, earlier: &Self) {
+        if self.series.is_empty() || self.x.label != earlier.x.label || self.y.label != earlier.y.label {
+            return;
+        }
+        let kept = earlier.series.iter().filter(|series| series.is_worth_pinning());
+        self.series.extend(kept.map(|series| Series { pinned: true, ..series.clone() }));
+    }
+}

@@ -1,0 +1,1 @@
+//! Panels for the theory of decaying steps.

@@ -1,0 +1,4 @@
+//! The kinds of panel: each turns a study's results into a [`Figure`](super::Figure).
+
+mod constant;
+mod decaying;
