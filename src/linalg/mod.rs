@@ -1,1 +1,26 @@
-//! The linalg layer.
+//! Dense linear algebra and finite Markov chains, with every iteration capped and every solve checked.
+//!
+//! Nothing here panics on infinite or undefined entries, and matrices with no rows are fine. An answer
+//! that rounding could have spoilt is a [`Failure`], never a number.
+
+mod chain;
+mod dense;
+mod eigen;
+mod elimination;
+mod fit;
+mod quadrature;
+mod solve;
+mod sylvester;
+mod symmetric;
+
+pub use chain::ChainStructure;
+pub use dense::{
+    Failure, Matrix, Vector, block, difference, from_rows, identity, largest, rows, sort, symmetrized,
+};
+pub use eigen::{Eigenvalue, eigenvalues, least_real_part, spectral_radius};
+pub use elimination::{Arithmetic, poisson, stationary, stationary_in};
+pub use fit::{Line, fit_line};
+pub use quadrature::gauss_hermite;
+pub use solve::{inverse, solve, solve_vector};
+pub use sylvester::{Sylvester, lyapunov, sylvester};
+pub use symmetric::{operator_norm, pseudo_inverse, symmetric_eigen, symmetric_eigenvalues};

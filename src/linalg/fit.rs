@@ -1,0 +1,46 @@
+//! The least-squares line through points, with an interval for its slope.
+
+/// The 97.5% point of the standard normal law.
+const NORMAL_QUANTILE: f64 = 1.959_963_984_540_054;
+
+/// A fitted line y = intercept + slope·x.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Line {
+    /// The slope.
+    pub slope: f64,
+    /// The value at x = 0.
+    pub intercept: f64,
+    /// Half the width of the slope's 95% interval: the wider of what the points' standard errors imply
+    /// and what their scatter about the line implies.
+    pub margin: f64,
+}
+
+/// The line through `points`, each (x, y, standard error of y), with 0 for an error that is not known.
+///
+/// All points weigh the same, so that the slope of a slightly bent curve does not depend on where it was
+/// measured best. There is no line without two different x, or with a value that is not finite.
+pub fn fit_line(points: &[(f64, f64, f64)]) -> Option<Line> {
+    let count = points.len() as f64;
+    let total =
+        |term: &dyn Fn(f64, f64, f64) -> f64| points.iter().map(|&(x, y, se)| term(x, y, se)).sum::<f64>();
+    let square = |value: f64| value * value;
+    let (mean_x, mean_y) = (total(&|x, _, _| x) / count, total(&|_, y, _| y) / count);
+    let spread = total(&|x, _, _| square(x - mean_x));
+    let slope = total(&|x, y, _| (x - mean_x) * (y - mean_y)) / spread;
+    let intercept = mean_y - slope * mean_x;
+
+    let mut margin = NORMAL_QUANTILE * total(&|x, _, se| square((x - mean_x) * se)).sqrt() / spread;
+    if points.len() > 2 {
+        let variance = total(&|x, y, _| square(y - intercept - slope * x)) / (count - 2.0);
+        margin = margin.max(student_quantile(points.len() - 2) * (variance / spread).sqrt());
+    }
+    let distinct = points.iter().any(|point| point.0 != points[0].0);
+    (distinct && slope.is_finite() && margin.is_finite()).then_some(Line { slope, intercept, margin })
+}
+
+/// The 97.5% point of Student's law, to three digits: a table, then the Cornish–Fisher expansion.
+fn student_quantile(freedom: usize) -> f64 {
+    let inverse = 1.0 / freedom as f64;
+    let expansion = NORMAL_QUANTILE + inverse * (2.372_271 + inverse * (2.822_499 + inverse * 2.555_850));
+    [12.706, 4.303, 3.182, 2.776, 2.571].get(freedom - 1).copied().unwrap_or(expansion)
+}

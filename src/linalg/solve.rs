@@ -1,0 +1,66 @@
+//! Linear systems, by LU decomposition after scaling the rows and columns.
+
+use super::dense::{Failure, Matrix, Vector, binary_scale, finite_size, identity, largest};
+
+/// Past this condition number fewer than four digits of an answer are sure.
+const MAX_CONDITION: f64 = 1e12;
+
+/// The solution X of A X = B, for a square A.
+///
+/// Whether A counts as singular depends neither on B nor on the units of the rows and columns.
+pub fn solve(a: &Matrix, b: &Matrix) -> Result<Matrix, Failure> {
+    let size = a.nrows();
+    finite_size(a)?;
+    if size == 0 {
+        return Ok(b.clone());
+    }
+    let mut transposed = a.transpose();
+    let row_scales = scale_columns(&mut transposed);
+    let mut scaled = transposed.transpose();
+    let column_scales = scale_columns(&mut scaled);
+
+    let factors = scaled.lu();
+    let scaled_inverse = factors.solve(&identity(size)).ok_or(Failure::Singular)?;
+    if largest(scaled_inverse.as_slice()) * size as f64 > MAX_CONDITION {
+        return Err(Failure::Singular);
+    }
+    let apply = |right: &Matrix| {
+        let solved = factors.solve(&divide_rows(right.clone(), &row_scales)).ok_or(Failure::Singular)?;
+        Ok(divide_rows(solved, &column_scales))
+    };
+    let rough = apply(b)?;
+    let correction = apply(&(b - a * &rough))?;
+    if finite_size(&correction)? > 1e-4 * finite_size(&rough)? {
+        return Err(Failure::Singular);
+    }
+    Ok(rough + correction)
+}
+
+/// The solution x of A x = b, for a square A.
+pub fn solve_vector(a: &Matrix, b: &[f64]) -> Result<Vector, Failure> {
+    let solution = solve(a, &Matrix::from_vec(b.len(), 1, b.to_vec()))?;
+    Ok(Vector::from_vec(solution.as_slice().to_vec()))
+}
+
+/// The inverse of a square matrix.
+pub fn inverse(a: &Matrix) -> Result<Matrix, Failure> {
+    solve(a, &identity(a.nrows()))
+}
+
+/// Brings the largest entry of each column near 1, and returns the divisors.
+fn scale_columns(matrix: &mut Matrix) -> Vec<f64> {
+    let height = matrix.nrows();
+    let scale = |column: &mut [f64]| {
+        let divisor = binary_scale(largest(column));
+        column.iter_mut().for_each(|entry| *entry /= divisor);
+        divisor
+    };
+    matrix.as_mut_slice().chunks_mut(height).map(scale).collect()
+}
+
+fn divide_rows(mut matrix: Matrix, divisors: &[f64]) -> Matrix {
+    for (entry, divisor) in matrix.as_mut_slice().iter_mut().zip(divisors.iter().cycle()) {
+        *entry /= divisor;
+    }
+    matrix
+}

@@ -1,0 +1,65 @@
+//! What follows from the eigenvectors of a symmetric matrix: norms and pseudo-inverses.
+
+use super::dense::{Failure, Matrix, block, finite_size, largest, sort, symmetrized};
+use super::eigen::Schur;
+
+/// A singular value below this share of the largest counts as 0.
+const RANK_TOLERANCE: f64 = 1e-12;
+
+/// The eigenvalues of the symmetric part of a matrix, in no order, and its orthonormal eigenvectors as
+/// columns in the same order.
+pub fn symmetric_eigen(matrix: &Matrix) -> Result<(Vec<f64>, Matrix), Failure> {
+    let schur = Schur::new(&symmetrized(matrix))?;
+    let diagonal = (0..matrix.nrows()).map(|i| schur.triangle[(i, i)]);
+    let values = diagonal.map(|value| if value.abs() <= schur.rounding { 0.0 } else { value }).collect();
+    Ok((values, schur.basis))
+}
+
+/// The eigenvalues of the symmetric part of a matrix, in increasing order.
+pub fn symmetric_eigenvalues(matrix: &Matrix) -> Result<Vec<f64>, Failure> {
+    let (mut values, _) = symmetric_eigen(matrix)?;
+    sort(&mut values);
+    Ok(values)
+}
+
+/// ‖A‖₂, the largest singular value. It is infinite if an entry is not finite.
+pub fn operator_norm(matrix: &Matrix) -> f64 {
+    let size = largest(matrix.as_slice());
+    if size == 0.0 || size.is_infinite() {
+        return size;
+    }
+    let scaled = matrix / size;
+    let gram = if scaled.nrows() < scaled.ncols() {
+        &scaled * scaled.transpose()
+    } else {
+        scaled.transpose() * &scaled
+    };
+    if gram.len() == 1 {
+        return gram[0].sqrt() * size;
+    }
+    symmetric_eigen(&gram).map_or(f64::INFINITY, |(values, _)| largest(&values).sqrt() * size)
+}
+
+/// The Moore–Penrose pseudo-inverse of any matrix.
+pub fn pseudo_inverse(matrix: &Matrix) -> Result<Matrix, Failure> {
+    finite_size(matrix)?;
+    let (height, width) = matrix.shape();
+    if *matrix != matrix.transpose() {
+        // [0 A; Aᵀ 0] is symmetric and holds A⁺ in its own pseudo-inverse, without squaring the condition.
+        let mut bordered = Matrix::zeros(height + width, height + width);
+        for row in 0..height {
+            for column in 0..width {
+                bordered[(row, height + column)] = matrix[(row, column)];
+                bordered[(height + column, row)] = matrix[(row, column)];
+            }
+        }
+        return Ok(block(&pseudo_inverse(&bordered)?, (height, 0), (width, height)));
+    }
+    let (values, vectors) = symmetric_eigen(matrix)?;
+    let floor = RANK_TOLERANCE * largest(&values);
+    let divided =
+        vectors.map_with_location(
+            |_, column, entry| if values[column].abs() > floor { entry / values[column] } else { 0.0 },
+        );
+    Ok(divided * vectors.transpose())
+}
