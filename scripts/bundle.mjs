@@ -1,0 +1,118 @@
+// www/ and build/wasm → dist/ (the static site) and lib/ (the command and the API for Node).
+
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { join, relative } from "node:path";
+import * as esbuild from "esbuild";
+import { readGallery } from "./gallery.mjs";
+import { root } from "./shell.mjs";
+import { wasmFile } from "./wasm.mjs";
+
+const site = join(root, "dist");
+const library = join(root, "lib");
+const BROWSERS = ["chrome109", "firefox115", "safari16.4"];
+
+/** Bundles everything. With `dev`, the code stays readable. */
+export async function bundle({ dev }) {
+  for (const folder of [site, library]) {
+    rmSync(folder, { recursive: true, force: true });
+    mkdirSync(folder, { recursive: true });
+  }
+  copyFileSync(wasmFile, join(site, "twoscale.wasm"));
+  const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  const shared = {
+    absWorkingDir: root,
+    bundle: true,
+    charset: "utf8",
+    logLevel: "warning",
+    minify: !dev,
+    target: BROWSERS,
+    define: { TWOSCALE_VERSION: JSON.stringify(version) },
+    loader: { ".woff2": "binary" },
+  };
+  shared.plugins = [inlinePlugin(shared), galleryPlugin()];
+  const build = (entries, options) => {
+    const entryPoints = Object.fromEntries(
+      Object.entries(entries).filter(([, file]) => existsSync(join(root, file))),
+    );
+    return esbuild.build({ ...shared, entryPoints, ...options });
+  };
+  const forNode = { outdir: library, format: "esm", platform: "node", target: "node20", minify: false };
+
+  await Promise.all([
+    // Classic scripts, since a module needs CORS in a sandbox and does not load from file://.
+    build(
+      { page: "www/page/main.ts", embed: "www/embed/main.ts", "twoscale-figure": "www/embed/element.ts" },
+      { outdir: site, format: "iife", external: ["fonts/*"] },
+    ),
+    build({ api: "www/api/browser.ts" }, { outdir: site, format: "esm" }),
+    build({ api: "www/api/node.ts" }, forNode),
+    build({ twoscale: "www/command/main.ts" }, forNode),
+  ]);
+  copyPages();
+  // The module once more as a script, for the places that cannot fetch it.
+  const encoded = readFileSync(wasmFile).toString("base64");
+  writeFileSync(join(site, "twoscale-wasm.js"), `globalThis.twoscaleWasm = "${encoded}";\n`);
+}
+
+function copyPages() {
+  for (const file of readdirSync(join(root, "www")).filter((name) => /\.(html|svg)$/.test(name))) {
+    copyFileSync(join(root, "www", file), join(site, file));
+  }
+}
+
+/** `import text from "inline:./file"` bundles that script or style sheet by itself. */
+function inlinePlugin(options) {
+  return {
+    name: "inline",
+    setup(build) {
+      build.onResolve({ filter: /^#worker$/ }, () => ({
+        path: "www/runtime/worker.ts",
+        namespace: "inline",
+      }));
+      build.onResolve({ filter: /^inline:/ }, ({ path, resolveDir }) => {
+        const file = join(resolveDir, path.slice("inline:".length));
+        return { path: relative(root, file), namespace: "inline" };
+      });
+      build.onLoad({ filter: /./, namespace: "inline" }, async ({ path }) => {
+        const entryPoints = [join(root, path)];
+        const result = await esbuild.build({ ...options, entryPoints, format: "iife", write: false });
+        return { contents: result.outputFiles[0].text, loader: "text" };
+      });
+    },
+  };
+}
+
+/** The modules `#gallery` and `#contents` (see www/modules.d.ts). */
+function galleryPlugin() {
+  const entries = readGallery();
+  const contents = entries.map(({ id, title, lesson: { chapter, question } }) => ({
+    id,
+    title,
+    chapter,
+    question,
+  }));
+  const modules = {
+    "#gallery": JSON.stringify(Object.fromEntries(entries.map(({ id, text }) => [id, text]))),
+    "#contents": JSON.stringify(contents),
+  };
+  return {
+    name: "gallery",
+    setup(build) {
+      build.onResolve({ filter: /^#(gallery|contents)$/ }, ({ path }) => ({
+        path,
+        namespace: "gallery",
+      }));
+      build.onLoad({ filter: /./, namespace: "gallery" }, ({ path }) => ({
+        contents: `export default ${modules[path]};`,
+      }));
+    },
+  };
+}

@@ -1,0 +1,16 @@
+// Checks formatting, lints and types, with every warning an error.
+
+import { existsSync } from "node:fs";
+import { ensurePackages, ensureRust, WASM_TARGET } from "./setup.mjs";
+import { run, runPackage } from "./shell.mjs";
+import { buildWasm, wasmFile } from "./wasm.mjs";
+
+ensurePackages();
+ensureRust();
+run("cargo", ["fmt", "--check"]);
+run("cargo", ["clippy", "--locked", "--all-targets", "--", "-D", "warnings"]);
+run("cargo", ["clippy", "--locked", "--lib", "--target", WASM_TARGET, "--", "-D", "warnings"]);
+runPackage("@biomejs/biome/bin/biome", ["ci", "--error-on-warnings"]);
+// The TypeScript is checked against the types of the bindings.
+if (!existsSync(wasmFile)) await buildWasm({ dev: true });
+runPackage("typescript/bin/tsc", []);

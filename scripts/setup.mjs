@@ -1,0 +1,68 @@
+// Finds or installs what a build needs. Tools are cached outside the checkout, so all clones share them.
+
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import { attempt, fail, output, root, run, which } from "./shell.mjs";
+
+export const WASM_TARGET = "wasm32-unknown-unknown";
+const CONDA_RUST = "1.96.0";
+const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "twoscale");
+
+/** Installs the npm packages, unless each that the project names is there at its locked version. */
+export function ensurePackages() {
+  const json = (path) => JSON.parse(readFileSync(join(root, path), "utf8"));
+  const locked = json("package-lock.json").packages;
+  const installed = (name) => {
+    const manifest = `node_modules/${name}/package.json`;
+    return (
+      existsSync(join(root, manifest)) && json(manifest).version === locked[`node_modules/${name}`].version
+    );
+  };
+  if (Object.keys(locked[""].devDependencies).every(installed)) return;
+  // With scripts on, npm would call the build that is calling it.
+  const flags = ["--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--no-dry-run"];
+  run("npm", ["ci", ...flags, "--global=false"], { shell: process.platform === "win32" });
+}
+
+/** Puts a Rust that compiles to WebAssembly first on this process's PATH. */
+export function ensureRust() {
+  const prefix = join(cache, "rust");
+  const cached = () =>
+    existsSync(join(prefix, "lib/rustlib", WASM_TARGET)) && prependPath(join(prefix, "bin"));
+  const addedByRustup = () => which("rustup") && attempt("rustup", ["target", "add", WASM_TARGET]);
+  const packages = [`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`];
+  const madeByConda = () =>
+    which("micromamba") &&
+    attempt("micromamba", ["create", "-y", "-p", prefix, "-c", "conda-forge", ...packages]);
+
+  if (hasWasmTarget() || cached() || (addedByRustup() && hasWasmTarget()) || (madeByConda() && cached()))
+    return;
+  fail(
+    `Building needs Rust with the ${WASM_TARGET} target. Install Rust from https://rustup.rs, then run:\n` +
+      `  rustup target add ${WASM_TARGET}`,
+  );
+}
+
+function hasWasmTarget() {
+  const libraries = output("rustc", ["--print", "target-libdir", "--target", WASM_TARGET]);
+  return libraries !== undefined && existsSync(libraries);
+}
+
+/** Puts the wasm-bindgen that matches Cargo.lock on this process's PATH. Call `ensureRust` first. */
+export async function ensureBindgen() {
+  const { parse } = await import("smol-toml");
+  const crates = parse(readFileSync(join(root, "Cargo.lock"), "utf8")).package;
+  const { version } = crates.find(({ name }) => name === "wasm-bindgen");
+  const prefix = join(cache, `wasm-bindgen-${version}`);
+  prependPath(join(prefix, "bin"));
+  if (output("wasm-bindgen", ["--version"])?.split(" ")[1] === version) return;
+  console.error(`Installing wasm-bindgen ${version} in ${prefix}. This takes a few minutes, once.`);
+  const crate = ["wasm-bindgen-cli", "--version", version, "--bin", "wasm-bindgen"];
+  run("cargo", ["install", ...crate, "--locked", "--root", prefix]);
+}
+
+function prependPath(folder) {
+  process.env.PATH = `${folder}${delimiter}${process.env.PATH}`;
+  return true;
+}
