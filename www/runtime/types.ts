@@ -80,6 +80,8 @@ export interface Session {
   step(count?: number): void;
   /** Holds the run at step 0. */
   reset(): void;
+  /** Runs to the end at full speed, from wherever the run is held. */
+  finish(): void;
   /** Ends all work at once, even in the middle of a long calculation. */
   stop(): void;
   /** A session that is not visible rests. */

@@ -1,0 +1,52 @@
+/**
+ * What the threads say to each other. The main thread starts every other thread, and gives each
+ * worker a channel to the coordinator, so that tasks flow while the main thread draws.
+ */
+
+import type { Goal, Payload, Problem, Snapshot } from "./types.ts";
+
+/** The first message to a thread. A worker gets its end of a channel; the coordinator gets none. */
+export interface Start {
+  module: WebAssembly.Module;
+  port?: MessagePort;
+}
+
+export type Action = "play" | "pause" | "step" | "reset" | "finish" | "stop";
+
+export type Question = { about: "theory" } | { about: "report"; curves: boolean };
+
+/** From a session to its job. `revision` counts the session's loads and actions. */
+export type ToJob =
+  | { type: "load"; revision: number; text: string; goal: Goal; heldAt: number | null }
+  | { type: "act"; revision: number; action: Action; count: number }
+  | { type: "show"; visible: boolean }
+  | { type: "drawn"; milliseconds: number }
+  | { type: "ask"; ticket: number; question: Question }
+  | { type: "close" };
+
+/** From a job to its session. `revision` is the last one that the job has taken in. */
+export type FromJob =
+  | { type: "snapshot"; revision: number; snapshot: Snapshot; heldAt: number | null }
+  | { type: "problem"; revision: number; problem: Problem; text: string }
+  | { type: "answer"; ticket: number; value?: Payload; error?: string };
+
+export type ToCoordinator =
+  | { type: "job"; session: number; message: ToJob }
+  | { type: "worker"; worker: number; port: MessagePort }
+  | { type: "lost"; worker: number };
+
+export type FromCoordinator =
+  | { type: "job"; session: number; message: FromJob }
+  /** There is enough work to be worth starting the workers. */
+  | { type: "hire" }
+  | { type: "replace"; worker: number }
+  /** The coordinator's module failed while it worked for this session, and must not be used again. */
+  | { type: "crashed"; session: number; cause: string };
+
+export type ToWorker = { type: "task"; id: number; bytes: Uint8Array } | { type: "drop"; ids: number[] };
+
+export type FromWorker =
+  | { type: "ready" }
+  /** A task that was dropped before it began has no outcome. */
+  | { type: "done"; id: number; outcome?: Uint8Array }
+  | { type: "failed"; cause: string };

@@ -1,0 +1,150 @@
+/** The coordinator's side of the workers: keeps their queues full, and redoes the tasks of one that dies. */
+
+import type { FromWorker, ToWorker } from "./messages.ts";
+
+/** One task runs while the next waits, so that a worker never waits for the coordinator. */
+const QUEUE_LENGTH = 2;
+const MAX_ATTEMPTS = 3;
+/** A task takes tens of milliseconds. Browsers send no word of a worker that they end, so silence is the sign. */
+const SILENCE_MILLISECONDS = 5000;
+
+export interface Task {
+  bytes: Uint8Array;
+  /** True once nobody wants the outcome. */
+  stale(): boolean;
+  done(outcome: Uint8Array): void;
+  /** Every attempt has ended with the death of its worker. */
+  failed(cause: string): void;
+}
+
+interface Attempt {
+  id: number;
+  task: Task;
+  deaths: number;
+}
+
+interface Member {
+  port: MessagePort;
+  ready: boolean;
+  queue: Attempt[];
+  watchdog?: ReturnType<typeof setTimeout>;
+}
+
+export interface Employer {
+  nextTask(): Task | undefined;
+  /** A worker has room, or has gone. */
+  wake(): void;
+  replace(worker: number): void;
+}
+
+export class Pool {
+  private readonly members = new Map<number, Member>();
+  private orphans: Attempt[] = [];
+  private lastId = 0;
+  private readonly employer: Employer;
+
+  constructor(employer: Employer) {
+    this.employer = employer;
+  }
+
+  /** How many tasks the least busy worker has; infinite while there is no worker. */
+  get shortestQueue(): number {
+    return this.leastBusy()?.[1].queue.length ?? Number.POSITIVE_INFINITY;
+  }
+
+  add(worker: number, port: MessagePort): void {
+    const member: Member = { port, ready: false, queue: [] };
+    this.members.set(worker, member);
+    if (this.orphans.length > 0) this.watch(worker, member, 1);
+    port.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(worker, data);
+    // In Node, only the watchdog of a busy worker keeps the process alive.
+    (port as { unref?(): void }).unref?.();
+  }
+
+  /** Gives one task to the least busy worker. False if there is no room or no task. */
+  dispatch(): boolean {
+    const [worker, member] = this.leastBusy() ?? [];
+    if (worker === undefined || !member || member.queue.length >= QUEUE_LENGTH) return false;
+    const attempt = this.orphans.shift() ?? this.begin(this.employer.nextTask());
+    if (!attempt) return false;
+    member.queue.push(attempt);
+    member.port.postMessage({ type: "task", id: attempt.id, bytes: attempt.task.bytes } satisfies ToWorker);
+    if (member.queue.length === 1) this.watch(worker, member, attempt.deaths);
+    return true;
+  }
+
+  /** Withdraws the stale tasks that have not begun. */
+  dropStale(): void {
+    this.orphans = this.orphans.filter(({ task }) => !task.stale());
+    for (const { port, queue } of this.members.values()) {
+      const ids = queue.filter(({ task }) => task.stale()).map(({ id }) => id);
+      if (ids.length > 0) port.postMessage({ type: "drop", ids } satisfies ToWorker);
+    }
+  }
+
+  /** Replaces a worker. The task that it was running is blamed, and all of its tasks are given out again. */
+  lose(worker: number, cause: string): void {
+    const member = this.members.get(worker);
+    if (!member) return;
+    this.members.delete(worker);
+    clearTimeout(member.watchdog);
+    member.port.close();
+    const [running] = member.queue;
+    if (running && ++running.deaths >= MAX_ATTEMPTS) {
+      member.queue.shift();
+      running.task.failed(cause);
+    }
+    this.orphans.push(...member.queue.filter(({ task }) => !task.stale()));
+    // A worker that never started would fail again, for ever.
+    if (member.ready) this.employer.replace(worker);
+    else if (this.members.size === 0) for (const { task } of this.orphans.splice(0)) task.failed(cause);
+    this.employer.wake();
+  }
+
+  close(): void {
+    for (const { port, watchdog } of this.members.values()) {
+      clearTimeout(watchdog);
+      port.close();
+    }
+    this.members.clear();
+  }
+
+  private begin(task: Task | undefined): Attempt | undefined {
+    return task && { id: ++this.lastId, task, deaths: 0 };
+  }
+
+  private leastBusy(): [number, Member] | undefined {
+    const ready = [...this.members].filter(([, member]) => member.ready);
+    return ready.sort(([, a], [, b]) => a.queue.length - b.queue.length)[0];
+  }
+
+  private receive(worker: number, message: FromWorker): void {
+    const member = this.members.get(worker);
+    if (!member) return;
+    if (message.type === "failed") {
+      this.lose(worker, message.cause);
+      return;
+    }
+    member.ready = true;
+    if (message.type === "done") {
+      const attempt = member.queue.find(({ id }) => id === message.id);
+      member.queue = member.queue.filter((other) => other !== attempt);
+      if (message.outcome) attempt?.task.done(message.outcome);
+    }
+    clearTimeout(member.watchdog);
+    const [running] = member.queue;
+    if (running) this.watch(worker, member, running.deaths);
+    this.employer.wake();
+  }
+
+  /** Gives up on a silent worker, with more patience for a task that has been given up on before. */
+  private watch(worker: number, member: Member, deaths: number): void {
+    // The second timer lets in an answer that arrived while this thread was busy or asleep.
+    member.watchdog = setTimeout(
+      () => {
+        member.watchdog = setTimeout(() => this.lose(worker, "a worker stopped answering"), 250);
+      },
+      SILENCE_MILLISECONDS * 4 ** deaths,
+    );
+  }
+}

@@ -1,0 +1,217 @@
+/** A session on the main thread: coalesces loads, keeps stale results out, and outlives its coordinator. */
+
+import type { Action, FromJob, Question, ToJob } from "./messages.ts";
+import type { Payload, Session, SessionOptions, Snapshot } from "./types.ts";
+
+const BUSY_MILLISECONDS = 400;
+/** How long `stop` waits for the coordinator before it ends it. */
+const STOP_MILLISECONDS = 300;
+/** How long a newer text waits for the coordinator to finish with an older one. */
+const SUPERSEDE_MILLISECONDS = 2000;
+
+/** A session's line to the coordinator. */
+export interface Line {
+  send(message: ToJob): void;
+  /** Replaces the coordinator, which makes every session `recover`. */
+  restart(): void;
+  hangUp(): void;
+}
+
+interface Asker {
+  question: Question;
+  resolve(value: Payload): void;
+  reject(error: Error): void;
+}
+
+export class LiveSession implements Session {
+  private readonly line: Line;
+  private readonly options: SessionOptions;
+  /** The newest text, and whether the job has yet to get it. */
+  private text?: string;
+  private unsent = false;
+  /** Whether the present coordinator has a job for this session. */
+  private attached = false;
+  private revision = 0;
+  private answered = 0;
+  private last?: Snapshot;
+  private heldAt: number | null;
+  private shown = { here: true, page: true };
+  private busy = false;
+  private closed = false;
+  private readonly timers = new Map<"busy" | "stop" | "supersede", ReturnType<typeof setTimeout>>();
+  private readonly askers = new Map<number, Asker>();
+  private lastTicket = 0;
+
+  constructor(line: Line, options: SessionOptions) {
+    this.line = line;
+    this.options = options;
+    this.heldAt = options.held ? 0 : null;
+  }
+
+  load(text: string): void {
+    if (this.closed) return;
+    this.text = text;
+    this.unsent = true;
+    if (!this.waiting) this.flush();
+    else this.after("supersede", SUPERSEDE_MILLISECONDS, () => this.line.restart());
+  }
+
+  play = () => this.act("play");
+  pause = () => this.act("pause");
+  step = (count = 1) => this.act("step", count);
+  reset = () => this.act("reset");
+  finish = () => this.act("finish");
+
+  stop(): void {
+    if (!this.attached || this.closed) return;
+    this.act("stop");
+    this.after("stop", STOP_MILLISECONDS, () => {
+      this.abandon("Stopped before there was anything to show. Press play to try again.");
+      this.line.restart();
+    });
+  }
+
+  setVisible(visible: boolean): void {
+    this.shown.here = visible;
+    this.sendVisibility();
+  }
+
+  setPageVisible(visible: boolean): void {
+    this.shown.page = visible;
+    this.sendVisibility();
+  }
+
+  theory(): Promise<Payload> {
+    return this.ask({ about: "theory" });
+  }
+
+  report({ curves = false } = {}): Promise<Payload> {
+    return this.ask({ about: "report", curves });
+  }
+
+  close(): void {
+    if (this.closed) return;
+    if (this.attached) this.line.send({ type: "close" });
+    this.detach();
+    this.closed = true;
+    this.refuseAll("The session was closed.");
+    this.line.hangUp();
+  }
+
+  receive(message: FromJob): void {
+    if (message.type === "answer") {
+      const asker = this.askers.get(message.ticket);
+      this.askers.delete(message.ticket);
+      if (message.error) asker?.reject(new Error(message.error));
+      else asker?.resolve(message.value);
+      return;
+    }
+    this.answered = message.revision;
+    // Without a study, a job says nothing to the actions that followed a bad text.
+    if (message.type === "problem" && !this.last && message.text === this.text) this.answered = this.revision;
+    if (!this.waiting) {
+      this.clearTimers();
+      this.flush();
+    }
+    if (message.type === "problem") {
+      if (message.text === this.text) this.options.onProblem(message.problem, message.text);
+      return;
+    }
+    this.heldAt = message.heldAt;
+    // What answers an earlier request must not pass for the end of the newest one.
+    this.last = this.waiting ? { ...message.snapshot, state: "running" } : message.snapshot;
+    const started = performance.now();
+    try {
+      this.options.onSnapshot(this.last);
+    } finally {
+      if (this.attached) this.line.send({ type: "drawn", milliseconds: performance.now() - started });
+    }
+  }
+
+  /** Takes the blame for the coordinator's end: the work is not taken up again until somebody asks. */
+  abandon(reason: string, crashed = false): void {
+    this.detach();
+    this.unsent = false;
+    this.refuseAll(reason);
+    if (this.last) {
+      this.last = { ...this.last, state: "stopped", secondsLeft: null };
+      this.options.onSnapshot(this.last);
+    }
+    if (crashed || this.last?.text !== this.text) this.options.onProblem({ text: reason }, this.text ?? "");
+  }
+
+  /** After the coordinator was replaced: work that was under way starts again, and gives the same numbers. */
+  recover(): void {
+    const underWay = this.waiting || this.unsent || this.last?.state === "running" || this.askers.size > 0;
+    this.detach();
+    if (!underWay) return;
+    this.attach();
+    for (const [ticket, { question }] of this.askers) this.line.send({ type: "ask", ticket, question });
+  }
+
+  private get waiting(): boolean {
+    return this.answered < this.revision;
+  }
+
+  private attach(): void {
+    if (!this.attached && this.text !== undefined) this.unsent = true;
+    this.flush();
+  }
+
+  private detach(): void {
+    this.attached = false;
+    this.answered = this.revision;
+    this.clearTimers();
+  }
+
+  private flush(): void {
+    if (!this.unsent || this.text === undefined) return;
+    this.unsent = false;
+    if (!this.attached) {
+      this.attached = true;
+      this.sendVisibility();
+    }
+    const goal = this.options.goal ?? "panels";
+    this.line.send({ type: "load", revision: ++this.revision, text: this.text, goal, heldAt: this.heldAt });
+    this.after("busy", BUSY_MILLISECONDS, () => this.setBusy(true));
+  }
+
+  private act(action: Action, count = 0): void {
+    if (this.closed || this.text === undefined) return;
+    const resumed = !this.attached && action === "play" && this.last?.state !== "done" && this.heldAt === null;
+    this.attach();
+    if (!resumed && (this.last || this.waiting)) this.line.send({ type: "act", revision: ++this.revision, action, count });
+  }
+
+  private ask(question: Question): Promise<Payload> {
+    if (this.closed) return Promise.reject(new Error("The session was closed."));
+    this.attach();
+    const ticket = ++this.lastTicket;
+    this.line.send({ type: "ask", ticket, question });
+    return new Promise((resolve, reject) => this.askers.set(ticket, { question, resolve, reject }));
+  }
+
+  private refuseAll(reason: string): void {
+    for (const { reject } of this.askers.values()) reject(new Error(reason));
+    this.askers.clear();
+  }
+
+  private sendVisibility(): void {
+    if (this.attached) this.line.send({ type: "show", visible: this.shown.here && this.shown.page });
+  }
+
+  private setBusy(busy: boolean): void {
+    if (busy !== this.busy) this.options.onBusy?.(busy);
+    this.busy = busy;
+  }
+
+  private after(timer: "busy" | "stop" | "supersede", milliseconds: number, action: () => void): void {
+    if (!this.timers.has(timer)) this.timers.set(timer, setTimeout(action, milliseconds));
+  }
+
+  private clearTimers(): void {
+    for (const timer of this.timers.values()) clearTimeout(timer);
+    this.timers.clear();
+    this.setBusy(false);
+  }
+}
