@@ -1,1 +1,35 @@
-//! The graph layer.
+//! The scalar expression graph at the centre of the crate.
+//!
+//! A model is built once as a [`Graph`]. Equal subexpressions are shared and known values are folded
+//! as it is built. Theory differentiates it ([`Graph::tangents`]) and evaluates it ([`Evaluator`]);
+//! the simulator extends it to a whole step and compiles it.
+//!
+//! A known value is a *constant* or a *parameter*. A constant is a literal, and may simplify what is
+//! around it, as in `0·x`. A parameter is a slider's value or a number derived from one. It never
+//! changes the graph's shape, so the code compiled for one value serves for every other.
+//!
+//! ```
+//! use twoscale::graph::{Evaluator, Graph};
+//!
+//! let mut graph = Graph::new();
+//! let x = graph.input();
+//! let cube = graph.powi(x, 3);
+//! let one = graph.constant(1.0);
+//! let slope = graph.tangents(&[cube], &[(x, one)]);
+//! assert_eq!(Evaluator::new(&graph, &[x], &slope).at(&[2.0]), [12.0]);
+//! ```
+
+mod analyse;
+mod arithmetic;
+mod differentiate;
+mod evaluate;
+mod op;
+mod simplify;
+mod store;
+mod tape;
+
+pub use analyse::{Degree, Kink};
+pub use evaluate::Evaluator;
+pub use op::{Function, Op, Table};
+pub use store::{Definition, Graph, Node};
+pub use tape::{Instruction, Tape};

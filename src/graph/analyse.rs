@@ -1,0 +1,83 @@
+//! What can be told about an expression from its shape.
+
+use rustc_hash::FxHashMap;
+
+use super::{Definition, Function, Graph, Node, Op};
+
+/// How an expression varies with some of its inputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Degree {
+    /// Not at all.
+    Free,
+    /// Linearly, plus a term that is free of them.
+    Affine,
+    /// In any other way, as far as its shape shows.
+    Nonlinear,
+}
+
+/// A place where an expression may fail to be smooth.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Kink {
+    /// The operation that bends or jumps.
+    pub op: Op,
+    /// It is smooth wherever this node is not zero.
+    pub switch: Node,
+}
+
+impl Graph {
+    /// The highest degree of `roots` in `inputs` jointly. A factor that a slider has set to zero counts as zero.
+    pub fn degree(&self, roots: &[Node], inputs: &[Node]) -> Degree {
+        self.degrees(roots, inputs).into_iter().max().unwrap_or(Degree::Free)
+    }
+
+    /// The degree of each of `roots` in `inputs`.
+    pub fn degrees(&self, roots: &[Node], inputs: &[Node]) -> Vec<Degree> {
+        let mut degrees: FxHashMap<Node, Degree> =
+            inputs.iter().map(|&input| (input, Degree::Affine)).collect();
+        let degree =
+            |degrees: &FxHashMap<Node, Degree>, node| degrees.get(&node).copied().unwrap_or(Degree::Free);
+        for node in self.reachable(roots) {
+            let Definition::Apply(op, operands) = self.definition(node) else { continue };
+            let [a, b, c] = operands.map(|operand| degree(&degrees, operand));
+            let [first, second, _] = operands.map(|operand| self.value(operand));
+            let found = match op {
+                _ if a.max(b).max(c) == Degree::Free => continue,
+                Op::Mul | Op::Div if first == Some(0.0) => continue,
+                Op::Mul | Op::Call(Function::Pow) if second == Some(0.0) => continue,
+                Op::Call(Function::Pow) if second == Some(1.0) => a,
+                Op::Add | Op::Sub | Op::Neg => a.max(b),
+                Op::Mul | Op::Select if a == Degree::Free => b.max(c),
+                Op::Mul | Op::Div if b == Degree::Free => a,
+                _ => Degree::Nonlinear,
+            };
+            degrees.insert(node, found);
+        }
+        roots.iter().map(|&root| degree(&degrees, root)).collect()
+    }
+
+    /// Whether any of `roots` reads any of `inputs`, whatever the sliders' values.
+    pub fn depends(&self, roots: &[Node], inputs: &[Node]) -> bool {
+        self.reachable(roots)
+            .iter()
+            .any(|&node| self.definition(node) == Definition::Input && inputs.contains(&node))
+    }
+
+    /// The places where `roots` may not be smooth in `inputs`.
+    pub fn kinks(&mut self, roots: &[Node], inputs: &[Node]) -> Vec<Kink> {
+        let mut kinks = Vec::new();
+        for node in self.reachable(roots) {
+            let Definition::Apply(op, [a, b, _]) = self.definition(node) else { continue };
+            let switch = match op {
+                Op::Abs | Op::Sign | Op::Sqrt => a,
+                Op::Min | Op::Max | Op::Less => self.sub(a, b),
+                Op::Call(Function::Pow) if !self.value(b).is_some_and(|b| b >= 0.0 && b.fract() == 0.0) => a,
+                _ => continue,
+            };
+            kinks.push(Kink { op, switch });
+        }
+        let switches: Vec<Node> = kinks.iter().map(|kink| kink.switch).collect();
+        let mut degrees = self.degrees(&switches, inputs).into_iter();
+        kinks.retain(|_| degrees.next() != Some(Degree::Free));
+        kinks
+    }
+}

@@ -1,0 +1,81 @@
+//! Forward differentiation, from graph to graph.
+
+use rustc_hash::FxHashMap;
+
+use super::{Definition, Function, Graph, Node, Op};
+
+impl Graph {
+    /// The derivatives of `roots` in one direction: each pair of `seeds` is an input and its rate of change.
+    ///
+    /// The result is at most a few times the size of `roots`. Seed with fresh inputs to get every column
+    /// of a Jacobian from one [`super::Evaluator`], and apply this twice for second derivatives. At a
+    /// kink it gives one side's slope or zero: ask [`Self::kinks`] where that can happen.
+    pub fn tangents(&mut self, roots: &[Node], seeds: &[(Node, Node)]) -> Vec<Node> {
+        let zero = self.constant(0.0);
+        let mut rates: FxHashMap<Node, Node> = seeds.iter().copied().collect();
+        let rate = |rates: &FxHashMap<Node, Node>, node: Node| rates.get(&node).copied().unwrap_or(zero);
+        for node in self.reachable(roots) {
+            let Definition::Apply(op, operands) = self.definition(node) else { continue };
+            let moving = operands.map(|operand| rate(&rates, operand));
+            if moving != [zero; 3] {
+                let tangent = self.tangent(node, op, operands, moving);
+                rates.insert(node, tangent);
+            }
+        }
+        roots.iter().map(|&root| rate(&rates, root)).collect()
+    }
+
+    fn tangent(&mut self, node: Node, op: Op, [a, b, _]: [Node; 3], [da, db, dc]: [Node; 3]) -> Node {
+        let slope = match op {
+            Op::Add | Op::Sub | Op::Neg => return self.apply(op, &[da, db]),
+            Op::Mul => return self.dot(&[da, a], &[b, db]),
+            Op::Div => {
+                let shrink = self.mul(node, db);
+                let top = self.sub(da, shrink);
+                return self.div(top, b);
+            }
+            Op::Select => return self.select(a, db, dc),
+            Op::Min | Op::Max => {
+                let second = if op == Op::Min { self.less(b, a) } else { self.less(a, b) };
+                return self.select(second, db, da);
+            }
+            Op::Sqrt => {
+                let twice = self.add(node, node);
+                return self.div(da, twice);
+            }
+            Op::Call(Function::Log) => return self.div(da, a),
+            Op::Call(Function::Pow) => return self.power_tangent(node, [a, b], [da, db]),
+            Op::Abs => self.sign(a),
+            Op::Call(Function::Exp) => node,
+            Op::Call(Function::Sin) => self.cos(a),
+            Op::Call(Function::Cos) => {
+                let sine = self.sin(a);
+                self.neg(sine)
+            }
+            Op::Call(Function::Tanh) => {
+                let square = self.mul(node, node);
+                self.complement(square)
+            }
+            Op::Sigmoid => {
+                let rest = self.complement(node);
+                self.mul(node, rest)
+            }
+            // The rest are constant between their jumps.
+            _ => self.constant(0.0),
+        };
+        self.mul(slope, da)
+    }
+
+    fn power_tangent(&mut self, node: Node, [base, exponent]: [Node; 2], rates: [Node; 2]) -> Node {
+        let by_base = if self.value(exponent) == Some(0.0) {
+            self.constant(0.0)
+        } else {
+            let lower = self.with(Op::Sub, exponent, 1.0);
+            let power = self.pow(base, lower);
+            self.mul(exponent, power)
+        };
+        let log = self.log(base);
+        let by_exponent = self.mul(node, log);
+        self.dot(&[by_base, by_exponent], &rates)
+    }
+}

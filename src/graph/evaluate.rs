@@ -1,0 +1,54 @@
+//! Numbers from a graph, at one point or at many.
+
+use super::{Graph, Node, Tape};
+
+/// The most points in one pass over the tape.
+const WIDTH: usize = 32;
+/// The most numbers in the registers of one pass.
+const MAX_REGISTER_FILE: usize = 1 << 20;
+
+/// Some nodes of a graph as a function of its inputs. It holds all it needs, and outlives the graph.
+#[derive(Clone, Debug)]
+pub struct Evaluator {
+    tape: Tape,
+}
+
+impl Evaluator {
+    /// The function from `inputs` to `outputs`. A variable that is not among `inputs` reads as NaN.
+    pub fn new(graph: &Graph, inputs: &[Node], outputs: &[Node]) -> Self {
+        Self { tape: Tape::new(graph, inputs, outputs) }
+    }
+
+    /// The operations in one evaluation, for limits on cost.
+    pub fn cost(&self) -> usize {
+        self.tape.instructions.len()
+    }
+
+    /// The outputs at one point.
+    pub fn at(&self, point: &[f64]) -> Vec<f64> {
+        self.batch(1, point)
+    }
+
+    /// The outputs at `count` points, several times faster than one by one. Both `points` and the
+    /// result run point after point, so the result is a column-major matrix with a column for each point.
+    pub fn batch(&self, count: usize, points: &[f64]) -> Vec<f64> {
+        let tape = &self.tape;
+        assert_eq!(points.len(), count * tape.inputs, "every input needs a value at every point");
+        let width = count.min(WIDTH).min(MAX_REGISTER_FILE / tape.registers.max(1)).max(1);
+        let mut registers = tape.fresh_registers(width);
+        let mut results = Vec::with_capacity(count * tape.outputs.len());
+        for first in (0..count).step_by(width) {
+            let lanes = width.min(count - first);
+            for lane in 0..lanes {
+                for input in 0..tape.inputs {
+                    registers[input * width + lane] = points[(first + lane) * tape.inputs + input];
+                }
+            }
+            tape.execute(&mut registers, width);
+            for lane in 0..lanes {
+                results.extend(tape.outputs.iter().map(|&output| registers[output as usize * width + lane]));
+            }
+        }
+        results
+    }
+}

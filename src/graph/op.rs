@@ -1,0 +1,187 @@
+//! The graph's operations, and what each one means on numbers.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+/// A function that is not one machine instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Function {
+    /// eᵃ.
+    Exp,
+    /// The natural logarithm.
+    Log,
+    /// The hyperbolic tangent.
+    Tanh,
+    /// The sine.
+    Sin,
+    /// The cosine.
+    Cos,
+    /// aᵇ, the only one with two arguments.
+    Pow,
+}
+
+impl Function {
+    /// Every function, in the order of `function as usize`.
+    pub const ALL: [Self; 6] = [Self::Exp, Self::Log, Self::Tanh, Self::Sin, Self::Cos, Self::Pow];
+
+    /// The value by `libm`, which gives the same bits on every machine.
+    pub fn apply(self, a: f64, b: f64) -> f64 {
+        match self {
+            Self::Exp => libm::exp(a),
+            Self::Log => libm::log(a),
+            Self::Tanh => libm::tanh(a),
+            Self::Sin => libm::sin(a),
+            Self::Cos => libm::cos(a),
+            Self::Pow => libm::pow(a, b),
+        }
+    }
+}
+
+/// Rows of numbers that a node chooses among at run time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Table {
+    /// The numbers in each row.
+    pub columns: usize,
+    /// The rows, one after another.
+    pub data: Rc<[f64]>,
+}
+
+impl Table {
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.data.len() / self.columns
+    }
+
+    /// The bits of a word that [`Op::Gather`] reads as the row's number.
+    pub fn row_mask(&self) -> usize {
+        self.rows().next_power_of_two() - 1
+    }
+
+    pub(super) fn entry(&self, row: usize, column: u32) -> f64 {
+        self.data.get(row * self.columns + column as usize).copied().unwrap_or(f64::NAN)
+    }
+}
+
+/// An operation on up to three 64-bit words `a`, `b`, `c`. A *mask* is a word of all ones or all zeros.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Op {
+    /// a + b.
+    Add,
+    /// a − b.
+    Sub,
+    /// a · b.
+    Mul,
+    /// a / b.
+    Div,
+    /// −a.
+    Neg,
+    /// |a|.
+    Abs,
+    /// √a.
+    Sqrt,
+    /// The mask of a < b.
+    Less,
+    /// b where the mask a is set, else c.
+    Select,
+
+    // Formulas also use these. A kernel expands them into the others.
+    /// The smaller of a and b, or NaN if either is.
+    Min,
+    /// The larger of a and b, or NaN if either is.
+    Max,
+    /// −1, 0 or 1.
+    Sign,
+    /// 1 / (1 + e⁻ᵃ).
+    Sigmoid,
+    /// A function of a, or of a and b.
+    Call(Function),
+    /// An entry of a table, in row a.
+    Lookup {
+        /// The table's number in the graph.
+        table: u32,
+        /// The column, from 0.
+        column: u32,
+    },
+
+    // Only kernels use these.
+    /// b if b < a, else a.
+    Lower,
+    /// b if a < b, else a.
+    Higher,
+    /// Bitwise and.
+    And,
+    /// Bitwise a and not b.
+    AndNot,
+    /// Bitwise or.
+    Or,
+    /// Bitwise exclusive or.
+    Xor,
+    /// The wrapping sum of two integers.
+    IntAdd,
+    /// The bits of a, moved left.
+    ShiftLeft(u8),
+    /// The bits of a, moved right.
+    ShiftRight(u8),
+    /// An entry of a table, in the row that the low bits of a give.
+    Gather {
+        /// The table's number in the graph.
+        table: u32,
+        /// The column, from 0.
+        column: u32,
+    },
+    /// a, unless it is NaN: then the function of b and c. It backs up an expansion outside its range.
+    Rescue(Function),
+}
+
+impl Op {
+    /// How many operands it reads.
+    pub fn arity(self) -> usize {
+        match self {
+            Self::Select | Self::Rescue(_) => 3,
+            Self::Add | Self::Sub | Self::Mul | Self::Div | Self::Less | Self::Min | Self::Max => 2,
+            Self::Lower | Self::Higher | Self::And | Self::AndNot | Self::Or | Self::Xor | Self::IntAdd => 2,
+            Self::Call(Function::Pow) => 2,
+            _ => 1,
+        }
+    }
+
+    /// The result on numbers. This is the definition that every back end must match.
+    #[inline(always)]
+    pub fn apply(self, [a, b, c]: [f64; 3], tables: &[Table]) -> f64 {
+        let (i, j, word) = (a.to_bits(), b.to_bits(), f64::from_bits);
+        let pick = |first: bool, yes: f64, no: f64| if first { yes } else { no };
+        match self {
+            Self::Add => a + b,
+            Self::Sub => a - b,
+            Self::Mul => a * b,
+            Self::Div => a / b,
+            Self::Neg => -a,
+            Self::Abs => a.abs(),
+            Self::Sqrt => a.sqrt(),
+            Self::Less => word(u64::from(a < b).wrapping_neg()),
+            Self::Select => word((i & j) | (!i & c.to_bits())),
+            Self::Min => pick(b < a || b.is_nan(), b, a),
+            Self::Max => pick(a < b || b.is_nan(), b, a),
+            Self::Sign => pick(a == 0.0, a, a.signum()),
+            Self::Sigmoid => 1.0 / (1.0 + libm::exp(-a)),
+            Self::Call(function) => function.apply(a, b),
+            Self::Lookup { table, column } => tables[table as usize].entry(a as usize, column),
+            Self::Lower => pick(b < a, b, a),
+            Self::Higher => pick(a < b, b, a),
+            Self::And => word(i & j),
+            Self::AndNot => word(i & !j),
+            Self::Or => word(i | j),
+            Self::Xor => word(i ^ j),
+            Self::IntAdd => word(i.wrapping_add(j)),
+            Self::ShiftLeft(bits) => word(i << bits),
+            Self::ShiftRight(bits) => word(i >> bits),
+            Self::Gather { table, column } => {
+                let table = &tables[table as usize];
+                table.entry(i as usize & table.row_mask(), column)
+            }
+            Self::Rescue(function) if a.is_nan() => function.apply(b, c),
+            Self::Rescue(_) => a,
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Part of a graph as a straight list of instructions over registers, and its interpreter.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Definition, Graph, Node, Op, Table};
+
+/// `result ← op(operands)`, on registers. The result's register is never an operand's.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Instruction {
+    /// The operation.
+    pub op: Op,
+    /// The registers that it reads.
+    pub operands: [u32; 3],
+    /// The register that it writes.
+    pub result: u32,
+}
+
+/// Instructions that compute some nodes from others.
+///
+/// The registers are the inputs, then the known values, then temporaries, which are reused.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tape {
+    /// The number of inputs.
+    pub inputs: usize,
+    /// The constants and parameters.
+    pub known: Vec<f64>,
+    /// The number of registers of all three kinds.
+    pub registers: usize,
+    /// The instructions, in order.
+    pub instructions: Vec<Instruction>,
+    /// The register of each output, which keeps its value to the end.
+    pub outputs: Vec<u32>,
+    /// The tables that the instructions read, numbered afresh.
+    pub tables: Vec<Table>,
+}
+
+impl Tape {
+    /// The tape from `inputs`, which may be any nodes, to `outputs`. A variable that is not given reads as NaN.
+    pub fn new(graph: &Graph, inputs: &[Node], outputs: &[Node]) -> Self {
+        let order = graph.reachable_above(outputs, inputs);
+        let mut tape = Self { inputs: inputs.len(), ..Self::default() };
+        let mut places: FxHashMap<Node, u32> = inputs.iter().copied().zip(0..).collect();
+        let mut uses = vec![0_u32; graph.size()];
+        for &node in &order {
+            if graph.operands(node).is_empty() {
+                places.insert(node, (tape.inputs + tape.known.len()) as u32);
+                tape.known.push(graph.value(node).unwrap_or(f64::NAN));
+            }
+            graph.operands(node).iter().for_each(|operand| uses[operand.index()] += 1);
+        }
+        outputs.iter().for_each(|output| uses[output.index()] += 1);
+
+        let first_temporary = tape.first_temporary();
+        tape.registers = first_temporary;
+        let (mut free, mut kept_tables) = (Vec::new(), Vec::new());
+        for &node in &order {
+            let Definition::Apply(mut op, operands) = graph.definition(node) else { continue };
+            if let Op::Lookup { table, .. } | Op::Gather { table, .. } = &mut op {
+                *table = kept_tables.iter().position(|kept| kept == table).unwrap_or_else(|| {
+                    kept_tables.push(*table);
+                    kept_tables.len() - 1
+                }) as u32;
+            }
+            let result = free.pop().unwrap_or_else(|| {
+                tape.registers += 1;
+                tape.registers as u32 - 1
+            });
+            tape.instructions.push(Instruction {
+                op,
+                operands: operands.map(|operand| places[&operand]),
+                result,
+            });
+            places.insert(node, result);
+            for operand in graph.operands(node) {
+                uses[operand.index()] -= 1;
+                if uses[operand.index()] == 0 && places[operand] as usize >= first_temporary {
+                    free.push(places[operand]);
+                }
+            }
+        }
+        tape.outputs = outputs.iter().map(|output| places[output]).collect();
+        tape.tables = kept_tables.iter().map(|&table| graph.tables()[table as usize].clone()).collect();
+        tape
+    }
+
+    /// The first register after the inputs and the known values.
+    pub fn first_temporary(&self) -> usize {
+        self.inputs + self.known.len()
+    }
+
+    /// Registers of `width` numbers each, one after another, with the known values filled in.
+    pub fn fresh_registers(&self, width: usize) -> Vec<f64> {
+        let mut registers = vec![0.0; self.registers * width];
+        for (register, &value) in registers.chunks_exact_mut(width).skip(self.inputs).zip(&self.known) {
+            register.fill(value);
+        }
+        registers
+    }
+
+    /// Runs the instructions on `width` points at once.
+    pub fn execute(&self, registers: &mut [f64], width: usize) {
+        for instruction in &self.instructions {
+            let start = instruction.result as usize * width;
+            let (before, rest) = registers.split_at_mut(start);
+            let (result, after) = rest.split_at_mut(width);
+            let read = |register: u32| match register as usize * width {
+                at if at < start => &before[at..][..width],
+                at => &after[at - start - width..][..width],
+            };
+            let [a, b, c] = instruction.operands;
+            let (a, b, c) = (read(a), read(b), read(c));
+            // A loop of its own for each common operation lets the compiler vectorise it.
+            macro_rules! run {
+                ($($common:ident $(($bits:ident))?),+) => {
+                    match instruction.op {
+                        $(Op::$common $(($bits))? => run!(@ Op::$common $(($bits))?),)+
+                        rare => run!(@ rare),
+                    }
+                };
+                (@ $op:expr) => {
+                    for i in 0..width {
+                        result[i] = $op.apply([a[i], b[i], c[i]], &self.tables);
+                    }
+                };
+            }
+            run!(
+                Add,
+                Sub,
+                Mul,
+                Div,
+                Less,
+                Select,
+                Lower,
+                Higher,
+                And,
+                Or,
+                Xor,
+                IntAdd,
+                ShiftLeft(n),
+                ShiftRight(n)
+            );
+        }
+    }
+}
