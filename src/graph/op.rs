@@ -58,7 +58,13 @@ impl Table {
         self.rows().next_power_of_two() - 1
     }
 
-    pub(super) fn entry(&self, row: usize, column: u32) -> f64 {
+    /// The numbers in all the rows that [`Self::row_mask`] lets through.
+    pub fn padded_size(&self) -> usize {
+        (self.row_mask() + 1) * self.columns
+    }
+
+    /// One entry, or NaN past the last row.
+    pub fn entry(&self, row: usize, column: u32) -> f64 {
         self.data.get(row * self.columns + column as usize).copied().unwrap_or(f64::NAN)
     }
 }

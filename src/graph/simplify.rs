@@ -66,8 +66,15 @@ impl Graph {
             [Some(0), ..] => Some(no),
             [Some(u64::MAX), ..] => Some(yes),
             [_, Some(u64::MAX), Some(0)] => Some(mask),
-            _ => None,
+            _ => self.negated(mask).map(|mask| self.select(mask, no, yes)),
         }
+    }
+
+    /// The mask that `mask` is the opposite of.
+    fn negated(&self, mask: Node) -> Option<Node> {
+        let Definition::Apply(Op::Select, [inner, yes, no]) = self.definition(mask) else { return None };
+        ([yes, no].map(|node| self.literal(node).map(f64::to_bits)) == [Some(0), Some(u64::MAX)])
+            .then_some(inner)
     }
 
     /// A literal compared with a choice between literals is the choice's own mask, or is known.

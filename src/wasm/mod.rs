@@ -1,5 +1,6 @@
 //! The JavaScript bindings: the only module that knows wasm-bindgen, web-sys and js-sys.
 
+mod backend;
 mod explain;
 mod figure;
 mod formula;

@@ -1,0 +1,58 @@
+//! The slots of many paths, laid out for two-lane SIMD.
+
+use serde::{Deserialize, Serialize};
+
+/// One slot of two neighbouring lanes.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[repr(C, align(16))]
+pub struct Pair(pub [f64; 2]);
+
+/// The slots of some lanes. All slots of two neighbouring lanes lie together.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Lanes {
+    slots: usize,
+    count: usize,
+    pairs: Vec<Pair>,
+}
+
+impl Lanes {
+    /// `count` lanes of `slots` zeros.
+    pub fn new(slots: usize, count: usize) -> Self {
+        Self { slots, count, pairs: vec![Pair::default(); slots * count.div_ceil(2)] }
+    }
+
+    /// The number of lanes.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The value in one slot of one lane.
+    #[inline(always)]
+    pub fn get(&self, slot: usize, lane: usize) -> f64 {
+        self.pairs[lane / 2 * self.slots + slot].0[lane % 2]
+    }
+
+    /// Sets one slot of one lane. An odd lane out fills its whole pair, so that no idle lane computes with junk.
+    #[inline(always)]
+    pub fn set(&mut self, slot: usize, lane: usize, value: f64) {
+        let pair = &mut self.pairs[lane / 2 * self.slots + slot].0;
+        pair[lane % 2] = value;
+        if lane + 1 == self.count {
+            pair[1] = value;
+        }
+    }
+
+    /// Replaces `values` by one slot of every lane.
+    pub fn read(&self, slot: usize, values: &mut Vec<f64>) {
+        values.resize(self.count.next_multiple_of(2), 0.0);
+        for (two, pairs) in values.as_chunks_mut().0.iter_mut().zip(self.pairs.chunks_exact(self.slots)) {
+            *two = pairs[slot].0;
+        }
+        values.truncate(self.count);
+    }
+
+    /// The memory that a compiled kernel works on.
+    pub fn pairs_mut(&mut self) -> &mut [Pair] {
+        &mut self.pairs
+    }
+}

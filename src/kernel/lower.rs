@@ -1,0 +1,83 @@
+//! From the operations of formulas to the primitives that the back ends know.
+
+use super::elementary;
+use crate::graph::{Function, Graph, Node, Op};
+
+/// `roots`, rebuilt from primitives alone.
+pub(super) fn lower(graph: &mut Graph, roots: &[Node]) -> Vec<Node> {
+    // Lookups go first, while the choices that their indices come from can still be simplified away.
+    let roots = graph.rewrite(roots, &[], &mut |graph, op, operands| match op {
+        Op::Lookup { table, column } => lookup(graph, operands[0], table, column),
+        _ => graph.apply(op, &operands),
+    });
+    graph.rewrite(&roots, &[], &mut |graph, op, [a, b, c]| match op {
+        Op::Min => extreme(graph, Op::Lower, a, b),
+        Op::Max => extreme(graph, Op::Higher, a, b),
+        Op::Sign => sign(graph, a),
+        Op::Sigmoid => sigmoid(graph, a),
+        Op::Select => select(graph, a, b, c),
+        Op::Call(Function::Exp) => elementary::exp(graph, a),
+        Op::Call(Function::Log) => elementary::log(graph, a),
+        Op::Call(Function::Tanh) => elementary::tanh(graph, a),
+        Op::Call(Function::Pow) => elementary::pow(graph, a, b),
+        Op::Call(wave @ (Function::Sin | Function::Cos)) => elementary::wave(graph, wave, a),
+        _ => graph.apply(op, &[a, b, c]),
+    })
+}
+
+/// `Lower` and `Higher` pass on a NaN only from their first operand. Or-ing both orders passes on either.
+fn extreme(graph: &mut Graph, op: Op, a: Node, b: Node) -> Node {
+    let is_number = |node: Node| graph.value(node).is_some_and(|value| !value.is_nan());
+    match (is_number(a), is_number(b)) {
+        (_, true) => graph.apply(op, &[a, b]),
+        (true, _) => graph.apply(op, &[b, a]),
+        _ => {
+            let both = graph.zip(op, &[a, b], &[b, a]);
+            graph.or(both[0], both[1])
+        }
+    }
+}
+
+fn sign(graph: &mut Graph, a: Node) -> Node {
+    let [zero, size] = [graph.constant(0.0), graph.abs(a)];
+    let sign_bit = graph.with(Op::And, a, -0.0);
+    let unit = graph.with(Op::Or, sign_bit, 1.0);
+    let nonzero = graph.less(zero, size);
+    graph.select(nonzero, unit, a)
+}
+
+fn sigmoid(graph: &mut Graph, a: Node) -> Node {
+    let [one, minus] = [graph.constant(1.0), graph.neg(a)];
+    let odds = elementary::exp(graph, minus);
+    let total = graph.add(one, odds);
+    graph.div(one, total)
+}
+
+/// A general choice is three machine instructions. With a zero or two known sides it takes fewer.
+fn select(graph: &mut Graph, mask: Node, yes: Node, no: Node) -> Node {
+    let is_zero = |node: Node| graph.literal(node).map(f64::to_bits) == Some(0);
+    if is_zero(no) {
+        graph.and(mask, yes)
+    } else if is_zero(yes) {
+        graph.apply(Op::AndNot, &[no, mask])
+    } else if graph.value(yes).and(graph.value(no)).is_some() {
+        let difference = graph.xor(yes, no);
+        let flip = graph.and(mask, difference);
+        graph.xor(flip, no)
+    } else {
+        graph.select(mask, yes, no)
+    }
+}
+
+/// A tiny table is a chain of choices. Any other is read from memory, lane by lane.
+fn lookup(graph: &mut Graph, index: Node, table: u32, column: u32) -> Node {
+    let entries = graph.tables()[table as usize].clone();
+    if entries.rows() > 2 || entries.columns > 16 {
+        let row = graph.with(Op::Add, index, elementary::ROUNDER);
+        return graph.apply(Op::Gather { table, column }, &[row]);
+    }
+    let [first, last] = [0, entries.rows() - 1].map(|row| graph.parameter(entries.entry(row, column)));
+    let half = graph.constant(0.5);
+    let second_row = graph.less(half, index);
+    graph.select(second_row, last, first)
+}

@@ -1,0 +1,97 @@
+//! A step as data, and the interface of the back ends that run it.
+
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use super::Lanes;
+use super::lower::lower;
+use crate::graph::{Graph, Node, Tape};
+use crate::report::{Finding, Withheld};
+
+/// The most primitive operations in a step. Browsers refuse a function of more than about 7 MB.
+const MAX_OPERATIONS: usize = 250_000;
+/// The most values alive at once. Browsers refuse a function with more than 50,000 locals.
+const MAX_LIVE_VALUES: usize = 40_000;
+
+/// One step of a recursion, in primitive operations.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Program {
+    /// From the step's number to the values that are the same in every lane, such as step sizes.
+    pub(super) clock: Tape,
+    /// From the slots, then the clock's outputs, to the new values.
+    pub(super) step: Tape,
+    /// The slot that each of the step's outputs goes to.
+    pub(super) targets: Vec<usize>,
+}
+
+impl Program {
+    /// The step that gives each `(slot, value)` of `updates` its value, all from the old slots.
+    ///
+    /// `slots` are inputs of the graph, in the order of their places in [`Lanes`]. `clock` is an input
+    /// that reads as the step's number; what depends on it alone is computed once for all lanes.
+    pub fn new(
+        graph: &mut Graph,
+        slots: &[Node],
+        clock: Option<Node>,
+        updates: &[(Node, Node)],
+    ) -> Finding<Self> {
+        let (targets, values): (Vec<usize>, Vec<Node>) = updates
+            .iter()
+            .filter(|(slot, value)| slot != value)
+            .map(|(slot, value)| (slots.iter().position(|s| s == slot).expect("updates go to slots"), *value))
+            .unzip();
+        let values = lower(graph, &values);
+        let shared = shared_by_all_lanes(graph, slots, &values);
+        let clock = clock.unwrap_or_else(|| graph.input());
+        let program = Self {
+            clock: Tape::new(graph, &[clock], &shared),
+            step: Tape::new(graph, &[slots, &shared].concat(), &values),
+            targets,
+        };
+        let live = program.step.registers - program.step.known.len();
+        if graph.exhausted() || program.cost() > MAX_OPERATIONS || live > MAX_LIVE_VALUES {
+            return Err(Withheld::new(format!(
+                "One step is too large to compile: the limit is {MAX_OPERATIONS} operations. Use a smaller model."
+            )));
+        }
+        Ok(program)
+    }
+
+    /// The operations in one step of one lane. A compiled kernel does some ten to twenty in a nanosecond.
+    pub fn cost(&self) -> usize {
+        self.step.instructions.len() + self.targets.len()
+    }
+
+    /// The number of slots.
+    pub fn slots(&self) -> usize {
+        self.step.inputs - self.clock.outputs.len()
+    }
+}
+
+/// The nodes that vary with the clock alone, and that a root or a lane's own node reads.
+fn shared_by_all_lanes(graph: &Graph, slots: &[Node], roots: &[Node]) -> Vec<Node> {
+    let mut own: FxHashSet<Node> = slots.iter().copied().collect();
+    let mut read = roots.to_vec();
+    for node in graph.reachable(roots) {
+        if graph.operands(node).iter().any(|operand| own.contains(operand)) {
+            own.insert(node);
+            read.extend(graph.operands(node));
+        }
+    }
+    read.retain(|&node| graph.value(node).is_none() && own.insert(node));
+    read
+}
+
+/// A way to run programs.
+pub trait Backend {
+    /// Makes `program` ready to run. This is cheap for a program whose shape it has seen before.
+    fn load(&mut self, program: &Program) -> Box<dyn Kernel>;
+}
+
+/// A loaded program.
+pub trait Kernel {
+    /// Takes every lane through the steps `first .. first + steps`.
+    ///
+    /// Keep a call under a few milliseconds: a browser swaps in its optimised code only between calls.
+    fn run(&mut self, lanes: &mut Lanes, first: u64, steps: u32);
+}
