@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Series;
+use super::{Series, label};
 
 /// One set of axes and all that is drawn on it.
 ///
@@ -19,6 +19,8 @@ pub struct Figure {
     pub y: Axis,
     /// What is drawn. Without any series, the figure shows only its title and notes.
     pub series: Vec<Series>,
+    /// The groups and labels that the reader has switched off, without their dollar signs.
+    pub hidden: Vec<String>,
     /// Short sentences under the axes: what was left out or does not apply, and why.
     pub notes: Vec<String>,
     /// Both axes measure a position, so series are named in a key and read by the nearest point.
@@ -112,12 +114,22 @@ impl Figure {
         }
     }
 
+    /// Whether the reader has switched off the group or label `name`.
+    pub fn hides(&self, name: &str) -> bool {
+        !self.hidden.is_empty() && !name.is_empty() && self.hidden.contains(&label::plain(name))
+    }
+
+    /// The series that are not switched off.
+    pub fn shown(&self) -> impl Iterator<Item = &Series> {
+        self.series.iter().filter(|series| !self.hides(&series.group) && !self.hides(&series.label))
+    }
+
     /// Lays an earlier figure faintly under this one, if both show the same quantities.
     pub fn lay_over(&mut self, earlier: &Self) {
         if self.series.is_empty() || self.x.label != earlier.x.label || self.y.label != earlier.y.label {
             return;
         }
-        let kept = earlier.series.iter().filter(|series| series.is_worth_pinning());
+        let kept = earlier.shown().filter(|series| series.is_worth_pinning());
         self.series.extend(kept.map(|series| Series { pinned: true, ..series.clone() }));
     }
 }

@@ -146,15 +146,13 @@ pub struct Series {
     pub fitted: bool,
     /// Whether it belongs to an earlier run, and so is drawn faintly.
     pub pinned: bool,
-    /// Whether the reader has switched it off. It then keeps its legend entry.
-    pub hidden: bool,
 }
 
 impl Series {
     /// A series that belongs to no group.
     pub fn new(role: Role, label: &str, shape: Shape) -> Self {
         let (label, group) = (label.into(), String::new());
-        Self { role, label, group, hue: None, shape, fitted: true, pinned: false, hidden: false }
+        Self { role, label, group, hue: None, shape, fitted: true, pinned: false }
     }
 
     /// The same series, as a member of a group with its colour.
@@ -183,6 +181,6 @@ impl Series {
         let spread = self.role == Role::Path && !matches!(self.shape, Shape::Cloud(_));
         let backdrop =
             matches!(self.shape, Shape::Heat(_) | Shape::Arrows(_) | Shape::Trail(_) | Shape::Span(_));
-        !(self.hidden || self.pinned || spread || backdrop)
+        !(self.pinned || spread || backdrop)
     }
 }

@@ -1,0 +1,183 @@
+//! Places the legend: names at the ends of their curves where there is room, and in a key otherwise.
+
+use serde::Serialize;
+
+use super::painter::{Frame, Painter};
+use super::text;
+use crate::figure::label::Run;
+use crate::figure::legend::Entry;
+use crate::figure::look::Pen;
+use crate::figure::{Point, Ruler, Series};
+
+/// The type size of names, as a share of the figure's.
+const SCALE: f64 = 0.92;
+/// The height of a row of the key, in type sizes.
+pub(super) const ROW: f64 = 1.4;
+/// The height of a line of a name at a curve's end.
+const LINE: f64 = 1.08;
+/// A name at a curve's end wraps at this width.
+const WIDEST: f64 = 7.2;
+/// The opacity of a name whose series are hidden.
+const OFF: f64 = 0.38;
+
+/// A name that the reader can press to hide or show its series.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Switch {
+    /// The name, as the panel's `hide` key lists it.
+    pub name: String,
+    /// Whether the series are shown.
+    pub on: bool,
+    /// Left, top, width and height, in pixels.
+    pub place: [f64; 4],
+}
+
+fn swatch_width(entry: &Entry) -> f64 {
+    if entry.swatch.line.is_some() || entry.swatch.area.is_some() { 1.45 } else { 0.8 }
+}
+
+fn opacity(entry: &Entry) -> f64 {
+    if entry.on == Some(false) { OFF } else { 1.0 }
+}
+
+fn switch(entry: &Entry, place: [f64; 4]) -> Option<Switch> {
+    entry.on.map(|on| Switch { name: entry.key(), on, place })
+}
+
+/// Draws a key in rows between `left` and `right`, flush right. The first row leaves `indent`
+/// free if it can. Returns the number of rows, of which there are at most `most`.
+pub(super) fn draw_key(
+    painter: &Painter,
+    entries: &[&Entry],
+    room: &Frame,
+    indent: f64,
+    switches: &mut Vec<Switch>,
+) -> usize {
+    let (em, gap) = (painter.em, 1.0 * painter.em);
+    let [width, height] = room.size();
+    let measured = entries.iter().map(|&entry| {
+        let runs = text::line(entry.name, (width / em - 2.0) / SCALE);
+        let width = (swatch_width(entry) + 0.35 + text::width(&runs) * SCALE) * em;
+        (entry, runs, width)
+    });
+    let measured: Vec<(&Entry, Vec<Run>, f64)> = measured.collect();
+    let total = measured.iter().map(|item| item.2 + gap).sum::<f64>() - gap;
+    // A key of one row stands beside the axis' label. A longer one stands above it.
+    let beside = total <= width - indent;
+    let (mut x, mut row) = (if beside { room.right - total } else { room.left }, 0);
+    for (entry, runs, length) in measured {
+        if x + length > room.right + 0.5 && x > room.left {
+            if (row + 2) as f64 * ROW * em > height {
+                break;
+            }
+            (x, row) = (room.left, row + 1);
+        }
+        let y = room.top + (row as f64 + 0.5) * ROW * em;
+        painter.swatch(&entry.swatch, [x, y], swatch_width(entry), opacity(entry));
+        let colour = if entry.is_group { entry.colour } else { painter.theme.muted() };
+        painter.text(
+            runs,
+            [x + (swatch_width(entry) + 0.35) * em, y],
+            0.0,
+            SCALE,
+            colour.faded(opacity(entry)),
+        );
+        switches.extend(switch(entry, [x - 0.3 * em, y - ROW * em / 2.0, length + 0.6 * em, ROW * em]));
+        x += length + gap;
+    }
+    if beside { 1 } else { row + 1 + usize::from(indent > 0.0) }
+}
+
+fn lines(entry: &Entry) -> Vec<Vec<Run>> {
+    text::wrap(entry.name, WIDEST / SCALE, 3)
+}
+
+/// The room between the frame and a name at a curve's end, which holds a leader or a sample.
+fn lead(entry: &Entry) -> f64 {
+    if entry.is_group { 0.95 } else { 0.75 + swatch_width(entry) }
+}
+
+/// The width and the height that names at the ends of their curves take, in type sizes.
+pub(super) fn room_at_ends(entries: &[&Entry]) -> [f64; 2] {
+    entries.iter().fold([0.0; 2], |[width, height], entry| {
+        let lines = lines(entry);
+        let widest = lines.iter().map(|line| text::width(line)).fold(0.0, f64::max);
+        [width.max(lead(entry) + widest * SCALE), height + lines.len() as f64 * LINE + 0.2]
+    })
+}
+
+/// The last point of a curve that lies within the horizontal axis, in the unit square.
+fn end_of(curve: &Series, [x, y]: &[Ruler; 2]) -> Option<Point> {
+    curve.shape.rows().iter().rev().find_map(|row| {
+        let unsigned = row.reading.filter(|reading| reading.may_be_zero() && !y.scale.shows(0.0));
+        let height = unsigned.map_or(row.y, |reading| Some(reading.interval()[1]))?;
+        let place = [row.x.map_or(1.0, |at| x.fraction(at)), y.fraction(height)];
+        (place[0] <= 1.0 + 1e-9 && !place[1].is_nan()).then_some(place)
+    })
+}
+
+/// Moves boxes of the given heights as little as possible from their wanted, ascending centres,
+/// so that none overlap and all lie between `top` and `bottom` (by pooling adjacent violators).
+pub(super) fn spread(wanted: &[(f64, f64)], [top, bottom]: [f64; 2]) -> Vec<f64> {
+    // Each pile: the number of boxes, their height, and the sum of the tops that they want for the pile.
+    let mut piles: Vec<(f64, f64, f64)> = Vec::new();
+    let top_of = |&(count, height, wish): &(f64, f64, f64)| (wish / count).min(bottom - height).max(top);
+    for &(centre, height) in wanted {
+        let mut pile = (1.0, height, centre - height / 2.0);
+        while let Some(above) = piles.pop_if(|above| top_of(above) + above.1 > top_of(&pile)) {
+            pile = (above.0 + pile.0, above.1 + pile.1, above.2 + pile.2 - pile.0 * above.1);
+        }
+        piles.push(pile);
+    }
+    let (mut centres, mut boxes) = (Vec::new(), wanted.iter());
+    for pile in &piles {
+        let mut y = top_of(pile);
+        for (_, height) in boxes.by_ref().take(pile.0 as usize) {
+            centres.push(y + height / 2.0);
+            y += height;
+        }
+    }
+    centres
+}
+
+/// Draws names to the right of the frame, each as near to the end of its curve as the others allow.
+pub(super) fn draw_at_ends(
+    painter: &Painter,
+    entries: &[&Entry],
+    frame: &Frame,
+    rulers: &[Ruler; 2],
+    switches: &mut Vec<Switch>,
+) {
+    let em = painter.em;
+    let mut names: Vec<(&Entry, Option<Point>, f64)> = Vec::new();
+    for &entry in entries {
+        let end = entry.curve.and_then(|curve| end_of(curve, rulers));
+        let y = frame.pixel([1.0, end.map_or(0.0, |end| end[1].clamp(0.0, 1.0))])[1];
+        // Curves that end within a pixel or two keep their order, so that names do not swap as noise comes in.
+        let place = names.iter().rposition(|name| name.2 <= y + 0.25 * em).map_or(0, |above| above + 1);
+        names.insert(place, (entry, end, y));
+    }
+    let heights = names.iter().map(|name| (name.2, (lines(name.0).len() as f64 * LINE + 0.2) * em));
+    let wanted: Vec<(f64, f64)> = heights.collect();
+    let centres = spread(&wanted, [frame.top - 0.4 * em, frame.bottom + 0.3 * em]);
+    for (((entry, end, wish), y), (_, height)) in names.into_iter().zip(centres).zip(wanted) {
+        let (left, colour) = (frame.right + lead(entry) * em, entry.colour.faded(opacity(entry)));
+        let first = y - height / 2.0 + (LINE / 2.0 + 0.1) * em;
+        let ends_here = end.is_some_and(|end| end[0] > 0.9 && (0.0..=1.0).contains(&end[1]));
+        if !entry.is_group {
+            painter.swatch(
+                &entry.swatch,
+                [frame.right + 0.45 * em, first],
+                swatch_width(entry),
+                opacity(entry),
+            );
+        } else if ends_here && entry.on == Some(true) {
+            let leader = [[frame.right + 0.2 * em, wish], [left - 0.25 * em, y]];
+            painter.line(&leader, Pen::hair(colour.faded(0.6)));
+        }
+        for (index, line) in lines(entry).into_iter().enumerate() {
+            painter.text(line, [left, first + index as f64 * LINE * em], 0.0, SCALE, colour);
+        }
+        let width = room_at_ends(&[entry])[0] * em;
+        switches.extend(switch(entry, [frame.right + 0.2 * em, y - height / 2.0, width, height]));
+    }
+}

@@ -1,0 +1,164 @@
+//! Reads the values under the pointer, and draws them over the picture.
+
+use super::painter::{Frame, Painter};
+use super::{Item, Picture, text};
+use crate::figure::describe::reads;
+use crate::figure::label::{self, numeral};
+use crate::figure::look::Pen;
+use crate::figure::rows::Row;
+use crate::figure::{Colour, Point, Role, Series, Shape, clip};
+
+/// A read-out lists at most this many series: those nearest to the pointer.
+const MOST: usize = 8;
+/// The type size of a read-out, as a share of the figure's.
+const SCALE: f64 = 0.9;
+
+/// The values at one place.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Readout {
+    /// The cross-hair and the box of values, to draw over the picture.
+    pub items: Vec<Item>,
+    /// The same in words.
+    pub text: String,
+}
+
+/// One line of a read-out.
+struct Line {
+    name: String,
+    value: String,
+    colour: Colour,
+    /// The datum in the unit square. A band has no height.
+    place: Point,
+}
+
+impl Picture {
+    fn place(&self, row: &Row) -> Point {
+        [0, 1].map(|side| [row.x, row.y][side].map_or(f64::NAN, |value| self.rulers[side].fraction(value)))
+    }
+
+    /// The row of a series whose place has the least `distance`, with that distance.
+    fn nearest(&self, series: &Series, distance: &dyn Fn(Point) -> f64) -> Option<(Row, f64)> {
+        let rows = series.shape.rows().into_iter().filter(|row| !row.y.is_some_and(f64::is_nan));
+        let measured = rows.map(|row| (row, distance(self.place(&row)))).filter(|found| !found.1.is_nan());
+        measured.reduce(|best, next| if next.1 < best.1 { next } else { best })
+    }
+
+    fn line(&self, series: &Series, row: &Row, value: String) -> Line {
+        let colour = Colour { opacity: 1.0, ..Pen::of(series, &self.figure, self.view.theme).colour };
+        let name = if series.pinned { format!("{} (pinned)", series.name()) } else { series.name() };
+        Line { name, value, colour, place: self.place(row) }
+    }
+
+    /// Every curve at the abscissa nearest to `at`: the heading, the lines, and that abscissa.
+    fn read_curves(&self, at: Point) -> Option<(String, Vec<Line>, f64)> {
+        let is_read = |series: &&Series| {
+            let is_one_of_many = series.role == Role::Path && matches!(series.shape, Shape::Line(_));
+            !is_one_of_many && !matches!(series.shape, Shape::Upright(_) | Shape::Span(_))
+        };
+        let all: Vec<&Series> = self.figure.shown().filter(is_read).collect();
+        let from = |x: f64| {
+            move |place: Point| if clip::is_inside([place[0], 0.5]) { (place[0] - x).abs() } else { f64::NAN }
+        };
+        // Separate estimates draw the cursor to them, even where a curve has nearer points.
+        let has_points = all.iter().any(|series| matches!(series.shape, Shape::Points(_)));
+        let leaders = all.iter().filter(|series| !has_points || matches!(series.shape, Shape::Points(_)));
+        let found = leaders.filter_map(|series| self.nearest(series, &from(at[0])));
+        let chosen = found.reduce(|best, next| if next.1 < best.1 { next } else { best })?.0;
+        let x = self.place(&chosen)[0];
+        let mut lines = Vec::new();
+        for series in all {
+            let (row, elsewhere) = match (&series.shape, self.nearest(series, &from(x))) {
+                (Shape::Level(y), _) => (Row { x: chosen.x, y: Some(*y), ..Row::default() }, false),
+                (_, Some((row, distance))) if distance < 0.02 => (row, distance > 1e-9),
+                _ => continue,
+            };
+            let place = row.x.filter(|_| elsewhere).map(|x| format!(" at {}", numeral(x, 4)));
+            lines.push(self.line(series, &row, reads(&row) + &place.unwrap_or_default()));
+        }
+        while lines.len() > MOST {
+            let distance = |index: &usize| (lines[*index].place[1] - at[1]).abs().min(f64::MAX);
+            let furthest = (0..lines.len()).reduce(|a, b| if distance(&b) >= distance(&a) { b } else { a });
+            lines.remove(furthest.unwrap_or(0));
+        }
+        Some((format!("{} = {}", self.figure.x.label, numeral(chosen.x?, 7)), lines, x))
+    }
+
+    /// The position `at` in a plane, or the cell or the notable point there.
+    fn read_plane(&self, mut at: Point) -> (String, Vec<Line>, Point) {
+        let [width, height] = self.frame.size();
+        let mut position = [0, 1].map(|side| self.rulers[side].round_value(at[side], 0.003));
+        let (mut lines, pointer) = (Vec::new(), at);
+        let distance =
+            |place: Point| libm::hypot((place[0] - pointer[0]) * width, (place[1] - pointer[1]) * height);
+        for series in self.figure.shown().filter(|series| !series.pinned) {
+            let reach = match series.shape {
+                Shape::Heat(_) => f64::INFINITY,
+                Shape::Marks(_) | Shape::Points(_) => 0.7 * self.view.font_size,
+                _ => continue,
+            };
+            if let Some((row, _)) = self.nearest(series, &distance).filter(|found| found.1 < reach) {
+                let value = if row.value.is_some() { reads(&row) } else { String::new() };
+                lines.push(self.line(series, &row, value));
+                (at, position) = (self.place(&row), [row.x, row.y].map(|value| value.unwrap_or(f64::NAN)));
+            }
+        }
+        let [x, y] = position.map(|value| numeral(value, 5));
+        (format!("{} = {x},  {} = {y}", self.figure.x.label, self.figure.y.label), lines, at)
+    }
+
+    fn draw_box(&self, painter: &Painter, heading: &str, lines: &[Line], beside: Point) {
+        let (em, theme, [width, height]) = (painter.em, self.view.theme, self.view.size);
+        let room = (width / em - 1.6) / SCALE;
+        let heading = text::line(heading, room);
+        let values: Vec<_> = lines.iter().map(|line| text::line(&line.value, room * 0.7)).collect();
+        let widest =
+            |lines: &[Vec<label::Run>]| lines.iter().map(|line| text::width(line)).fold(0.0, f64::max);
+        let names: Vec<_> =
+            lines.iter().map(|line| text::line(&line.name, room - widest(&values) - 1.0)).collect();
+        let wide = (text::width(&heading).max(widest(&names) + 1.0 + widest(&values)) * SCALE + 1.2) * em;
+        let tall = (lines.len() as f64 * 1.3 + 2.0) * em;
+        let left =
+            if beside[0] + em + wide < width { beside[0] + em } else { (beside[0] - em - wide).max(1.0) };
+        let top = if beside[1] - em - tall > 0.0 { beside[1] - em - tall } else { beside[1] + em };
+        let top = top.min(height - tall - 1.0).max(1.0);
+        let corners = Frame { left, top, right: left + wide, bottom: top + tall }.corners();
+        painter.area(&corners, theme.paper().faded(0.95));
+        let outline = [0, 1, 2, 3, 0].map(|corner| corners[corner]);
+        painter.line(&outline, Pen::hair(theme.muted().towards(theme.paper(), 0.6)));
+        painter.text(heading, [left + 0.6 * em, top + em], 0.0, SCALE, theme.ink());
+        for (index, ((line, name), value)) in lines.iter().zip(names).zip(values).enumerate() {
+            let y = top + (2.3 + index as f64 * 1.3) * em;
+            painter.text(name, [left + 0.6 * em, y], 0.0, SCALE, line.colour);
+            painter.text(value, [left + wide - 0.6 * em, y], 1.0, SCALE, theme.ink());
+        }
+    }
+
+    /// The values at a point of the unit square. Empty where there are none.
+    pub fn read(&self, at: Point) -> Readout {
+        if self.figure.is_empty() || !clip::is_inside(at) {
+            return Readout::default();
+        }
+        let (heading, lines, cross) = if self.figure.plane {
+            self.read_plane(at)
+        } else {
+            let Some((heading, lines, x)) = self.read_curves(at) else { return Readout::default() };
+            (heading, lines, [x, at[1]])
+        };
+        let (painter, frame) = (self.painter(), &self.frame);
+        let ([x, y], pen) = (frame.pixel(cross), Pen::hair(self.view.theme.muted().faded(0.55)));
+        painter.line(&[[x, frame.top], [x, frame.bottom]], pen);
+        if self.figure.plane {
+            painter.line(&[[frame.left, y], [frame.right, y]], pen);
+        }
+        for line in lines.iter().filter(|line| clip::is_inside(line.place)) {
+            painter.disc(frame.pixel(line.place), 0.34, self.view.theme.paper());
+            painter.disc(frame.pixel(line.place), 0.24, line.colour);
+        }
+        self.draw_box(&painter, &heading, &lines, [x, y]);
+        let mut words = heading;
+        for line in &lines {
+            words += &format!("; {} {}", line.name, line.value);
+        }
+        Readout { items: painter.finish(), text: label::plain(words.trim_end()) }
+    }
+}

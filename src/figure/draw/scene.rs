@@ -1,0 +1,129 @@
+//! The display list, and the plotters back end that records it.
+//!
+//! Plotters works in whole pixels. It is given a surface sixteen times as fine as the screen, and
+//! what it draws is kept as a list that a canvas or an SVG file can replay at any resolution.
+
+use std::convert::Infallible;
+
+use plotters_backend::{BackendColor, BackendCoord, BackendStyle, DrawingBackend, DrawingErrorKind};
+
+use crate::figure::label::Run;
+use crate::figure::{Colour, Point};
+
+/// The units of plotters in one pixel.
+pub(super) const FINE: f64 = 16.0;
+
+/// One line of text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Text {
+    /// What it says.
+    pub runs: Vec<Run>,
+    /// A point on its baseline.
+    pub at: Point,
+    /// The share of its width that lies left of that point: 0, ½ or 1.
+    pub anchor: f64,
+    /// The type size.
+    pub size: f64,
+    /// The colour.
+    pub colour: Colour,
+    /// Whether its upright runs are bold.
+    pub bold: bool,
+}
+
+/// One thing to draw. Lengths are in CSS pixels from the top left corner.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Item {
+    /// A line with round ends and corners.
+    Line {
+        /// Its corners.
+        points: Vec<Point>,
+        /// Its colour.
+        colour: Colour,
+        /// Its width.
+        width: f64,
+        /// The lengths of dashes and gaps in turn, or none.
+        dashes: Vec<f64>,
+    },
+    /// A filled polygon.
+    Area(Vec<Point>, Colour),
+    /// Filled circles of one radius.
+    Discs(Vec<Point>, f64, Colour),
+    /// Text.
+    Text(Text),
+}
+
+/// The back end: it draws nothing, and keeps all.
+pub(super) struct Recorder {
+    pub size: (u32, u32),
+    pub items: Vec<Item>,
+    /// The dashes of the next lines, which plotters' styles cannot carry.
+    pub dashes: Vec<f64>,
+}
+
+type Drawn = Result<(), DrawingErrorKind<Infallible>>;
+
+fn pixels((x, y): BackendCoord) -> Point {
+    [f64::from(x) / FINE, f64::from(y) / FINE]
+}
+
+fn colour(BackendColor { rgb: (red, green, blue), alpha }: BackendColor) -> Colour {
+    Colour { rgb: [red, green, blue], opacity: alpha.min(1.0) }
+}
+
+impl DrawingBackend for Recorder {
+    type ErrorType = Infallible;
+
+    fn get_size(&self) -> (u32, u32) {
+        self.size
+    }
+
+    fn ensure_prepared(&mut self) -> Drawn {
+        Ok(())
+    }
+
+    fn present(&mut self) -> Drawn {
+        Ok(())
+    }
+
+    fn draw_pixel(&mut self, point: BackendCoord, color: BackendColor) -> Drawn {
+        self.draw_circle(point, 1, &color, true)
+    }
+
+    fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
+        &mut self,
+        path: I,
+        style: &S,
+    ) -> Drawn {
+        let mut points: Vec<Point> = path.into_iter().map(pixels).collect();
+        points.dedup();
+        let (width, dashes) = (f64::from(style.stroke_width()) / FINE, self.dashes.clone());
+        self.items.push(Item::Line { points, colour: colour(style.color()), width, dashes });
+        Ok(())
+    }
+
+    fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
+        &mut self,
+        corners: I,
+        style: &S,
+    ) -> Drawn {
+        self.items.push(Item::Area(corners.into_iter().map(pixels).collect(), colour(style.color())));
+        Ok(())
+    }
+
+    fn draw_circle<S: BackendStyle>(
+        &mut self,
+        center: BackendCoord,
+        radius: u32,
+        style: &S,
+        _: bool,
+    ) -> Drawn {
+        let look = (f64::from(radius) / FINE, colour(style.color()));
+        match self.items.last_mut() {
+            Some(Item::Discs(centres, radius, colour)) if (*radius, *colour) == look => {
+                centres.push(pixels(center))
+            }
+            _ => self.items.push(Item::Discs(vec![pixels(center)], look.0, look.1)),
+        }
+        Ok(())
+    }
+}

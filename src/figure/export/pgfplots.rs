@@ -1,0 +1,192 @@
+//! Figures as pgfplots pictures, to `\input` in a LaTeX document.
+//!
+//! The data are clipped here and the ticks are given, because TeX's own arithmetic has about five
+//! digits and overflows at 16384.
+
+use super::tex::tex;
+use super::{exact, short};
+use crate::figure::draw::{level_ticks, upright_ticks};
+use crate::figure::fit::{self, colour_ruler, with_equal_units};
+use crate::figure::label::printable;
+use crate::figure::legend::{self, Swatch};
+use crate::figure::look::Pen;
+use crate::figure::strokes::{Sketch, Stroke, Symbol};
+use crate::figure::{Colour, Figure, Point, Ruler, Scale, Shape, Theme, Ticks};
+
+/// The width and the height of the axes, in points.
+const SIZE: [f64; 2] = [230.0, 150.0];
+/// The type size, in points.
+const EM: f64 = 9.0;
+/// The most characters of one label or note, since TeX cannot measure a box much wider.
+const LONGEST: usize = 600;
+
+/// A ruler as TeX gets it: in its own units if TeX can compute with them, and else from 0 to 1.
+struct TexAxis {
+    ruler: Ruler,
+    in_units: bool,
+}
+
+impl TexAxis {
+    fn new(ruler: Ruler) -> Self {
+        let size = ruler.even_ends().into_iter().fold(0.0, |size: f64, end| size.max(end.abs()));
+        let moderate = if ruler.scale == Scale::Log { size < 100.0 } else { (1e-30..1e30).contains(&size) };
+        let resolved =
+            ruler.half_length() > 0.005 * if ruler.scale == Scale::Log { size.max(1.0) } else { size };
+        Self { ruler, in_units: moderate && resolved }
+    }
+
+    fn coordinate(&self, fraction: f64) -> String {
+        exact(if self.in_units { self.ruler.round_value(fraction, 1e-6) } else { short(fraction, 5) })
+    }
+
+    fn options(&self, name: char, label: &str, ticks: &Ticks) -> String {
+        let places = |values: &mut dyn Iterator<Item = f64>| {
+            values.map(|value| self.coordinate(self.ruler.fraction(value))).collect::<Vec<_>>().join(",")
+        };
+        let mode = if self.in_units && self.ruler.scale == Scale::Log { "log" } else { "normal" };
+        let (low, high) = (self.coordinate(0.0), self.coordinate(1.0));
+        let major = places(&mut ticks.major.iter().map(|tick| tick.0));
+        let minor = places(&mut ticks.minor.iter().copied());
+        let labels: Vec<String> = ticks.major.iter().map(|tick| format!("{{{}}}", tex(&tick.1))).collect();
+        format!(
+            "  {name}mode={mode}, {name}min={low}, {name}max={high}, {name}label={{{}}},\n  \
+             {name}tick={{{major}}}, {name}ticklabels={{{}}},\n  minor {name}tick={{{minor}}},\n",
+            words(&format!("{label}{}", ticks.shift)),
+            labels.join(",")
+        )
+    }
+}
+
+fn words(label: &str) -> String {
+    tex(&label.chars().take(LONGEST).collect::<String>())
+}
+
+fn colour(Colour { rgb: [red, green, blue], opacity }: Colour) -> String {
+    format!("color={{rgb,255:red,{red};green,{green};blue,{blue}}}, opacity={}", short(opacity.min(1.0), 3))
+}
+
+fn line_style(pen: &Pen) -> String {
+    let mut style = format!("{}, line width={}pt", colour(pen.colour), short(pen.width * EM, 2));
+    for (index, pair) in pen.dashes.chunks(2).enumerate() {
+        let start = if index == 0 { ", dash pattern=" } else { " " };
+        style += &format!("{start}on {}pt off {}pt", short(pair[0] * EM, 2), short(pair[1] * EM, 2));
+    }
+    style
+}
+
+fn area_style(fill: Colour) -> String {
+    // An opaque cell gets an outline, so that no seam shows between neighbours.
+    format!("{}, fill, {}", colour(fill), if fill.opacity < 1.0 { "draw=none" } else { "line width=0.2pt" })
+}
+
+fn symbol_style(symbol: Symbol, tint: Colour) -> String {
+    let mark = match symbol {
+        Symbol::Speck => "*, mark size=0.8pt, mark options={line width=0pt}".into(),
+        Symbol::Disc => "*, mark size=1.9pt".into(),
+        Symbol::Ring => "*, mark size=2pt, mark options={fill=white}".into(),
+        Symbol::Down(true) => "triangle*, mark size=3pt, mark options={rotate=180}".into(),
+        Symbol::Down(false) => "triangle*, mark size=3pt, mark options={rotate=180, fill=white}".into(),
+        Symbol::Diamond => "square*, mark size=1.9pt, mark options={rotate=45}".into(),
+        Symbol::Cross => "x, mark size=3pt".into(),
+        Symbol::Arrow([across, up]) => {
+            let angle = libm::atan2(up * SIZE[1], across * SIZE[0]).to_degrees();
+            format!("text, text mark={{\\tiny$\\to$}}, text mark style={{rotate={}}}", short(angle, 0))
+        }
+    };
+    format!("{}, only marks, mark={mark}", colour(tint))
+}
+
+fn plot(stroke: &Stroke, axes: &[TexAxis; 2]) -> String {
+    let (points, style, end): (&[Point], _, _) = match stroke {
+        Stroke::Line(points, pen) => (points, line_style(pen), ""),
+        Stroke::Area(corners, fill) => (corners, area_style(*fill), " -- cycle"),
+        Stroke::Symbols(points, symbol, tint) => (points, symbol_style(*symbol, *tint), ""),
+    };
+    let mut text = format!("\\addplot[{style}, forget plot] coordinates {{");
+    for (index, &[x, y]) in points.iter().enumerate() {
+        let space = if index % 6 == 0 { "\n  " } else { " " };
+        text += &format!("{space}({},{})", axes[0].coordinate(x), axes[1].coordinate(y));
+    }
+    format!("{text}}}{end};\n")
+}
+
+fn legend_image(swatch: &Swatch) -> String {
+    match *swatch {
+        Swatch { line: Some(pen), .. } => line_style(&pen),
+        Swatch { symbol: Some((symbol, tint)), .. } => symbol_style(symbol, tint),
+        Swatch { area, .. } => format!("area legend, {}", area.map(area_style).unwrap_or_default()),
+    }
+}
+
+/// The options that put a colour bar beside a map. It runs from 0 to 1, whatever its labels say.
+fn colour_bar(name: &str, ruler: Ruler) -> String {
+    let ticks = upright_ticks(&ruler, SIZE[1] / EM);
+    let options = TexAxis { ruler, in_units: false }.options('y', name, &ticks);
+    format!(
+        "  colormap/viridis, colorbar, point meta min=0, point meta max=1, colorbar style={{width=7pt,\n{options}  }},\n"
+    )
+}
+
+fn axis(figure: &Figure) -> String {
+    let fitted = fit::rulers(figure);
+    let rulers = if figure.equal_aspect { with_equal_units(fitted, SIZE) } else { fitted };
+    let axes = rulers.map(TexAxis::new);
+    let mut text = format!("\\begin{{axis}}[name=panel, title={{{}}},\n", words(&figure.title));
+    text += &format!(
+        "  width={}pt, height={}pt, scale only axis, axis lines*=left, axis on top,\n",
+        SIZE[0], SIZE[1]
+    );
+    text +=
+        "  tick align=outside, scaled ticks=false, line cap=round, line join=round, clip mode=individual,\n";
+    text += &axes[0].options('x', &figure.x.label, &level_ticks(&rulers[0], SIZE[0] / EM));
+    text += &axes[1].options('y', &figure.y.label, &upright_ticks(&rulers[1], SIZE[1] / EM));
+    let mut legend = "at={(1.03,1)}, anchor=north west";
+    for series in figure.shown() {
+        if let Shape::Heat(heat) = &series.shape {
+            text += &colour_bar(&series.label, colour_ruler(heat));
+            legend = "at={(0.03,0.97)}, anchor=north west";
+        }
+    }
+    text +=
+        &format!("  legend cell align=left, legend style={{{legend}, draw=none, font=\\footnotesize}}]\n");
+    // Without a plot, pgfplots would ignore the ends and the legend.
+    let corner = format!("({},{})", axes[0].coordinate(0.0), axes[1].coordinate(0.0));
+    text += &format!("\\addplot[draw=none, forget plot] coordinates {{{corner}}};\n");
+    text.extend(Sketch::of(figure, rulers, Theme::Light).strokes.iter().map(|stroke| plot(stroke, &axes)));
+    for entry in legend::entries(figure, Theme::Light).iter().filter(|entry| entry.on != Some(false)) {
+        text += &format!(
+            "\\addlegendimage{{{}}}\\addlegendentry{{{{{}}}}}\n",
+            legend_image(&entry.swatch),
+            words(entry.name)
+        );
+    }
+    text + "\\end{axis}\n"
+}
+
+fn picture(figure: &Figure) -> String {
+    let mut text = String::from("\\begin{tikzpicture}[font=\\small]\n");
+    let mut notes: Vec<String> = fit::notes(figure).iter().map(|note| words(note)).collect();
+    let mut place = "(panel.below south west)";
+    if figure.is_empty() {
+        notes.insert(0, format!("\\textbf{{{}}}", words(&figure.title)));
+        place = "(0,0)";
+    } else {
+        text += &axis(figure);
+    }
+    if !notes.is_empty() {
+        let style =
+            format!("anchor=north west, inner xsep=0pt, text width={}pt, font=\\footnotesize", SIZE[0]);
+        text += &format!("\\node[{style}] at {place} {{{}}};\n", notes.join(" "));
+    }
+    text + "\\end{tikzpicture}\n"
+}
+
+/// One `tikzpicture` for each figure, under comments that give `link` and the preamble they need.
+pub fn pgfplots(figures: &[Figure], link: &str) -> String {
+    let source = if link.is_empty() { String::new() } else { format!("% Source: {}\n", printable(link)) };
+    let pictures: Vec<String> = figures.iter().map(picture).collect();
+    format!(
+        "{source}% Needs \\usepackage{{pgfplots}} and \\pgfplotsset{{compat=1.16}}.\n{}",
+        pictures.join("\n")
+    )
+}

@@ -1,0 +1,157 @@
+//! What a figure's legend holds: each group once, each label once, and the special signs.
+
+use super::look::{Colour, Pen};
+use super::strokes::{BAND, Symbol, fill};
+use super::{Figure, Reading, Role, Scale, Series, Shape, Theme, label};
+
+/// A legend names at most this many groups, and as many labels.
+const MOST: usize = 16;
+
+/// The sample of a series that stands beside its name.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Swatch {
+    /// An area.
+    pub area: Option<Colour>,
+    /// A line.
+    pub line: Option<Pen>,
+    /// A sign.
+    pub symbol: Option<(Symbol, Colour)>,
+}
+
+/// One name in the legend.
+#[derive(Clone, Debug)]
+pub(super) struct Entry<'a> {
+    /// The name, as a label.
+    pub name: &'a str,
+    /// The colour of the name.
+    pub colour: Colour,
+    /// The sample.
+    pub swatch: Swatch,
+    /// Whether it names a group, so that its colour says all.
+    pub is_group: bool,
+    /// The curve at whose end the name may stand.
+    pub curve: Option<&'a Series>,
+    /// Whether its series are shown, or `None` if it only explains a sign.
+    pub on: Option<bool>,
+}
+
+fn swatch(series: &Series, pen: Pen) -> Swatch {
+    let (blank, colour) = (Swatch::default(), pen.colour);
+    match &series.shape {
+        Shape::Curve(readings) if readings.iter().any(|reading| reading.se.is_some_and(|se| se > 0.0)) => {
+            Swatch { area: Some(colour.faded(BAND)), line: Some(pen), ..blank }
+        }
+        Shape::Band(_) | Shape::Span(_) => Swatch { area: Some(fill(series, pen).faded(1.4)), ..blank },
+        Shape::Histogram(_) => Swatch { area: Some(fill(series, pen)), ..blank },
+        Shape::Points(_) | Shape::Trail(_) => Swatch { symbol: Some((Symbol::Disc, colour)), ..blank },
+        Shape::Cloud(_) => {
+            Swatch { symbol: Some((Symbol::Speck, Colour { opacity: 0.8, ..colour })), ..blank }
+        }
+        Shape::Marks(_) => Swatch { symbol: Some((Symbol::of_role(series.role), colour)), ..blank },
+        Shape::Arrows(_) => Swatch { symbol: Some((Symbol::Arrow([1.0, 0.0]), colour.faded(1.8))), ..blank },
+        _ => Swatch { line: Some(pen), ..blank },
+    }
+}
+
+/// Whether a series runs from left to right, so that it has an end to put a name at.
+fn is_curve(series: &Series) -> bool {
+    match &series.shape {
+        Shape::Line(points) | Shape::Trail(points) => !points.windows(2).any(|pair| pair[1][0] < pair[0][0]),
+        Shape::Curve(_) | Shape::Points(_) | Shape::Level(_) => true,
+        _ => false,
+    }
+}
+
+fn distinct<'a>(series: &[&'a Series], name: fn(&Series) -> &str) -> Vec<&'a str> {
+    let mut names = Vec::new();
+    for name in series.iter().map(|series| name(series)) {
+        if !name.is_empty() && !names.contains(&name) && names.len() < MOST {
+            names.push(name);
+        }
+    }
+    names
+}
+
+fn group_entry<'a>(name: &'a str, members: &[&'a Series], figure: &Figure, theme: Theme) -> Entry<'a> {
+    let curves = || members.iter().copied().filter(|series| is_curve(series));
+    let curve = curves().find(|series| series.role == Role::Estimate).or(curves().next());
+    let leader = curve.unwrap_or(members[0]);
+    let pen = Pen::of(leader, figure, theme);
+    let colour = leader.hue.map_or(theme.ink(), |hue| theme.hue(hue));
+    let has_labels = members.iter().any(|series| !series.label.is_empty());
+    let dot = Swatch { symbol: Some((Symbol::Disc, colour)), ..Swatch::default() };
+    let swatch = if has_labels { dot } else { swatch(leader, pen) };
+    Entry { name, colour, swatch, is_group: true, curve, on: Some(!figure.hides(name)) }
+}
+
+fn label_entry<'a>(
+    name: &'a str,
+    members: &[&'a Series],
+    grouped: bool,
+    figure: &Figure,
+    theme: Theme,
+) -> Entry<'a> {
+    let first = members[0];
+    let mut pen = Pen::of(first, figure, theme);
+    let one_hue = members.iter().all(|series| series.hue == first.hue);
+    if !one_hue {
+        pen.colour = Colour { opacity: pen.colour.opacity, ..theme.muted() };
+    }
+    let colour = Colour { opacity: 1.0, ..pen.colour };
+    let stands_alone = one_hue && !(grouped && !first.group.is_empty());
+    let curve = Some(first).filter(|series| stands_alone && is_curve(series) && series.role != Role::Path);
+    Entry { name, colour, swatch: swatch(first, pen), is_group: false, curve, on: Some(!figure.hides(name)) }
+}
+
+/// Entries that explain hollow points, arrows down and a pinned run, where the figure has them.
+fn signs(figure: &Figure, theme: Theme) -> Vec<Entry<'static>> {
+    let colour = theme.muted();
+    let has = |in_maps: bool, test: fn(&Reading) -> bool| {
+        figure.shown().any(|series| match &series.shape {
+            Shape::Points(readings) => readings.iter().any(test),
+            Shape::Heat(heat) => in_maps && heat.cells.iter().any(test),
+            _ => false,
+        })
+    };
+    let unsettled = has(true, |reading| !reading.settled && reading.value.is_finite());
+    let zero = figure.y.scale == Scale::Log && has(false, Reading::may_be_zero);
+    let symbol = |symbol| Swatch { symbol: Some((symbol, colour)), ..Swatch::default() };
+    let faint = Swatch { line: Some(Pen::of_role(Role::Estimate, colour.faded(0.3))), ..Swatch::default() };
+    let signs = [
+        (unsettled, "not settled", symbol(Symbol::Ring)),
+        (zero, "cannot be told from zero", symbol(Symbol::Down(true))),
+        (figure.shown().any(|series| series.pinned), "pinned run", faint),
+    ];
+    let entry = |(_, name, swatch)| Entry { name, colour, swatch, is_group: false, curve: None, on: None };
+    signs.into_iter().filter(|sign| sign.0).map(entry).collect()
+}
+
+/// The legend: groups first, where there are several, then labels, then signs.
+pub(super) fn entries(figure: &Figure, theme: Theme) -> Vec<Entry<'_>> {
+    let is_named = |series: &&Series| !series.pinned && !matches!(series.shape, Shape::Heat(_));
+    let all: Vec<&Series> = figure.series.iter().filter(is_named).collect();
+    let members = |test: &dyn Fn(&Series) -> bool| {
+        all.iter().copied().filter(|series| test(series)).collect::<Vec<_>>()
+    };
+    let groups = distinct(&all, |series| &series.group);
+    let grouped = groups.len() > 1;
+    let mut entries = Vec::new();
+    for name in groups {
+        let members = members(&|series| series.group == name);
+        if grouped || figure.hides(name) || members.iter().all(|series| series.label.is_empty()) {
+            entries.push(group_entry(name, &members, figure, theme));
+        }
+    }
+    for name in distinct(&all, |series| &series.label) {
+        entries.push(label_entry(name, &members(&|series| series.label == name), grouped, figure, theme));
+    }
+    entries.extend(signs(figure, theme));
+    entries
+}
+
+impl Entry<'_> {
+    /// The name by which the `hide` key knows it.
+    pub fn key(&self) -> String {
+        label::plain(self.name)
+    }
+}

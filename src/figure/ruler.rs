@@ -1,0 +1,166 @@
+//! An axis with its ends fixed: the map between values and fractions of its length.
+
+use super::{Axis, Scale};
+
+/// Values that agree to this share of their size differ only by rounding, and count as one.
+const FLAT: f64 = 1e-12;
+/// The shortest linear axis.
+const SHORTEST: f64 = 1e-300;
+/// Positions are cut off this many axis lengths away, so that clipping cannot overflow.
+const FAR: f64 = 1e150;
+
+/// Finite, distinct, ascending ends and the spacing between them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ruler {
+    /// The spacing.
+    pub scale: Scale,
+    /// The ends, after [`Scale::forward`].
+    ends: [f64; 2],
+}
+
+impl Scale {
+    /// Whether an axis of this kind has a place for `value`.
+    pub fn shows(self, value: f64) -> bool {
+        value.is_finite() && (self == Self::Linear || value > 0.0)
+    }
+
+    /// `value` in the units in which the axis is even.
+    pub(super) fn forward(self, value: f64) -> f64 {
+        if self == Self::Log { libm::log10(value) } else { value }
+    }
+
+    /// The inverse of [`Self::forward`].
+    pub(super) fn backward(self, even: f64) -> f64 {
+        if self == Self::Log { libm::pow(10.0, even).min(f64::MAX) } else { even }
+    }
+}
+
+/// The least and the greatest of the values seen so far.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Extent(pub Option<[f64; 2]>);
+
+impl Extent {
+    /// Takes in `value`, if `scale` can show it.
+    pub fn include(&mut self, value: f64, scale: Scale) {
+        if scale.shows(value) {
+            let [low, high] = self.0.unwrap_or([value; 2]);
+            self.0 = Some([low.min(value), high.max(value)]);
+        }
+    }
+}
+
+/// The least of 1, 2 and 5 times a power of ten that is at least `length`, as (factor, exponent).
+pub(super) fn round_step(length: f64) -> (i64, i32) {
+    let exponent = libm::log10(length).floor();
+    let factor = length / libm::pow(10.0, exponent);
+    match [1, 2, 5].into_iter().find(|&round| factor <= round as f64 * (1.0 + 1e-9)) {
+        Some(round) => (round, exponent as i32),
+        None => (1, exponent as i32 + 1),
+    }
+}
+
+/// The number nearest to `digits` × 10^`exponent`.
+pub(super) fn decimal(digits: i64, exponent: i32) -> f64 {
+    format!("{digits}e{exponent}").parse().unwrap_or(f64::NAN)
+}
+
+impl Ruler {
+    /// A ruler between two values that `scale` can show, in either order. Equal values get room around them.
+    pub fn between(scale: Scale, [first, second]: [f64; 2]) -> Self {
+        let (low, high) = (scale.forward(first.min(second)), scale.forward(first.max(second)));
+        let size = low.abs().max(high.abs());
+        let room = match scale {
+            Scale::Log if high - low <= FLAT * size.max(1.0) => 0.5,
+            Scale::Linear if size < SHORTEST => 1.0,
+            Scale::Linear if high - low <= (FLAT * size).max(SHORTEST) => (size / 10.0).max(SHORTEST),
+            _ => 0.0,
+        };
+        Self { scale, ends: [low, high] }.with_ends([low - room, high + room])
+    }
+
+    /// The ruler of an axis whose ends are given and can be shown.
+    pub(super) fn given(axis: &Axis) -> Option<Self> {
+        let range = axis.range.filter(|ends| ends.iter().all(|&end| axis.scale.shows(end)))?;
+        Some(Self::between(axis.scale, range))
+    }
+
+    /// A ruler for data with the given extent.
+    pub(super) fn around(scale: Scale, extent: Extent) -> Self {
+        Self::between(scale, extent.0.unwrap_or(if scale == Scale::Log { [1.0, 10.0] } else { [0.0, 1.0] }))
+    }
+
+    fn with_ends(self, ends: [f64; 2]) -> Self {
+        let limits = if self.scale == Scale::Log { [-324.0, 308.5] } else { [f64::MIN, f64::MAX] };
+        Self { ends: ends.map(|end| end.clamp(limits[0], limits[1])), ..self }
+    }
+
+    /// Half of the length, which is finite even where the length is not.
+    pub(super) fn half_length(&self) -> f64 {
+        self.ends[1] / 2.0 - self.ends[0] / 2.0
+    }
+
+    /// The same ruler, longer at each end by `share` of its length.
+    pub(super) fn padded(self, share: f64) -> Self {
+        let room = self.half_length() * (2.0 * share);
+        self.with_ends([self.ends[0] - room, self.ends[1] + room])
+    }
+
+    /// The same ruler with a little room and round ends, so that it holds still while data change a
+    /// little. An end at zero stays there.
+    pub(super) fn rounded(self) -> Self {
+        let (factor, exponent) = round_step(self.half_length() / 12.0);
+        let step = decimal(factor, exponent);
+        let [low, high] = self.padded(0.02).ends;
+        let mut ends = [(low / step).floor() * step, (high / step).ceil() * step];
+        for (end, old) in ends.iter_mut().zip(self.ends) {
+            if self.scale == Scale::Linear && old == 0.0 {
+                *end = 0.0;
+            }
+        }
+        self.with_ends(ends)
+    }
+
+    /// The ends in the units in which the axis is even.
+    pub(super) fn even_ends(&self) -> [f64; 2] {
+        self.ends
+    }
+
+    /// The values at the two ends.
+    pub fn ends(&self) -> [f64; 2] {
+        self.ends.map(|end| self.scale.backward(end))
+    }
+
+    /// Where `value` lies, from 0 at the lower end to 1 at the upper. NaN if it has no place.
+    pub fn fraction(&self, value: f64) -> f64 {
+        if !self.scale.shows(value) {
+            return f64::NAN;
+        }
+        ((self.scale.forward(value) / 2.0 - self.ends[0] / 2.0) / self.half_length()).clamp(-FAR, FAR)
+    }
+
+    /// Like [`Self::fraction`], for the edge of an area: infinities, and what a log axis cannot show, lie far off.
+    pub(super) fn edge(&self, value: f64) -> f64 {
+        match self.fraction(value) {
+            fraction if !fraction.is_nan() || value.is_nan() => fraction,
+            _ if value > 0.0 => FAR,
+            _ => -FAR,
+        }
+    }
+
+    /// The value at `fraction` of the length.
+    pub fn value(&self, fraction: f64) -> f64 {
+        let even = 2.0 * (self.ends[0] / 2.0 + fraction * self.half_length());
+        self.scale.backward(even.clamp(f64::MIN, f64::MAX))
+    }
+
+    /// The value at `fraction`, with no more digits than tell it from those a `share` of the length away.
+    pub fn round_value(&self, fraction: f64, share: f64) -> f64 {
+        let value = self.value(fraction);
+        let blur =
+            (self.value(fraction + share) - value).abs().max((self.value(fraction - share) - value).abs());
+        let exponent = libm::log10(blur.min(if self.scale == Scale::Log { value } else { blur })).floor();
+        let digits = (value / libm::pow(10.0, exponent)).round();
+        let round = decimal(digits as i64, exponent as i32);
+        if digits.abs() < 1e15 && self.scale.shows(round) { round } else { value }
+    }
+}

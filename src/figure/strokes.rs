@@ -1,0 +1,249 @@
+//! Series as lines, areas and symbols in the unit square: the geometry that every output shares.
+
+use super::fit::{cell_edges, colour_ruler};
+use super::look::{Colour, Pen};
+use super::{Figure, Heat, Point, Reading, Role, Ruler, Scale, Series, Shape, Theme, clip};
+
+/// The share of a line's opacity that its band has.
+pub(super) const BAND: f64 = 0.2;
+
+/// A small sign that keeps its size and shape on any axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Symbol {
+    /// One sample of a cloud.
+    Speck,
+    /// An estimate.
+    Disc,
+    /// An estimate that has not settled.
+    Ring,
+    /// The upper end of an interval that holds zero, and whether it has settled.
+    Down(bool),
+    /// A point that theory gives.
+    Diamond,
+    /// A point that only guides the eye.
+    Cross,
+    /// The direction of a flow, as a velocity in the unit square.
+    Arrow(Point),
+}
+
+impl Symbol {
+    /// The sign of a notable point.
+    pub fn of_role(role: Role) -> Self {
+        match role {
+            Role::Estimate | Role::Path => Self::Disc,
+            Role::Exact | Role::Asymptotic | Role::Bound => Self::Diamond,
+            Role::Reference => Self::Cross,
+        }
+    }
+}
+
+/// Something to draw, already clipped.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Stroke {
+    /// A line through at least two points.
+    Line(Vec<Point>, Pen),
+    /// A filled polygon.
+    Area(Vec<Point>, Colour),
+    /// One sign at each point.
+    Symbols(Vec<Point>, Symbol, Colour),
+}
+
+/// Collects strokes for one pair of rulers.
+pub(super) struct Sketch {
+    rulers: [Ruler; 2],
+    /// What has been drawn so far.
+    pub strokes: Vec<Stroke>,
+}
+
+impl Sketch {
+    /// An empty sketch.
+    pub fn new(rulers: [Ruler; 2]) -> Self {
+        Self { rulers, strokes: Vec::new() }
+    }
+
+    /// All that a figure shows, from back to front.
+    pub fn of(figure: &Figure, rulers: [Ruler; 2], theme: Theme) -> Self {
+        let mut sketch = Self::new(rulers);
+        let over_map = figure.shown().any(|series| matches!(series.shape, Shape::Heat(_)));
+        for layer in 0..LAYERS {
+            for series in figure.shown().filter(|series| depth(series) == layer) {
+                let pen = Pen::of(series, figure, theme);
+                if let (true, Shape::Line(points)) = (over_map, &series.shape) {
+                    sketch.line(points, Pen { width: 0.34, ..Pen::hair(theme.paper().faded(0.75)) });
+                }
+                sketch.series(series, pen, theme);
+            }
+        }
+        sketch
+    }
+
+    /// Where a point lies in the unit square.
+    pub fn place(&self, [x, y]: Point) -> Point {
+        [self.rulers[0].fraction(x), self.rulers[1].fraction(y)]
+    }
+
+    fn placed_line(&mut self, points: &[Point], pen: Pen) {
+        for piece in clip::line(points) {
+            let is_dot = piece.iter().all(|point| *point == piece[0]);
+            self.strokes.push(if is_dot {
+                Stroke::Symbols(vec![piece[0]], Symbol::Speck, pen.colour)
+            } else {
+                Stroke::Line(piece, pen)
+            });
+        }
+    }
+
+    /// Draws a line through points in the units of the axes.
+    pub fn line(&mut self, points: &[Point], pen: Pen) {
+        let placed: Vec<Point> = points.iter().map(|&point| self.place(point)).collect();
+        self.placed_line(&placed, pen);
+    }
+
+    /// Draws a sign at each point, given in the units of the axes, that lies within them.
+    pub fn symbols(&mut self, points: &[Point], symbol: Symbol, colour: Colour) {
+        let placed: Vec<Point> =
+            points.iter().map(|&at| self.place(at)).filter(|&at| clip::is_inside(at)).collect();
+        if !placed.is_empty() {
+            self.strokes.push(Stroke::Symbols(placed, symbol, colour));
+        }
+    }
+
+    fn area(&mut self, corners: Vec<Point>, colour: Colour) {
+        let corners = clip::polygon(corners);
+        if corners.len() > 2 {
+            self.strokes.push(Stroke::Area(corners, colour));
+        }
+    }
+
+    fn rectangle(&mut self, across: [f64; 2], up: [f64; 2], colour: Colour) {
+        let ([left, right], [low, high]) =
+            (across.map(|x| self.rulers[0].edge(x)), up.map(|y| self.rulers[1].edge(y)));
+        self.area(vec![[left, low], [right, low], [right, high], [left, high]], colour);
+    }
+
+    fn band(&mut self, slices: &[[f64; 3]], colour: Colour) {
+        let [x, y] = self.rulers;
+        let placed: Vec<[f64; 3]> =
+            slices.iter().map(|at| [x.fraction(at[0]), y.edge(at[1]), y.edge(at[2])]).collect();
+        for stretch in placed.split(|slice| slice.iter().any(|value| value.is_nan())) {
+            if stretch.iter().any(|slice| slice[1] != slice[2]) {
+                let lower = stretch.iter().map(|slice| [slice[0], slice[1]]);
+                self.area(
+                    lower.chain(stretch.iter().rev().map(|slice| [slice[0], slice[2]])).collect(),
+                    colour,
+                );
+            }
+        }
+    }
+
+    fn hides_sign(&self, reading: &Reading) -> bool {
+        self.rulers[1].scale == Scale::Log && reading.may_be_zero()
+    }
+
+    fn curve(&mut self, readings: &[Reading], pen: Pen) {
+        let slice = |reading: &Reading| [reading.at, reading.interval()[0], reading.interval()[1]];
+        self.band(&readings.iter().map(slice).collect::<Vec<_>>(), pen.colour.faded(BAND));
+        let mut points: Vec<Point> = readings.iter().map(|reading| [reading.at, reading.value]).collect();
+        // Where the band reaches zero, a log axis magnifies mere noise, so the line fades there.
+        if readings.iter().any(|reading| self.hides_sign(reading)) {
+            self.line(&points, Pen::hair(pen.colour.faded(0.45)));
+            for (point, _) in points.iter_mut().zip(readings).filter(|(_, reading)| self.hides_sign(reading))
+            {
+                point[1] = f64::NAN;
+            }
+        }
+        self.line(&points, pen);
+    }
+
+    fn error_bar(&mut self, reading: &Reading, pen: Pen) {
+        let [low, high] = reading.interval();
+        if self.hides_sign(reading) {
+            return self.symbols(&[[reading.at, high]], Symbol::Down(reading.settled), pen.colour);
+        }
+        if low < high {
+            self.line(&[[reading.at, low], [reading.at, high]], Pen { width: 0.1, ..pen.solid() });
+        }
+        let symbol = if reading.settled { Symbol::Disc } else { Symbol::Ring };
+        self.symbols(&[[reading.at, reading.value]], symbol, pen.colour);
+    }
+
+    fn arrow(&mut self, [at, velocity]: [Point; 2], colour: Colour) {
+        let speed = |side: usize| {
+            let ruler = &self.rulers[side];
+            let stretch = if ruler.scale == Scale::Log { at[side] * std::f64::consts::LN_10 } else { 1.0 };
+            velocity[side] / stretch / ruler.half_length()
+        };
+        let direction = [speed(0), speed(1)];
+        let size = libm::hypot(direction[0], direction[1]);
+        if size.is_normal() {
+            self.symbols(&[at], Symbol::Arrow(direction.map(|part| part / size)), colour);
+        }
+    }
+
+    fn heat(&mut self, heat: &Heat, theme: Theme) {
+        let colours = colour_ruler(heat);
+        let across = cell_edges(&heat.columns, self.rulers[0].scale);
+        let up = cell_edges(&heat.rows, self.rulers[1].scale);
+        let mut unsettled = Vec::new();
+        for (index, cell) in heat.cells.iter().enumerate().take(heat.columns.len() * heat.rows.len()) {
+            let (row, column) = (index / heat.columns.len(), index % heat.columns.len());
+            let centre = [heat.columns[column], heat.rows[row]];
+            if heat.scale.shows(cell.value) && !self.place(centre).into_iter().any(f64::is_nan) {
+                let colour = Colour::of_heat(colours.fraction(cell.value));
+                self.rectangle([across[column], across[column + 1]], [up[row], up[row + 1]], colour);
+                unsettled.extend((!cell.settled).then_some(centre));
+            }
+        }
+        self.symbols(&unsettled, Symbol::Ring, theme.muted());
+    }
+
+    fn series(&mut self, series: &Series, pen: Pen, theme: Theme) {
+        let [x, y] = self.rulers;
+        let fill = fill(series, pen);
+        match &series.shape {
+            Shape::Line(points) => self.line(points, pen),
+            Shape::Trail(points) => self.line(points, Pen::hair(pen.colour.faded(0.3))),
+            Shape::Curve(readings) => self.curve(readings, pen),
+            Shape::Points(readings) => readings.iter().for_each(|reading| self.error_bar(reading, pen)),
+            Shape::Band(slices) => self.band(slices, fill),
+            Shape::Histogram(bars) => {
+                let outline =
+                    bars.iter().flat_map(|&[left, right, top]| [[left, 0.0, top], [right, 0.0, top]]);
+                self.band(&outline.collect::<Vec<_>>(), fill);
+            }
+            Shape::Cloud(points) => self.symbols(points, Symbol::Speck, fill),
+            Shape::Marks(points) => self.symbols(points, Symbol::of_role(series.role), pen.colour),
+            Shape::Arrows(arrows) => arrows.iter().for_each(|&arrow| self.arrow(arrow, pen.colour)),
+            Shape::Level(at) => self.placed_line(&[[0.0, y.fraction(*at)], [1.0, y.fraction(*at)]], pen),
+            Shape::Upright(at) => self.placed_line(&[[x.fraction(*at), 0.0], [x.fraction(*at), 1.0]], pen),
+            Shape::Span(edges) => self.rectangle(*edges, [f64::NEG_INFINITY, f64::INFINITY], fill),
+            Shape::Heat(heat) => self.heat(heat, theme),
+        }
+    }
+}
+
+/// The colour of a series' area or specks.
+pub(super) fn fill(series: &Series, pen: Pen) -> Colour {
+    let opaque = if series.role == Role::Path { pen.colour.faded(2.0) } else { pen.colour };
+    opaque.faded(match &series.shape {
+        Shape::Cloud(points) => (11.0 / (points.len() as f64).sqrt()).clamp(0.25, 0.8),
+        Shape::Histogram(_) => 0.38,
+        Shape::Span(_) => 0.1,
+        _ => 0.13,
+    })
+}
+
+const LAYERS: usize = 7;
+
+/// How far to the front a series is drawn. Theory lies on simulation, and points on lines.
+fn depth(series: &Series) -> usize {
+    match (&series.shape, series.role) {
+        (Shape::Heat(_) | Shape::Span(_) | Shape::Arrows(_), _) => 0,
+        _ if series.pinned => 1,
+        (Shape::Band(_) | Shape::Histogram(_), _) => 2,
+        (Shape::Points(_) | Shape::Marks(_), _) => 6,
+        (Shape::Cloud(_), _) | (_, Role::Path) => 3,
+        (_, Role::Estimate) => 4,
+        _ => 5,
+    }
+}
