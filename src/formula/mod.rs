@@ -1,1 +1,38 @@
-//! The formula layer.
+//! Formulas as people write them: text → syntax tree with spans → MathML or LaTeX.
+//!
+//! Reading has four stages. `glyphs` reduces Unicode and LaTeX to a small alphabet, `tokens` finds
+//! the numbers and names in it, `parser` builds the tree, and `resolve` settles what depends on
+//! which names exist (is `Ax` a name or a product?). Each stage keeps its place in the original
+//! text, and refuses what has two readings.
+//!
+//! ```
+//! use twoscale::formula::{latex, parse};
+//!
+//! assert_eq!(latex(&parse("2·y − np.exp(−y)")?), "2 y - e^{-y}");
+//! assert_eq!(parse("1/2y").unwrap_err().rewrites, ["(1/2)y", "1/(2y)"]);
+//! # Ok::<(), twoscale::formula::FormulaError>(())
+//! ```
+
+mod error;
+mod function;
+mod glyphs;
+mod matrix;
+mod names;
+mod notation;
+mod numbers;
+mod parser;
+mod resolve;
+mod syntax;
+mod tokens;
+mod typeset;
+mod unicode;
+
+pub use error::{FormulaError, Span};
+pub use function::Function;
+pub use matrix::parse_matrix;
+pub use names::{canonical_name, check_name, nearest};
+pub use numbers::number_field;
+pub use parser::{MAX_DEPTH, parse};
+pub use resolve::{Vocabulary, resolve};
+pub use syntax::{Expr, Kind, Operator};
+pub use typeset::{latex, mathml, name_latex, name_mathml};

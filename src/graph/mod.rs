@@ -22,6 +22,7 @@
 mod analyse;
 mod arithmetic;
 mod differentiate;
+mod elaborate;
 mod evaluate;
 mod op;
 mod simplify;
@@ -29,6 +30,7 @@ mod store;
 mod tape;
 
 pub use analyse::{Degree, Kink};
+pub use elaborate::{Scope, Tensor, elaborate, evaluate};
 pub use evaluate::Evaluator;
 pub use op::{Function, Op, Table};
 pub use store::{Definition, Graph, Node};

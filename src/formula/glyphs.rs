@@ -1,0 +1,244 @@
+//! Reduces Unicode and LaTeX to a small alphabet, keeping each character's place in the text.
+//!
+//! `x²` becomes `x^{2}`, `\alpha` becomes `α`, and `\left(` becomes `(`.
+
+use super::error::excerpt;
+use super::unicode::{self, BREAK};
+use super::{FormulaError, Span};
+
+// Marks that have no character of their own take those of Unicode's pictures of control codes.
+/// `\frac`.
+pub(super) const FRACTION: char = '␀';
+/// A bar that is known to open, such as `\left|`. The next three are its kin.
+pub(super) const OPEN_BAR: char = '␁';
+pub(super) const CLOSE_BAR: char = '␂';
+pub(super) const OPEN_NORM: char = '␃';
+pub(super) const CLOSE_NORM: char = '␄';
+/// `\begin{pmatrix}` and the like. Inside, `&` stays and `\\` becomes `;`.
+pub(super) const OPEN_TABLE: char = '␅';
+pub(super) const CLOSE_TABLE: char = '␆';
+
+/// Commands that only space or size what follows.
+const LAYOUT: &str = "displaystyle textstyle limits nolimits big Big bigg Bigg middle hline rm bf it";
+/// Commands that only choose a font for their argument.
+const FONTS: &str = "mathrm mathbf mathit mathsf mathcal mathbb boldsymbol bm vec text textrm textbf textit \
+    operatorname mathop";
+const TABLES: &str = "matrix pmatrix bmatrix Bmatrix smallmatrix psmallmatrix bsmallmatrix array tabular";
+const DISPLAYS: &str = "equation displaymath math";
+
+/// A character of the small alphabet, and the text that gave it.
+#[derive(Clone)]
+pub(super) struct Glyph {
+    pub symbol: char,
+    pub span: Span,
+}
+
+/// Whether `word` is in a list of words with spaces between them.
+pub(super) fn among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|known| known == word)
+}
+
+pub(super) fn glyphs(text: &str) -> Result<Vec<Glyph>, FormulaError> {
+    let mut reader = Reader { text, start: 0, at: 0, glyphs: Vec::with_capacity(text.len()) };
+    while let Some(character) = reader.rest().chars().next() {
+        reader.start = reader.at;
+        reader.at += character.len_utf8();
+        reader.character(character)?;
+    }
+    Ok(reader.glyphs)
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    /// Where the character or command being read began.
+    start: usize,
+    at: usize,
+    glyphs: Vec<Glyph>,
+}
+
+impl<'a> Reader<'a> {
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    fn push(&mut self, symbol: char) {
+        self.glyphs.push(Glyph { symbol, span: self.start..self.at });
+    }
+
+    fn push_all(&mut self, symbols: &str) {
+        symbols.chars().for_each(|symbol| self.push(symbol));
+    }
+
+    fn skip(&mut self, prefix: &str) -> bool {
+        let found = self.rest().starts_with(prefix);
+        self.at += if found { prefix.len() } else { 0 };
+        found
+    }
+
+    fn skip_spaces(&mut self) {
+        while self.skip(" ") {}
+    }
+
+    fn refuse(&self, message: impl Into<String>) -> Result<(), FormulaError> {
+        Err(FormulaError::new(&(self.start..self.at), message))
+    }
+
+    fn character(&mut self, character: char) -> Result<(), FormulaError> {
+        match character {
+            '\\' => return self.command(),
+            '$' => {}
+            '\u{ad}' => {
+                return self.refuse(
+                    "There is an invisible soft hyphen here, which some PDFs give for a minus sign. \
+                     Type - in its place, or delete it.",
+                );
+            }
+            FRACTION..=CLOSE_TABLE => {
+                return self.refuse(format!("{character} has no meaning in a formula."));
+            }
+            _ if unicode::superscript(character).is_some() => self.script("^{", unicode::superscript),
+            _ if unicode::subscript(character).is_some() => self.script("_{", unicode::subscript),
+            _ => match (unicode::expansion(character), unicode::plain(character)) {
+                (Some(text), _) => self.push_all(text),
+                (None, Some(symbol)) => self.push(symbol),
+                (None, None) => {}
+            },
+        }
+        Ok(())
+    }
+
+    /// Reads a run of raised or lowered characters.
+    fn script(&mut self, opening: &str, meaning: fn(char) -> Option<char>) {
+        self.push_all(opening);
+        self.at = self.start;
+        while let Some(character) = self.rest().chars().next() {
+            // No raised decimal point is in common use: α¹·⁵ and α¹.⁵ stand in for one.
+            let after = self.rest()[character.len_utf8()..].chars().next().and_then(meaning);
+            let is_point = matches!(character, '.' | '·' | '⋅') && after.is_some_and(|c| c.is_ascii_digit());
+            let Some(symbol) = meaning(character).or(is_point.then_some('.')) else { break };
+            self.start = self.at;
+            self.at += character.len_utf8();
+            self.push(symbol);
+        }
+        self.push('}');
+    }
+
+    fn command(&mut self) -> Result<(), FormulaError> {
+        let rest = self.rest();
+        let letters = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
+        let name = &rest[..letters.max(rest.chars().next().map_or(0, char::len_utf8))];
+        self.at += name.len();
+        match name {
+            "," | ";" | ":" | " " | "quad" | "qquad" => self.push(' '),
+            "!" | "(" | ")" | "[" | "]" => self.push(BREAK),
+            "{" | "}" | "_" | "%" => self.push_all(name),
+            "\\" | "cr" => self.push(';'),
+            "|" | "Vert" => self.push('‖'),
+            "vert" | "mid" => self.push('|'),
+            "lvert" => self.push(OPEN_BAR),
+            "rvert" => self.push(CLOSE_BAR),
+            "lVert" => self.push(OPEN_NORM),
+            "rVert" => self.push(CLOSE_NORM),
+            "langle" => self.push('⟨'),
+            "rangle" => self.push('⟩'),
+            "cdot" => self.push('·'),
+            "times" | "ast" => self.push('*'),
+            "div" => self.push('/'),
+            "odot" | "circ" => self.push('⊙'),
+            "top" | "intercal" => self.push('⊤'),
+            "infty" => self.push('∞'),
+            "sqrt" => self.push('√'),
+            "frac" | "dfrac" | "tfrac" | "cfrac" | "nicefrac" => self.fraction(),
+            "left" | "bigl" | "Bigl" | "biggl" | "Biggl" => self.fence(OPEN_BAR, OPEN_NORM),
+            "right" | "bigr" | "Bigr" | "biggr" | "Biggr" => self.fence(CLOSE_BAR, CLOSE_NORM),
+            "begin" => return self.environment(OPEN_TABLE),
+            "end" => return self.environment(CLOSE_TABLE),
+            _ if among(name, LAYOUT) => self.push(BREAK),
+            _ if among(name, FONTS) => self.font(),
+            _ => return self.named(name),
+        }
+        Ok(())
+    }
+
+    /// A Greek letter or a function.
+    fn named(&mut self, name: &str) -> Result<(), FormulaError> {
+        if let Some(letter) = unicode::greek_letter(name.strip_prefix("var").unwrap_or(name)) {
+            self.push(letter);
+        } else if super::Function::named(name).is_some() {
+            self.word(name);
+        } else {
+            return self
+                .refuse(format!("\\{} is not a LaTeX command that a formula can use.", excerpt(name)));
+        }
+        Ok(())
+    }
+
+    /// A word that stays apart from its neighbours, but keeps its subscript.
+    fn word(&mut self, word: &str) {
+        if !matches!(self.glyphs.last(), Some(Glyph { symbol: '_', .. })) {
+            self.push(BREAK);
+        }
+        self.push_all(word);
+        if !self.rest().starts_with('_') {
+            self.push(BREAK);
+        }
+    }
+
+    /// In `\frac12`, each character is an argument.
+    fn fraction(&mut self) {
+        self.push(FRACTION);
+        for _ in 0..2 {
+            self.skip_spaces();
+            let Some(byte) = self.rest().bytes().next().filter(u8::is_ascii_alphanumeric) else { return };
+            self.start = self.at;
+            self.at += 1;
+            self.push(char::from(byte));
+            self.push(BREAK);
+        }
+    }
+
+    fn fence(&mut self, bar: char, norm: char) {
+        self.skip_spaces();
+        if self.skip("|") || self.skip("\\vert") {
+            self.push(bar);
+        } else if self.skip("\\|") || self.skip("\\Vert") {
+            self.push(norm);
+        } else {
+            self.skip(".");
+            self.push(BREAK);
+        }
+    }
+
+    /// The argument in braces that comes next, if it is short and holds no other braces.
+    fn argument(&self) -> Option<&'a str> {
+        let inside = self.rest().strip_prefix('{')?;
+        let length = inside.bytes().take(200).position(|byte| byte == b'{' || byte == b'}')?;
+        inside[length..].starts_with('}').then(|| &inside[..length])
+    }
+
+    fn font(&mut self) {
+        self.skip_spaces();
+        let Some(argument) = self.argument() else { return self.push(BREAK) };
+        let greek = argument.strip_prefix('\\').and_then(unicode::greek_letter).map(String::from);
+        if greek.is_some() || argument.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+            self.at += argument.len() + 2;
+            self.word(greek.as_deref().unwrap_or(argument));
+        }
+    }
+
+    fn environment(&mut self, mark: char) -> Result<(), FormulaError> {
+        let argument = self.argument();
+        self.at += argument.map_or(0, |argument| argument.len() + 2);
+        let name = argument.unwrap_or_default().trim_end_matches('*');
+        if among(name, TABLES) {
+            if mark == OPEN_TABLE && among(name, "array tabular") {
+                self.at += self.argument().map_or(0, |columns| columns.len() + 2);
+            }
+            self.push(mark);
+        } else if !among(name, DISPLAYS) {
+            return self
+                .refuse("Of LaTeX's environments, only matrices can be read, such as \\begin{pmatrix}.");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,46 @@
+//! The spelling of names.
+
+use super::Function;
+use super::error::excerpt;
+use super::tokens::{Lexeme, Token, tokens};
+
+fn single_name(text: &str) -> Option<String> {
+    match tokens(text).ok()?.as_slice() {
+        [Token { lexeme: Lexeme::Name(name), .. }, _] => Some(name.clone()),
+        _ => None,
+    }
+}
+
+/// The spelling under which formulas know a name: `α` is `alpha`, and `b_1` and `b₁` are `b1`.
+/// Text that is not a name is returned as it is.
+pub fn canonical_name(text: &str) -> String {
+    single_name(text).unwrap_or_else(|| text.into())
+}
+
+/// The canonical spelling of a name that is being defined, or why no formula could use it.
+pub fn check_name(text: &str) -> Result<String, String> {
+    match single_name(text) {
+        Some(name) if Function::named(&name).is_some_and(Function::may_go_bare) => {
+            Err(format!("{name} is a function. Choose another name."))
+        }
+        Some(name) => Ok(name),
+        None => Err(format!(
+            "\"{}\" cannot be a name. A name is a word or one Greek letter, which digits or a subscript may \
+             follow, as in rate, b2 or σ_max.",
+            excerpt(text)
+        )),
+    }
+}
+
+/// The known name that `name` is most likely a slip for, if any is close.
+pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+    let lower = name.to_ascii_lowercase();
+    let allowed = if name.len() > 40 { return None } else { (name.len() + 1) / 3 };
+    let similar_length = known.iter().filter(|known| known.len().abs_diff(name.len()) <= allowed);
+    let distances =
+        similar_length.map(|&known| (strsim::osa_distance(&lower, &known.to_ascii_lowercase()), known));
+    distances
+        .min_by_key(|&(distance, _)| distance)
+        .filter(|&(distance, _)| distance <= allowed)
+        .map(|near| near.1)
+}

@@ -1,0 +1,256 @@
+//! Recursive descent over the tokens. This file has the operators, from the loosest to the tightest.
+
+mod brackets;
+mod calls;
+mod mistakes;
+
+use super::glyphs::{FRACTION, OPEN_BAR, OPEN_NORM, OPEN_TABLE};
+use super::tokens::{EACH_POWER, Lexeme, Token, tokens};
+use super::{Expr, FormulaError, Function, Kind, Operator, Span};
+
+/// How deeply brackets, calls, powers and signs may nest. Sums and products may have any length.
+pub const MAX_DEPTH: usize = 100;
+
+type Parsed<T = Expr> = Result<T, FormulaError>;
+
+/// Reads a formula in plain, Unicode, Python, MATLAB or LaTeX spelling.
+pub fn parse(text: &str) -> Result<Expr, FormulaError> {
+    let tokens = tokens(text)?;
+    let is_first_index = |three: &[Token]| {
+        matches!(three[0].lexeme, Lexeme::Name(_))
+            && three[1].lexeme == Lexeme::Symbol('[')
+            && three[2].lexeme == Lexeme::Number(0.0)
+    };
+    let counts_from_zero = tokens.windows(3).any(is_first_index);
+    let mut parser = Parser {
+        text,
+        tokens,
+        at: 0,
+        depth: 0,
+        inside: Inside::default(),
+        is_latex: text.contains('\\'),
+        counts_from_zero,
+    };
+    parser.skip_left_side();
+    let formula = parser.sum()?;
+    // A formula that ends a sentence or a line of code keeps its punctuation.
+    let _ = parser.skip('.') || parser.skip(',') || parser.skip(';');
+    if parser.peek(0).lexeme == Lexeme::End {
+        return Ok(formula);
+    }
+    if matches!(parser.tokens[parser.at - 1].lexeme, Lexeme::Symbol('.' | ',' | ';')) {
+        parser.at -= 1;
+    }
+    Err(parser.unexpected())
+}
+
+/// What the innermost bracket changes in the grammar.
+#[derive(Clone, Copy, Default)]
+struct Inside {
+    /// The bar that would close it.
+    bar: Option<char>,
+    /// Whether a space parts two entries, as in MATLAB's `[1 -2]`.
+    spaces_part: bool,
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    tokens: Vec<Token>,
+    at: usize,
+    depth: usize,
+    inside: Inside,
+    is_latex: bool,
+    /// Whether some index is `[0]`, which shows that all of them count as in Python.
+    counts_from_zero: bool,
+}
+
+impl Parser<'_> {
+    fn peek(&self, ahead: usize) -> &Token {
+        &self.tokens[(self.at + ahead).min(self.tokens.len() - 1)]
+    }
+
+    fn symbol(&self, ahead: usize) -> Option<char> {
+        if let Lexeme::Symbol(symbol) = self.peek(ahead).lexeme { Some(symbol) } else { None }
+    }
+
+    fn skip(&mut self, symbol: char) -> bool {
+        let found = self.symbol(0) == Some(symbol);
+        self.at += usize::from(found);
+        found
+    }
+
+    /// Where the next token starts.
+    fn here(&self) -> usize {
+        self.peek(0).span.start
+    }
+
+    /// From `start` to the end of the last token read.
+    fn since(&self, start: usize) -> Span {
+        start..self.tokens[self.at.saturating_sub(1)].span.end.max(start)
+    }
+
+    fn made(&self, kind: Kind, start: usize) -> Expr {
+        Expr::new(kind, self.since(start))
+    }
+
+    /// The text between two places.
+    fn written(&self, start: usize, end: usize) -> &str {
+        self.text.get(start..end).unwrap_or_default().trim_ascii()
+    }
+
+    fn deepen(&mut self) -> Parsed<()> {
+        self.depth += 1;
+        if self.depth <= MAX_DEPTH {
+            return Ok(());
+        }
+        let message =
+            format!("The formula nests too deeply: the limit is {MAX_DEPTH} brackets, calls and signs.");
+        Err(FormulaError::new(&self.peek(0).span, message))
+    }
+
+    fn nested(&mut self, read: fn(&mut Self) -> Parsed) -> Parsed {
+        self.deepen()?;
+        let expr = read(self)?;
+        self.depth -= 1;
+        Ok(expr)
+    }
+
+    /// Passes over the `g =` or `g(x, y) =` of a pasted definition.
+    fn skip_left_side(&mut self) {
+        let names_drift = matches!(&self.peek(0).lexeme, Lexeme::Name(name) if name == "f" || name == "g");
+        let is_argument =
+            |token: &&Token| matches!(token.lexeme, Lexeme::Name(_) | Lexeme::Symbol('(' | ',' | ';' | ')'));
+        let length = self.tokens.iter().take_while(is_argument).count();
+        if names_drift && self.symbol(length) == Some('=') {
+            self.at = length + 1;
+        }
+    }
+
+    fn sum(&mut self) -> Parsed {
+        let start = self.here();
+        let mut terms = vec![self.signed(Self::product)?];
+        while let Some(sign @ ('+' | '-')) = self.symbol(0) {
+            if self.inside.spaces_part && self.peek(0).spaced && !self.peek(1).spaced {
+                break;
+            }
+            let at_sign = self.here();
+            self.at += 1;
+            let term = self.signed(Self::product)?;
+            terms.push(if sign == '-' { term.negated(at_sign) } else { term });
+        }
+        Ok(if terms.len() == 1 { terms.remove(0) } else { self.made(Kind::Sum(terms), start) })
+    }
+
+    /// Any number of signs, and then what `read` reads.
+    fn signed(&mut self, read: fn(&mut Self) -> Parsed) -> Parsed {
+        let start = self.here();
+        let Some(sign @ ('+' | '-')) = self.symbol(0) else { return read(self) };
+        self.at += 1;
+        self.deepen()?;
+        let operand = self.signed(read)?;
+        self.depth -= 1;
+        Ok(if sign == '-' { operand.negated(start) } else { operand })
+    }
+
+    fn product(&mut self) -> Parsed {
+        let start = self.here();
+        let mut factors = vec![(Operator::Times, self.power()?)];
+        // Where the present run of factors with no operator between them began.
+        let mut run = 0;
+        loop {
+            let operator = match self.symbol(0) {
+                Some('*') => Operator::Times,
+                Some('·') => Operator::Dot,
+                Some('⊙') => Operator::Each,
+                Some('/') => Operator::Over,
+                _ if self.factor_follows() => {
+                    let factor = self.adjacent_factor(&factors, run)?;
+                    factors.push((Operator::Times, factor));
+                    continue;
+                }
+                _ => break,
+            };
+            self.at += 1;
+            let factor = self.signed(Self::power)?;
+            if operator == Operator::Over {
+                self.check_divisor(&factors[factors.len() - 1].1, &factor)?;
+            }
+            run = factors.len();
+            factors.push((operator, factor));
+        }
+        Ok(if factors.len() == 1 { factors.remove(0).1 } else { self.made(Kind::Product(factors), start) })
+    }
+
+    /// Whether the next token starts a factor of a product that is written without an operator.
+    fn factor_follows(&self) -> bool {
+        let starts_factor = match self.peek(0).lexeme {
+            Lexeme::Number(_) | Lexeme::Name(_) => true,
+            Lexeme::Symbol(bar @ ('|' | '‖')) => self.inside.bar != Some(bar),
+            Lexeme::Symbol(symbol) => {
+                matches!(
+                    symbol,
+                    '(' | '[' | '{' | '⟨' | '√' | '∛' | FRACTION | OPEN_BAR | OPEN_NORM | OPEN_TABLE
+                )
+            }
+            Lexeme::End => false,
+        };
+        starts_factor && !(self.inside.spaces_part && self.peek(0).spaced)
+    }
+
+    /// An operand with its exponents and transposes.
+    fn power(&mut self) -> Parsed {
+        let (start, depth) = (self.here(), self.depth);
+        let mut base = self.operand()?;
+        loop {
+            let kind = if self.skip_transpose() {
+                Kind::Call(Function::Transpose, vec![base])
+            } else if self.skip('^') {
+                Kind::Power(Box::new(base), Box::new(self.exponent()?))
+            } else if self.skip(EACH_POWER) {
+                Kind::Call(Function::Pow, vec![base, self.exponent()?])
+            } else {
+                self.depth = depth;
+                return Ok(base);
+            };
+            base = self.made(kind, start);
+            self.deepen()?;
+        }
+    }
+
+    fn exponent(&mut self) -> Parsed {
+        if self.symbol(0) == Some('{') {
+            return self.nested(Self::operand);
+        }
+        // Not `power`, for which the `(x)` of `A^T(x)` or the `(2)` of `x^n(2)` would belong to the name.
+        if matches!(&self.peek(0).lexeme, Lexeme::Name(name) if name == "T") {
+            self.at += 1;
+            return Ok(Expr::new(Kind::Name("T".into()), self.tokens[self.at - 1].span.clone()));
+        }
+        self.nested(|parser| parser.signed(Self::power))
+    }
+
+    fn skip_transpose(&mut self) -> bool {
+        let length = match [0, 1, 2, 3].map(|ahead| self.symbol(ahead)) {
+            [Some('\'' | '⊤'), ..] => 1,
+            [Some('^'), Some('⊤'), ..] => 2,
+            [Some('^'), Some('{'), Some('⊤'), Some('}')] => 4,
+            _ => 0,
+        };
+        self.at += length;
+        length > 0
+    }
+
+    fn operand(&mut self) -> Parsed {
+        let Token { lexeme, span, .. } = self.peek(0).clone();
+        match lexeme {
+            Lexeme::Number(value) => {
+                self.at += 1;
+                Ok(Expr::new(Kind::Number(value), span))
+            }
+            Lexeme::Name(name) => self.named(name),
+            Lexeme::Symbol('√' | '∛') => self.root(),
+            Lexeme::Symbol(FRACTION) => self.fraction(),
+            _ => self.bracketed(),
+        }
+    }
+}

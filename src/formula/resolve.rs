@@ -1,0 +1,220 @@
+//! Settles what depends on which names exist: `x1` is a component, `x_k` is `x`, `Ax` is a product,
+//! and `A^T` is a transpose, unless something is defined under that very name.
+
+use super::error::excerpt;
+use super::function::SPELLINGS;
+use super::glyphs::among;
+use super::unicode::greek_letter;
+use super::{Expr, FormulaError, Function, Kind, Operator, Span, nearest};
+use crate::report::rounded;
+
+/// The names that a formula may use.
+pub trait Vocabulary {
+    /// The rows and columns of what is defined as `name`.
+    fn shape(&self, name: &str) -> Option<(usize, usize)>;
+
+    /// Every name, for a message to suggest from.
+    fn names(&self) -> Vec<&str> {
+        Vec::new()
+    }
+}
+
+/// `expr`, rewritten so that each of its names is in the vocabulary, or is `e` or `pi`.
+pub fn resolve(expr: &Expr, vocabulary: &dyn Vocabulary) -> Result<Expr, FormulaError> {
+    let mut resolved = expr.clone();
+    Resolver(vocabulary).visit(&mut resolved)?;
+    Ok(resolved)
+}
+
+struct Resolver<'a>(&'a dyn Vocabulary);
+
+impl Resolver<'_> {
+    fn visit(&self, expr: &mut Expr) -> Result<(), FormulaError> {
+        self.open_last_factor(expr);
+        match &mut expr.kind {
+            Kind::Name(name) => {
+                let known = self.symbol(name).or_else(|| Some(product(self.factors(name)?, &expr.span)));
+                expr.kind = known.ok_or_else(|| self.unknown(name, &expr.span, false))?;
+                return Ok(());
+            }
+            Kind::Power(base, exponent) if exponent.name() == Some("T") && self.symbol("T").is_none() => {
+                expr.kind = Kind::Call(Function::Transpose, vec![std::mem::replace(base, Expr::number(0.0))]);
+            }
+            Kind::Power(_, exponent) => self.refuse_run_together(exponent, "^")?,
+            Kind::Product(factors) => self.check_factors(factors)?,
+            _ => {}
+        }
+        expr.parts_mut().into_iter().try_for_each(|part| self.visit(part))
+    }
+
+    /// What a single name stands for.
+    fn symbol(&self, name: &str) -> Option<Kind> {
+        if self.0.shape(name).is_some() || among(name, "e pi") {
+            return Some(Kind::Name(name.into()));
+        }
+        if let Some((base, "k" | "n" | "t")) = name.rsplit_once('_').filter(|_| name.len() < 40) {
+            return self.symbol(base).filter(|_| !among(base, "e pi"));
+        }
+        let base = name.trim_end_matches(|last: char| last.is_ascii_digit());
+        let (rows, columns) = self.0.shape(base)?;
+        let index: usize = name[base.len()..].parse().ok()?;
+        let indices = match (rows, columns) {
+            // Beside a number `a`, `a1` is more likely a new name than its only component.
+            (1, 1) if !among(base, "x y") => return None,
+            (1, _) | (_, 1) => vec![index],
+            _ if name.len() == base.len() + 2 => vec![index / 10, index % 10],
+            _ => return None,
+        };
+        Some(Kind::Index(Box::new(Expr::new(Kind::Name(base.into()), 0..0)), indices))
+    }
+
+    /// The symbols of a product that is written as one word, such as `Ax` or `x1x2`. Each is one
+    /// letter with its subscript. A letter does not repeat: nobody writes v² as `vv`.
+    fn factors<'n>(&self, name: &'n str) -> Option<Vec<(&'n str, Kind)>> {
+        let mut factors: Vec<(&str, Kind)> = Vec::new();
+        let mut rest = name;
+        while !rest.is_empty() && name.len() < 40 && self.symbol(name).is_none() {
+            let greek = (2..=7).find(|&length| rest.get(..length).and_then(greek_letter).is_some());
+            let mut length = greek.unwrap_or(1);
+            length += rest.bytes().skip(length).take_while(u8::is_ascii_digit).count();
+            length += if rest[length..].starts_with('_') { 2 } else { 0 };
+            let (first, others) = rest.split_at_checked(length)?;
+            if first == "e" || factors.iter().any(|(earlier, _)| *earlier == first) {
+                return None;
+            }
+            factors.push((first, self.symbol(first)?));
+            rest = others;
+        }
+        (factors.len() > 1).then_some(factors)
+    }
+
+    fn bare_factors<'e>(&self, expr: &'e Expr) -> Option<Vec<(&'e str, Kind)>> {
+        self.factors(expr.name().filter(|_| !expr.bracketed)?)
+    }
+
+    /// In `xy^2` and `Ax'`, the exponent belongs to the last letter only.
+    fn open_last_factor(&self, expr: &mut Expr) {
+        let span = expr.span.clone();
+        let mut base = &mut *expr;
+        while let Kind::Power(..) | Kind::Index(..) | Kind::Call(Function::Transpose | Function::Pow, _) =
+            base.kind
+        {
+            let start = base.span.start;
+            base = base.parts_mut().swap_remove(0);
+            if base.bracketed || (base.span.start != start && start != span.start) {
+                return;
+            }
+        }
+        let is_postfix =
+            base.span != span && (base.span.start == span.start || base.span.start == span.start + 1);
+        let Some(factors) = self.bare_factors(base).filter(|_| is_postfix) else { return };
+        let mut names: Vec<Kind> = factors.iter().map(|(name, _)| Kind::Name((*name).into())).collect();
+        base.kind = names.pop().expect("there are several factors");
+        names.push(std::mem::replace(&mut expr.kind, Kind::Number(0.0)));
+        expr.kind = product(names.into_iter().map(|kind| ("", kind)).collect(), &span);
+    }
+
+    /// `1/xy` and `2^xy` have two readings, as `1/2y` has.
+    fn refuse_run_together(&self, expr: &Expr, operator: &str) -> Result<(), FormulaError> {
+        let expr = match &expr.kind {
+            Kind::Negate(first) | Kind::Power(first, _) if !expr.bracketed => {
+                return self.refuse_run_together(first, operator);
+            }
+            _ => expr,
+        };
+        let Some(factors) = self.bare_factors(expr) else { return Ok(()) };
+        let spelt = factors.iter().map(|(name, _)| *name).collect::<Vec<_>>().join("*");
+        let name = expr.name().unwrap_or_default();
+        let message =
+            format!("{operator}{name} is ambiguous. Write {operator}({spelt}) or {operator}{spelt}.");
+        Err(FormulaError::new(&expr.span, message).offering(vec![format!("({spelt})"), spelt]))
+    }
+
+    fn check_factors(&self, factors: &mut Vec<(Operator, Expr)>) -> Result<(), FormulaError> {
+        // Papers write A(O_k) for the value of A in the present noise state.
+        let is_state = |expr: &Expr| {
+            expr.bracketed
+                && expr.name().is_some_and(|name| among(name, "o O o_k O_k") && self.symbol(name).is_none())
+        };
+        factors.dedup_by(|(_, next), (_, name)| is_state(next) && name.span.end == next.span.start);
+        for pair in factors.windows(2) {
+            let ((_, left), (operator, right)) = (&pair[0], &pair[1]);
+            let called = left.span.end == right.span.start
+                && (right.bracketed || matches!(right.kind, Kind::Matrix(_)));
+            if *operator == Operator::Over {
+                self.refuse_run_together(right, "/")?;
+            } else if let Some(name) = left.name().filter(|_| called)
+                && self.symbol(name).is_none()
+                && self.factors(name).is_none()
+            {
+                return Err(self.unknown(name, &left.span, true));
+            }
+        }
+        Ok(())
+    }
+
+    fn unknown(&self, name: &str, span: &Span, called: bool) -> FormulaError {
+        let defined = self.0.names();
+        let mut known = defined.clone();
+        known.extend(SPELLINGS.iter().map(|(function, _)| function.name()).filter(|_| called));
+        let near = nearest(name, &known);
+        let advice = match near {
+            _ if name == "I" => " For the identity matrix of size n, write eye(n).".into(),
+            _ if Function::named(name).is_some() => format!(" For the function, write {name}(…)."),
+            Some(near) => format!(" Did you mean {near}?"),
+            None if defined.is_empty() => String::new(),
+            None => format!(" The names here are {}.", excerpt(&defined[..defined.len().min(20)].join(", "))),
+        };
+        let what = if called { "is neither a function nor a defined name" } else { "is not defined" };
+        let error = FormulaError::new(span, format!("{} {what}.{advice}", excerpt(name)));
+        FormulaError {
+            unknown: Some(name.into()),
+            ..error.offering(near.map(String::from).into_iter().collect())
+        }
+    }
+}
+
+fn product(factors: Vec<(&str, Kind)>, span: &Span) -> Kind {
+    Kind::Product(
+        factors.into_iter().map(|(_, kind)| (Operator::Times, Expr::new(kind, span.clone()))).collect(),
+    )
+}
+
+/// Gives the rows of numbers that a name stands for.
+type Values<'a> = &'a dyn Fn(&str) -> Option<Vec<Vec<f64>>>;
+
+impl Vocabulary for Values<'_> {
+    fn shape(&self, name: &str) -> Option<(usize, usize)> {
+        self(name).map(|rows| (rows.len(), rows.first().map_or(0, Vec::len)))
+    }
+}
+
+impl Expr {
+    /// The formula with numbers, to four digits, in place of the names that `values` knows.
+    /// A vector has one number in each row.
+    pub fn filled(&self, values: Values) -> Expr {
+        let mut filled = resolve(self, &values).unwrap_or_else(|_| self.clone());
+        filled.fill(values);
+        filled
+    }
+
+    fn fill(&mut self, values: Values) {
+        let rows = match &self.kind {
+            Kind::Name(name) => values(name),
+            Kind::Index(base, indices) => base.name().and_then(values).and_then(|rows| {
+                let width = rows.first()?.len();
+                let place =
+                    indices.iter().try_fold(0, |place, index| Some(place * width + index.checked_sub(1)?))?;
+                Some(vec![vec![*rows.concat().get(place)?]])
+            }),
+            _ => None,
+        };
+        let Some(mut rows) = rows else {
+            return self.parts_mut().into_iter().for_each(|part| part.fill(values));
+        };
+        for value in rows.iter_mut().flatten() {
+            *value = rounded(*value, 4).replace('−', "-").parse().unwrap_or(*value);
+        }
+        *self = Self::matrix(&rows);
+    }
+}

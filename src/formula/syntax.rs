@@ -1,0 +1,125 @@
+//! The syntax tree. Sums and products are flat, so its depth is bounded by the nesting limit.
+
+use super::{Function, Span};
+
+/// A formula, or a part of one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expr {
+    /// What it is.
+    pub kind: Kind,
+    /// Where it was written, with its brackets.
+    pub span: Span,
+    /// Whether it was written in brackets: `(xy)^2` is not `xy^2`.
+    pub bracketed: bool,
+}
+
+/// The forms that a formula can take.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    /// A number that is not negative.
+    Number(f64),
+    /// A name, in its canonical spelling.
+    Name(String),
+    /// Minus its operand.
+    Negate(Box<Expr>),
+    /// Terms to add. One that is subtracted is a `Negate`.
+    Sum(Vec<Expr>),
+    /// Factors from left to right, each with the operator before it. The first has `Times`.
+    Product(Vec<(Operator, Expr)>),
+    /// A base and its exponent.
+    Power(Box<Expr>, Box<Expr>),
+    /// A function and its arguments, of which there are as many as it takes.
+    Call(Function, Vec<Expr>),
+    /// A component, or a row and a column, counted from 1.
+    Index(Box<Expr>, Vec<usize>),
+    /// Rows of equal length. A vector has one entry in each row.
+    Matrix(Vec<Vec<Expr>>),
+}
+
+/// What joins a factor to those before it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operator {
+    /// `*`, or nothing: the matrix product where shapes call for it.
+    Times,
+    /// `·` or `@`: like `Times`, but the inner product between two vectors.
+    Dot,
+    /// `.*` or `⊙`: entry by entry.
+    Each,
+    /// `/`: entry by entry.
+    Over,
+}
+
+impl Expr {
+    pub(super) fn new(kind: Kind, span: Span) -> Self {
+        Self { kind, span, bracketed: false }
+    }
+
+    pub(super) fn negated(self, start: usize) -> Self {
+        let span = start..self.span.end;
+        Self::new(Kind::Negate(Box::new(self)), span)
+    }
+
+    /// A number to typeset.
+    pub fn number(value: f64) -> Self {
+        let size = Self::new(Kind::Number(value.abs()), 0..0);
+        if value < 0.0 { size.negated(0) } else { size }
+    }
+
+    /// Rows of numbers to typeset. A single entry stands without brackets.
+    pub fn matrix(rows: &[Vec<f64>]) -> Self {
+        match rows {
+            [row] if row.len() == 1 => Self::number(row[0]),
+            _ => {
+                let rows = rows.iter().map(|row| row.iter().copied().map(Self::number).collect());
+                Self::new(Kind::Matrix(rows.collect()), 0..0)
+            }
+        }
+    }
+
+    /// The value, if this is a number with or without a sign.
+    pub fn literal(&self) -> Option<f64> {
+        match &self.kind {
+            Kind::Number(value) => Some(*value),
+            Kind::Negate(operand) => operand.literal().map(|value| -value),
+            _ => None,
+        }
+    }
+
+    /// The name, if this is nothing else.
+    pub fn name(&self) -> Option<&str> {
+        if let Kind::Name(name) = &self.kind { Some(name) } else { None }
+    }
+
+    /// Every name, in the order written and with repeats. Functions are not among them.
+    pub fn names(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        let mut waiting = vec![self];
+        while let Some(expr) = waiting.pop() {
+            names.extend(expr.name());
+            waiting.extend(expr.parts().into_iter().rev());
+        }
+        names
+    }
+
+    pub(super) fn parts(&self) -> Vec<&Expr> {
+        match &self.kind {
+            Kind::Number(_) | Kind::Name(_) => Vec::new(),
+            Kind::Negate(part) | Kind::Index(part, _) => vec![part],
+            Kind::Sum(parts) | Kind::Call(_, parts) => parts.iter().collect(),
+            Kind::Product(factors) => factors.iter().map(|(_, factor)| factor).collect(),
+            Kind::Power(base, exponent) => vec![base, exponent],
+            Kind::Matrix(rows) => rows.iter().flatten().collect(),
+        }
+    }
+
+    pub(super) fn parts_mut(&mut self) -> Vec<&mut Expr> {
+        match &mut self.kind {
+            Kind::Number(_) | Kind::Name(_) => Vec::new(),
+            Kind::Negate(part) | Kind::Index(part, _) => vec![part],
+            Kind::Sum(parts) | Kind::Call(_, parts) => parts.iter_mut().collect(),
+            Kind::Product(factors) => factors.iter_mut().map(|(_, factor)| factor).collect(),
+            Kind::Power(base, exponent) => vec![base, exponent],
+            Kind::Matrix(rows) => rows.iter_mut().flatten().collect(),
+        }
+    }
+}

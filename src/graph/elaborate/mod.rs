@@ -1,0 +1,159 @@
+//! From a formula over numbers, vectors and matrices to scalar nodes.
+
+mod algebra;
+mod functions;
+mod tensor;
+
+pub use tensor::{Scope, Tensor};
+
+use super::{Graph, Op};
+use crate::formula::{Expr, FormulaError, Function, Kind, Span, resolve};
+
+/// The most entries that all the parts of one formula may have together.
+const MAX_ENTRIES: usize = 4 * Graph::MAX_NODES;
+
+type Elaborated = Result<Tensor, FormulaError>;
+
+/// Adds a formula to `graph`, with its names standing for what `scope` says.
+pub fn elaborate(graph: &mut Graph, expr: &Expr, scope: &Scope) -> Result<Tensor, FormulaError> {
+    if let Some(value) = expr.literal() {
+        return Ok(Tensor::scalar(graph.constant(value)));
+    }
+    Elaborator { graph, scope, entries: 0 }.tensor(&resolve(expr, scope)?)
+}
+
+/// The number that a formula gives when its names have these values. It may be infinite or NaN.
+pub fn evaluate(expr: &Expr, values: &[(&str, f64)]) -> Result<f64, FormulaError> {
+    if let Some(value) = expr.literal() {
+        return Ok(value);
+    }
+    let (mut graph, mut scope) = (Graph::new(), Scope::default());
+    for &(name, value) in values {
+        scope.insert(name, Tensor::scalar(graph.parameter(value)));
+    }
+    let tensor = elaborate(&mut graph, expr, &scope)?;
+    tensor.as_scalar().and_then(|node| graph.value(node)).ok_or_else(|| {
+        FormulaError::new(&expr.span, format!("This should be a number, but is {}.", tensor.describe()))
+    })
+}
+
+struct Elaborator<'a> {
+    graph: &'a mut Graph,
+    scope: &'a Scope,
+    /// The entries made so far. Copying them costs time even where it adds no node.
+    entries: usize,
+}
+
+impl Elaborator<'_> {
+    /// Accounts for `count` more entries or operations, before they are made.
+    fn spend(&mut self, count: usize, span: &Span) -> Result<(), FormulaError> {
+        self.entries = self.entries.saturating_add(count);
+        if self.entries <= MAX_ENTRIES && !self.graph.exhausted() {
+            return Ok(());
+        }
+        let limit = Graph::MAX_NODES;
+        let message = format!(
+            "The model is too large: the limit is {limit} operations on numbers. A product of matrices \
+             is cheaper from the right, as in A*(B*x)."
+        );
+        Err(FormulaError::new(span, message))
+    }
+
+    fn tensor(&mut self, expr: &Expr) -> Elaborated {
+        let span = &expr.span;
+        let tensor = match &expr.kind {
+            Kind::Number(value) => self.number(*value),
+            Kind::Name(name) => match self.scope.get(name) {
+                Some(tensor) => tensor.clone(),
+                None => self.number(if name == "pi" { std::f64::consts::PI } else { std::f64::consts::E }),
+            },
+            Kind::Negate(operand) => {
+                let operand = self.tensor(operand)?;
+                self.map(operand, Graph::neg)
+            }
+            Kind::Sum(terms) => self.sum(terms)?,
+            Kind::Product(factors) => self.product(factors)?,
+            Kind::Power(base, exponent) => self.power(base, exponent, span)?,
+            Kind::Call(function, arguments) => self.call(*function, arguments, span)?,
+            Kind::Index(base, indices) => self.entry(base, indices, span)?,
+            Kind::Matrix(rows) => self.blocks(rows, span)?,
+        };
+        self.spend(tensor.entries.len(), span)?;
+        Ok(tensor)
+    }
+
+    fn number(&mut self, value: f64) -> Tensor {
+        Tensor::scalar(self.graph.constant(value))
+    }
+
+    fn power(&mut self, base: &Expr, exponent: &Expr, span: &Span) -> Elaborated {
+        let raised = self.tensor(exponent)?;
+        if base.name() == Some("e") && self.scope.get("e").is_none() {
+            return Ok(self.map(raised, Graph::exp));
+        }
+        // An even power of a norm is smooth, which the graph could not tell through a square root.
+        let half = raised.as_scalar().and_then(|node| self.graph.literal(node)).map(|power| power / 2.0);
+        if let Kind::Call(Function::Norm | Function::Bars, arguments) = &base.kind
+            && let Some(half) = half.filter(|half| half.fract() == 0.0)
+        {
+            let vector = self.vector(&arguments[0], "A norm")?;
+            let (square, half) = (self.graph.dot(&vector, &vector), self.graph.constant(half));
+            return Ok(Tensor::scalar(self.graph.pow(square, half)));
+        }
+        let base = self.tensor(base)?;
+        if base.as_vector().is_none() {
+            let message = "A power of a matrix is ambiguous. Write A*A for the matrix product, or A.^2 for \
+                           each entry's power. There is no inverse.";
+            return Err(FormulaError::new(span, message));
+        }
+        self.zip(Op::Call(super::Function::Pow), base, raised, span)
+    }
+
+    fn entry(&mut self, base: &Expr, indices: &[usize], span: &Span) -> Elaborated {
+        let tensor = self.tensor(base)?;
+        let within = |index: usize, count: usize| (1..=count).contains(&index);
+        let place = match *indices {
+            [index] if tensor.as_vector().is_some() && within(index, tensor.entries.len()) => index - 1,
+            [row, column] if within(row, tensor.rows) && within(column, tensor.columns) => {
+                (row - 1) * tensor.columns + column - 1
+            }
+            _ => {
+                let name = base.name().unwrap_or("This");
+                let listed: Vec<String> = indices.iter().map(usize::to_string).collect();
+                let listed = listed.join(", ");
+                let advice = match tensor.entries.len() {
+                    _ if indices.contains(&0) => "Components count from 1.".into(),
+                    1 => format!("For a product write {name}*{}, and for a power {name}^{0}.", indices[0]),
+                    _ if tensor.as_vector().is_none() => {
+                        format!("Give a row and a column, as in {name}(1, 2).")
+                    }
+                    count => format!("Its components are {name}(1) to {name}({count})."),
+                };
+                let message =
+                    format!("{name} is {}, so it has no entry {listed}. {advice}", tensor.describe());
+                return Err(FormulaError::new(span, message));
+            }
+        };
+        Ok(Tensor::scalar(tensor.entries[place]))
+    }
+
+    /// A literal, whose entries may themselves be vectors or matrices, as in `[A, B; C, D]`.
+    fn blocks(&mut self, rows: &[Vec<Expr>], span: &Span) -> Elaborated {
+        let (mut entries, mut width) = (Vec::new(), None);
+        for row in rows {
+            let blocks = row.iter().map(|block| self.tensor(block)).collect::<Result<Vec<_>, _>>()?;
+            let (height, columns) = (blocks[0].rows, blocks.iter().map(|block| block.columns).sum());
+            if *width.get_or_insert(columns) != columns || blocks.iter().any(|block| block.rows != height) {
+                return Err(FormulaError::new(
+                    span,
+                    "The parts in these brackets do not fit into one matrix.",
+                ));
+            }
+            for line in 0..height {
+                blocks.iter().for_each(|block| entries.extend(block.row(line)));
+            }
+        }
+        let columns = width.unwrap_or(1);
+        Ok(Tensor::matrix(entries.len() / columns, columns, entries))
+    }
+}

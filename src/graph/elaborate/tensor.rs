@@ -1,0 +1,95 @@
+//! Numbers, vectors and matrices of nodes, and the names that they go by.
+
+use rustc_hash::FxHashMap;
+
+use crate::formula::{Vocabulary, canonical_name};
+use crate::graph::Node;
+
+/// A matrix of nodes. A vector is one column, and a number is 1 × 1.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tensor {
+    /// The number of rows.
+    pub rows: usize,
+    /// The number of columns.
+    pub columns: usize,
+    /// The entries, row after row.
+    pub entries: Vec<Node>,
+}
+
+impl Tensor {
+    /// A number.
+    pub fn scalar(node: Node) -> Self {
+        Self::vector(vec![node])
+    }
+
+    /// A column vector.
+    pub fn vector(entries: Vec<Node>) -> Self {
+        Self::matrix(entries.len(), 1, entries)
+    }
+
+    /// A matrix from its entries, row after row.
+    pub fn matrix(rows: usize, columns: usize, entries: Vec<Node>) -> Self {
+        assert_eq!(entries.len(), rows * columns, "a matrix needs all its entries");
+        Self { rows, columns, entries }
+    }
+
+    /// The only entry, if there is just one.
+    pub fn as_scalar(&self) -> Option<Node> {
+        if let [only] = self.entries[..] { Some(only) } else { None }
+    }
+
+    /// The entries, if they make one column or one row.
+    pub fn as_vector(&self) -> Option<&[Node]> {
+        (self.rows == 1 || self.columns == 1).then_some(&self.entries)
+    }
+
+    /// Its shape, for a message: "a number", "a vector of 3" or "a 2×3 matrix".
+    pub fn describe(&self) -> String {
+        match (self.rows, self.columns) {
+            (1, 1) => "a number".into(),
+            (rows, 1) => format!("a vector of {rows}"),
+            (1, columns) => format!("a row of {columns}"),
+            (rows, columns) => format!("a {rows}×{columns} matrix"),
+        }
+    }
+
+    pub(super) fn row(&self, row: usize) -> &[Node] {
+        &self.entries[row * self.columns..][..self.columns]
+    }
+
+    pub(super) fn transposed(&self) -> Self {
+        let column = |column| self.entries.iter().skip(column).step_by(self.columns).copied();
+        Self::matrix(self.columns, self.rows, (0..self.columns).flat_map(column).collect())
+    }
+}
+
+/// What the names in a formula stand for.
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    tensors: FxHashMap<String, Tensor>,
+}
+
+impl Scope {
+    /// Defines `name`, in any of its spellings, in place of what it stood for before.
+    pub fn insert(&mut self, name: &str, tensor: Tensor) {
+        self.tensors.insert(canonical_name(name), tensor);
+    }
+
+    /// What a name in its canonical spelling stands for.
+    pub fn get(&self, name: &str) -> Option<&Tensor> {
+        self.tensors.get(name).filter(|tensor| !tensor.entries.is_empty())
+    }
+}
+
+impl Vocabulary for Scope {
+    fn shape(&self, name: &str) -> Option<(usize, usize)> {
+        self.get(name).map(|tensor| (tensor.rows, tensor.columns))
+    }
+
+    fn names(&self) -> Vec<&str> {
+        let mut names: Vec<&str> =
+            self.tensors.keys().map(String::as_str).filter(|name| self.get(name).is_some()).collect();
+        names.sort_unstable();
+        names
+    }
+}
