@@ -1,0 +1,42 @@
+/** What stands under the plots: the problem with the text, notices about the results, and the worked step. */
+
+import type { Notice } from "../runtime/types.ts";
+import { fill, h, math, whenChanged } from "./dom.ts";
+import type { WorkedStep } from "./explanation.ts";
+import { prose } from "./prose.ts";
+
+export class Messages {
+  #problem = h("div", { role: "alert" });
+  #notices = h("div", { role: "status" });
+  readonly element = h("div", { class: "messages" }, this.#problem, this.#notices);
+  readonly worked = h("div", {
+    class: "worked",
+    role: "group",
+    "aria-label": "The last step",
+    tabindex: 0,
+    hidden: true,
+  });
+
+  showProblem(...parts: (HTMLElement | null | false)[]): void {
+    fill(this.#problem, ...parts);
+  }
+
+  showNotices = whenChanged((notices: Notice[]) => {
+    const views = notices.map(({ level, kind, text }) =>
+      h("p", { class: `notice ${level}`, "data-kind": kind }, text),
+    );
+    fill(this.#notices, ...views);
+    // A long list scrolls, and so must take the keyboard's focus.
+    this.element.tabIndex = notices.length > 0 ? 0 : -1;
+  });
+
+  showStep = whenChanged((step: WorkedStep | null) => {
+    this.worked.hidden = !step;
+    if (step)
+      fill(
+        this.worked,
+        h("p", {}, ...prose(step.caption)),
+        ...step.lines.map((line) => h("div", {}, math(line))),
+      );
+  });
+}

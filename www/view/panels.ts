@@ -1,0 +1,114 @@
+/** The plots of a figure, arranged to fill whatever box they get. */
+
+import { Plot } from "../plot/plot.ts";
+import type { Payload, Wasm } from "../runtime/types.ts";
+import { h } from "./dom.ts";
+import { wordButton } from "./icons.ts";
+import type { Theme } from "./theme.ts";
+
+/** A plot looks best this much wider than tall. */
+const BEST_ASPECT = 1.5;
+
+export interface PanelEvents {
+  /** The reader changed a key of a panel, such as `y_scale`. Panels count from 0. */
+  onChange(panel: number, key: string, value: unknown): void;
+  /** The reader clicked a starting point. */
+  onPick(edits: { path: string; value: number | number[] }[]): void;
+}
+
+export class PanelGrid {
+  readonly element = h("div", { class: "panels" });
+  readonly pinButton: HTMLButtonElement = wordButton("pin", "Pin", {
+    title: "Keep this run in view, to compare it with the next",
+    "aria-pressed": "false",
+    onclick: () => this.pin(this.pinButton.getAttribute("aria-pressed") !== "true"),
+  });
+  #wasm: Wasm;
+  #events: PanelEvents;
+  #panels: { kind: string; host: HTMLElement; plot: Plot }[] = [];
+  #figures: Payload[] = [];
+  #theme: Theme = "light";
+  #active = true;
+  #resizing = new ResizeObserver(() => this.#arrange());
+
+  constructor(wasm: Wasm, events: PanelEvents) {
+    this.#wasm = wasm;
+    this.#events = events;
+    this.#resizing.observe(this.element);
+  }
+
+  /** Shows one figure for each kind. A panel whose kind stays keeps its plot, and so its pinned run. */
+  show(kinds: string[], figures: Payload[]): void {
+    const firstChanged = this.#panels.findIndex(({ kind }, index) => kind !== kinds[index]);
+    const kept = firstChanged < 0 ? this.#panels.length : firstChanged;
+    if (kept !== this.#panels.length || kept !== kinds.length) {
+      if (kept === 0) this.pin(false);
+      this.#removeFrom(kept);
+      for (const kind of kinds.slice(kept)) this.#add(kind);
+      this.#arrange();
+    }
+    this.#figures = figures;
+    this.#draw();
+  }
+
+  setTheme(theme: Theme): void {
+    if (theme === this.#theme) return;
+    this.#theme = theme;
+    this.#draw();
+  }
+
+  /** Keeps what is drawn now under all later figures, or lets it go. */
+  pin(pinned: boolean): void {
+    this.pinButton.setAttribute("aria-pressed", `${pinned}`);
+    for (const { plot } of this.#panels) plot.pin(pinned);
+  }
+
+  /** Animations rest while the grid is not active. */
+  setActive(active: boolean): void {
+    this.#active = active;
+    for (const { plot } of this.#panels) plot.setActive(active);
+  }
+
+  destroy(): void {
+    this.#resizing.disconnect();
+    this.#removeFrom(0);
+  }
+
+  #add(kind: string): void {
+    const index = this.#panels.length;
+    const host = this.element.appendChild(h("div", { class: "panel", "data-kind": kind }));
+    const plot = new Plot(host, this.#wasm, {
+      onChange: (key, value) => this.#events.onChange(index, key, value),
+      onPick: (edits) => this.#events.onPick(edits),
+    });
+    plot.setActive(this.#active);
+    this.#panels.push({ kind, host, plot });
+  }
+
+  #removeFrom(index: number): void {
+    for (const { host, plot } of this.#panels.splice(index)) {
+      plot.destroy();
+      host.remove();
+    }
+  }
+
+  #draw(): void {
+    for (const [index, { plot }] of this.#panels.entries()) {
+      plot.show(this.#figures[index] as Uint8Array, this.#theme);
+    }
+  }
+
+  /** Chooses the number of columns that gives the best shape. The first plot takes up any spare cells. */
+  #arrange(): void {
+    const { clientWidth, clientHeight, style } = this.element;
+    const count = this.#panels.length;
+    const misfit = (columns: number) => {
+      const aspect = clientWidth / columns / (clientHeight / Math.ceil(count / columns));
+      return Math.abs(Math.log(aspect / BEST_ASPECT));
+    };
+    let best = 1;
+    for (let columns = 2; columns <= count; columns++) if (misfit(columns) < misfit(best)) best = columns;
+    style.setProperty("--columns", `${best}`);
+    style.setProperty("--first-span", `${1 + best * Math.ceil(count / best) - count}`);
+  }
+}

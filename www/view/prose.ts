@@ -1,0 +1,32 @@
+/** Prose from Rust → DOM. */
+
+import { fill, h, math } from "./dom.ts";
+import type { Prose, Run } from "./explanation.ts";
+
+export function prose(runs: Prose): Node[] {
+  return runs.map(node);
+}
+
+/**
+ * Returns a function that shows prose in `host`. Where only some runs differ from the last time, such as
+ * live numbers, the others stay, and so does the reader's selection.
+ */
+export function proseSlot(host: HTMLElement): (runs: Prose) => void {
+  let shown: Prose = [];
+  return (runs) => {
+    if (runs.length !== shown.length) fill(host, ...prose(runs));
+    else {
+      for (const [index, run] of runs.entries()) {
+        if (run.kind !== shown[index].kind || run.text !== shown[index].text) {
+          host.childNodes[index].replaceWith(node(run));
+        }
+      }
+    }
+    shown = runs;
+  };
+}
+
+function node({ kind, text }: Run): Node {
+  if (kind === "math") return math(text);
+  return kind === "live" ? h("span", { class: "live" }, text) : new Text(text);
+}

@@ -1,0 +1,152 @@
+/** The typeset recursion. A click on a drift opens its formulas, and the equation follows as they change. */
+
+import { fill, h, math, whenChanged } from "./dom.ts";
+import type { Explanation, Update } from "./explanation.ts";
+import { icon } from "./icons.ts";
+import { prose } from "./prose.ts";
+
+/** Told of each change to the formula at `path`. */
+export type FormulaEdit = (path: string, text: string) => void;
+
+export class RecursionView {
+  readonly element: HTMLElement;
+  #onEdit: FormulaEdit;
+  #lines = new Map<string, UpdateLine>();
+  #updates = h("div");
+  #facts = h("ul", { class: "facts" });
+  #showFacts = whenChanged((facts: Explanation["facts"]) =>
+    fill(this.#facts, ...facts.map((fact) => h("li", {}, ...prose(fact)))),
+  );
+
+  constructor(onEdit: FormulaEdit) {
+    this.#onEdit = onEdit;
+    const group = { class: "recursion", role: "group", "aria-label": "The recursion" };
+    this.element = h("div", group, this.#updates, this.#facts);
+  }
+
+  /** Unless the explanation is `current`, the fields keep the newer text that they have. */
+  show({ updates, facts }: Explanation, current: boolean): void {
+    const names = updates.map(({ name }) => name);
+    if (names.join() !== [...this.#lines.keys()].join()) {
+      this.#lines = new Map(names.map((name) => [name, new UpdateLine(this.#onEdit)]));
+      fill(this.#updates, ...[...this.#lines.values()].map((line) => line.element));
+    }
+    for (const update of updates) this.#lines.get(update.name)?.show(update, current);
+    this.#showFacts(facts);
+  }
+
+  /** Makes the open fields say what `read` finds at their paths, as after an undo. */
+  refreshFields(read: (path: string) => string | undefined): void {
+    for (const line of this.#lines.values()) line.refreshFields(read);
+  }
+
+  /** Shows `message` under the open field at `path`, and says whether there is one. Null ends the message. */
+  showProblem(path: string | undefined, message: HTMLElement | null): boolean {
+    return [...this.#lines.values()].filter((line) => line.showProblem(path, message)).length > 0;
+  }
+}
+
+/** One line, such as x ← x − α (x − y + u). */
+class UpdateLine {
+  readonly element: HTMLElement;
+  #onEdit: FormulaEdit;
+  #name = "";
+  #fields: Update["fields"] = [];
+  #inputs = new Map<string, HTMLInputElement>();
+  #speed = h("span", { class: "update-speed" });
+  #head = h("span", { class: "update-head" });
+  #drift = h("span");
+  #pencil = h("button", { type: "button", class: "update-edit", "aria-expanded": "false" }, icon("pencil"));
+  #form = h("div", { class: "update-form" });
+  #message = h("div", { role: "alert" });
+
+  constructor(onEdit: FormulaEdit) {
+    this.#onEdit = onEdit;
+    const formula = h(
+      "span",
+      { class: "update-drift", onclick: () => this.#toggle() },
+      this.#drift,
+      this.#pencil,
+    );
+    const equation = h("div", { class: "update-equation" }, this.#head, formula);
+    this.element = h("div", { class: "update" }, this.#speed, equation, this.#form, this.#message);
+  }
+
+  show(update: Update, current: boolean): void {
+    const paths = (fields: Update["fields"]) => fields.map(([path]) => path).join();
+    const reshaped = paths(update.fields) !== paths(this.#fields);
+    if (reshaped) this.#close();
+    if (reshaped || current) this.#fields = update.fields;
+    this.#typeset(update);
+  }
+
+  #typeset = whenChanged(({ speed, name, head, drift, fields }: Update) => {
+    this.#name = name;
+    this.#speed.textContent = speed;
+    fill(this.#head, math(head));
+    fill(this.#drift, math(drift));
+    this.#pencil.hidden = fields.length === 0;
+    this.#pencil.title = `Edit ${name}`;
+    this.#pencil.setAttribute("aria-label", this.#pencil.title);
+    this.element.classList.toggle("editable", fields.length > 0);
+  });
+
+  refreshFields(read: (path: string) => string | undefined): void {
+    this.#fields = this.#fields.map(([path, text]) => [path, read(path) ?? text]);
+    for (const [path, text] of this.#fields) {
+      const input = this.#inputs.get(path);
+      if (input && input.value !== text) input.value = text;
+    }
+  }
+
+  showProblem(path: string | undefined, message: HTMLElement | null): boolean {
+    const isAt = (own: string) => message !== null && (own === path || own.startsWith(`${path}.`));
+    const here = [...this.#inputs.keys()].some(isAt);
+    for (const [own, input] of this.#inputs) input.setAttribute("aria-invalid", `${isAt(own)}`);
+    fill(this.#message, here && message);
+    return here;
+  }
+
+  #toggle(): void {
+    if (this.#inputs.size === 0) this.#open();
+    else if (!this.#message.hasChildNodes()) this.#close();
+  }
+
+  #open(): void {
+    for (const [index, [path, text]] of this.#fields.entries()) {
+      const label = this.#fields.length > 1 ? `${this.#name}${index + 1}` : this.#name;
+      const input = h("input", {
+        class: "field",
+        value: text,
+        "aria-label": `Formula ${label}`,
+        spellcheck: "false",
+        autocapitalize: "off",
+        autocomplete: "off",
+        oninput: () => this.#onEdit(path, input.value),
+        onkeydown: (event: KeyboardEvent) => this.#onKey(event),
+      });
+      this.#inputs.set(path, input);
+      this.#form.append(h("label", {}, h("i", {}, `${label} =`), input));
+    }
+    const [first] = this.#inputs.values();
+    this.#pencil.setAttribute("aria-expanded", `${first !== undefined}`);
+    first?.focus();
+    first?.setSelectionRange(first.value.length, first.value.length);
+  }
+
+  /** Enter and Escape put the fields away, unless one holds a mistake. */
+  #onKey(event: KeyboardEvent): void {
+    if (!["Enter", "Escape"].includes(event.key) || event.isComposing || this.#message.hasChildNodes())
+      return;
+    event.preventDefault();
+    this.#close();
+    this.#pencil.focus();
+  }
+
+  #close(): void {
+    this.#inputs.clear();
+    fill(this.#form);
+    fill(this.#message);
+    this.#pencil.setAttribute("aria-expanded", "false");
+  }
+}

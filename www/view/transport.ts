@@ -1,0 +1,80 @@
+/** Play, pause, step and reset, with how far the run has come, what it costs and a way to stop it. */
+
+import { duration } from "../runtime/duration.ts";
+import type { Session, Snapshot } from "../runtime/types.ts";
+import { fill, h, math } from "./dom.ts";
+import { icon, iconButton, wordButton } from "./icons.ts";
+
+/** A run with more than this many seconds to go shows its cost. */
+const LONG = 3;
+
+const count = new Intl.NumberFormat("en");
+const roughCount = new Intl.NumberFormat("en", { notation: "compact", compactDisplay: "long" });
+
+export class Transport {
+  readonly element: HTMLElement;
+  #session: Session;
+  #running = false;
+  #busy = false;
+  #long = false;
+  #toggle = iconButton("play", "Play", { class: "button primary", onclick: () => this.toggle() });
+  #stepping: HTMLButtonElement[];
+  #stop: HTMLButtonElement;
+  #bar = h("progress", { max: 1, value: 0, "aria-label": "Progress of the run" });
+  #counter = h("span", { class: "transport-counter" }, math("<mi>k</mi>"), "");
+  #remark = h("span", { class: "transport-remark" });
+
+  /** `extras` are more buttons, shown at the end. */
+  constructor(session: Session, extras: HTMLElement[]) {
+    this.#session = session;
+    this.#stepping = [
+      iconButton("step", "Step", { onclick: () => session.step() }),
+      iconButton("reset", "Reset", { onclick: () => session.reset() }),
+    ];
+    this.#stop = wordButton("stop", "Stop", { class: "button", hidden: true, onclick: () => session.stop() });
+    const status = h("div", { class: "transport-status" }, this.#bar, this.#counter, this.#remark);
+    const group = { class: "transport", role: "group", "aria-label": "Run" };
+    this.element = h("div", group, this.#toggle, ...this.#stepping, status, this.#stop, ...extras);
+  }
+
+  /** Pauses what runs, and plays what does not. */
+  toggle(): void {
+    if (this.#running) this.#session.pause();
+    else this.#session.play();
+  }
+
+  show({ state, progress, step, steps, cost, secondsLeft }: Snapshot): void {
+    this.#setRunning(state === "running");
+    this.#long = this.#running && (this.#long || (secondsLeft ?? 0) > LONG);
+    for (const button of this.#stepping) button.hidden = steps === 0;
+    this.#counter.hidden = steps === 0;
+    this.#counter.lastChild?.remove();
+    this.#counter.append(` = ${count.format(step)}${step < steps ? ` of ${count.format(steps)}` : ""}`);
+    this.#bar.value = step < steps ? step / steps : progress;
+    this.element.dataset.run = state;
+
+    const work = cost > 0 ? `${roughCount.format(cost)} updates` : "";
+    if (this.#long && secondsLeft !== null) this.#say(work, `about ${duration(secondsLeft)} left`);
+    else if (state === "stopped") this.#say("stopped early");
+    else this.#say(state === "done" ? work : "");
+  }
+
+  /** While busy, the model has not yet given its first picture. */
+  setBusy(busy: boolean): void {
+    this.#busy = busy;
+    this.#say(busy ? "working on the model…" : "");
+  }
+
+  #say(...parts: string[]): void {
+    this.#remark.textContent = parts.filter(Boolean).join(", ");
+    this.#stop.hidden = !this.#busy && !this.#long;
+  }
+
+  #setRunning(running: boolean): void {
+    if (running === this.#running) return;
+    this.#running = running;
+    this.#toggle.title = running ? "Pause" : "Play";
+    this.#toggle.setAttribute("aria-label", this.#toggle.title);
+    fill(this.#toggle, icon(running ? "pause" : "play"));
+  }
+}
