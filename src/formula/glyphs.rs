@@ -163,7 +163,7 @@ impl<'a> Reader<'a> {
     /// A Greek letter or a function.
     fn named(&mut self, name: &str) -> Result<(), FormulaError> {
         if let Some(letter) = unicode::greek_letter(name.strip_prefix("var").unwrap_or(name)) {
-            self.push(letter);
+            self.word(letter.encode_utf8(&mut [0; 4]));
         } else if super::Function::named(name).is_some() {
             self.word(name);
         } else {

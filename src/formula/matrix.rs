@@ -1,6 +1,5 @@
 //! Matrices as they are pasted: from a spreadsheet, a CSV file, MATLAB, NumPy, R or LaTeX.
 
-use super::error::excerpt;
 use super::glyphs::{CLOSE_TABLE, Glyph, OPEN_TABLE, among, glyphs};
 use super::numbers::plain_number;
 use super::unicode::BREAK;
@@ -162,18 +161,17 @@ fn lines(body: Glyphs, bracketed: bool) -> Vec<Glyphs> {
         .map(|list| inside(list).filter(|inner| list[0].symbol != '(' || has(inner, ',')))
         .collect();
     let mut lines = lists.unwrap_or_else(|| {
-        let filled = split_at(body, '\n').iter().filter(|line| !trimmed(line, is_blank).is_empty()).count();
-        // Without brackets, the semicolons of several lines part cells, as in a CSV file.
-        let ends_row = |line: &Glyphs| trimmed(line, is_blank).last().is_some_and(|last| last.symbol == ';');
-        let semicolons =
-            bracketed || filled == 1 || has(body, '&') || split_at(body, '\n').iter().any(ends_row);
-        let newlines = !(has(body, '&') && has(body, ';'));
-        let is_csv = !bracketed
-            && split_at(body, '\n').iter().any(|line| has(trimmed(line, is_filler), ';'))
-            && filled > 1;
+        let filled: Vec<Glyphs> =
+            split_at(body, '\n').into_iter().map(|line| trimmed(line, is_filler)).collect();
+        // Without brackets, semicolons within several lines part cells, as in a European CSV file.
+        let is_table = has(body, '&');
+        let is_csv = !(bracketed || is_table)
+            && filled.iter().filter(|line| !line.is_empty()).count() > 1
+            && filled.iter().any(|line| has(line, ';'));
+        let newlines_part = !(is_table && has(body, ';'));
         split(body, &|place| match body[place].symbol {
-            '\n' => newlines,
-            ';' => semicolons && (!is_csv || !newlines),
+            '\n' => newlines_part,
+            ';' => !is_csv,
             _ => false,
         })
     });
@@ -193,23 +191,14 @@ fn cells(body: Glyphs, bracketed: bool) -> Result<Vec<Vec<Glyphs>>, FormulaError
     };
     let tight = lines.iter().all(only_between_digits);
     let spaced = |line: &Glyphs| words(line).len() > 1;
-    let separator = match ['&', ';', '\t', '|'].into_iter().find(|&symbol| used(symbol) && symbol != '|') {
+    let mut separator = match ['&', ';', '\t'].into_iter().find(|&symbol| used(symbol)) {
         Some('\t') if !tight => Some(','),
         Some(symbol) => Some(symbol),
         None if !used(',') || (tight && lines.iter().all(spaced)) => None,
         None => Some(','),
     };
-    if separator == Some(',')
-        && tight
-        && !bracketed
-        && lines.iter().all(|line| is_decimal(trimmed(line, is_blank)))
-    {
-        let first = trimmed(lines[0], is_blank);
-        let written = excerpt(&spelt(first));
-        let readings = [written.replace(',', "."), written.replace(',', ", ")];
-        let mut error = FormulaError::ambiguous(&span_of(first), &written, readings);
-        error.message += " The comma may be a decimal mark, or part two entries.";
-        return Err(error.offering(Vec::new()));
+    if separator == Some(',') && !commas_part_cells(&lines, bracketed)? {
+        separator = None;
     }
     let split_line = |line| {
         let Some(separator) = separator else { return words(line) };
@@ -226,10 +215,40 @@ fn cells(body: Glyphs, bracketed: bool) -> Result<Vec<Vec<Glyphs>>, FormulaError
     Ok(rows)
 }
 
-/// Whether the glyphs are a number with one comma, and nothing else.
-fn is_decimal(glyphs: Glyphs) -> bool {
-    let text = spelt(glyphs);
-    text.contains(',') && text.replacen(',', ".", 1).parse::<f64>().is_ok()
+/// Whether the commas part cells, as opposed to being the decimal marks of a single column.
+fn commas_part_cells(lines: &[Glyphs], bracketed: bool) -> Result<bool, FormulaError> {
+    let is_decimal = |glyphs: Glyphs| {
+        let text = spelt(glyphs);
+        text.contains(',') && !text.starts_with(',') && text.replacen(',', ".", 1).parse::<f64>().is_ok()
+    };
+    let lines: Vec<Glyphs> = lines.iter().map(|line| trimmed(line, is_blank)).collect();
+    let with_commas: Vec<Glyphs> = lines.iter().copied().filter(|line| has(line, ',')).collect();
+    let mut doubtful = None;
+    if !bracketed && with_commas.iter().all(|line| is_decimal(line)) {
+        // Rows of two cells would be ragged, or would be (0, 25), (0, 5) and the like.
+        let texts: Vec<String> = lines.iter().map(|line| spelt(line)).collect();
+        let all_small = texts.iter().all(|text| text.trim_start_matches('-').starts_with("0,"));
+        if with_commas.len() < lines.len()
+            || (all_small && texts.len() > 1 && texts.iter().any(|text| text != "0,1"))
+        {
+            return Ok(false);
+        }
+        doubtful = with_commas.first().copied();
+    }
+    // In `0,5, 0,5` the commas are of two kinds.
+    for line in with_commas {
+        let pieces = split(line, &|place| {
+            line[place].symbol == ',' && line.get(place + 1).is_some_and(|next| next.symbol == ' ')
+        });
+        let decimal = pieces.iter().map(|piece| trimmed(piece, is_blank)).find(|piece| is_decimal(piece));
+        doubtful = doubtful.or(decimal.filter(|_| pieces.len() > 1));
+    }
+    let Some(cell) = doubtful else { return Ok(true) };
+    let written = spelt(cell);
+    let mut error =
+        FormulaError::ambiguous(&span_of(cell), &written, [".", ", "].map(|mark| written.replace(',', mark)));
+    error.message += " The comma may be a decimal mark, or part two entries.";
+    Err(error)
 }
 
 /// Splits at spaces as MATLAB does: `1 -p` is two entries, and `1 - p` is one.
@@ -259,8 +278,14 @@ fn is_numeric(cell: &Glyphs) -> bool {
 
 /// Drops a header row, and with it a column of labels.
 fn drop_labels(rows: &mut Vec<Vec<Glyphs>>) {
-    let is_label =
-        |cell: &Glyphs| !is_numeric(cell) && !cell.iter().any(|glyph| "+-*/^".contains(glyph.symbol));
+    let is_label = |cell: &Glyphs| {
+        let text = spelt(cell);
+        let is_formula =
+            text.contains(['+', '-', '*', '/', '^', '{']) || text.replace(" (", "").contains('(');
+        !is_formula
+            && text
+                .starts_with(|first: char| first.is_ascii_alphabetic() || ('À'..='\u{7ff}').contains(&first))
+    };
     let [header, body @ ..] = rows.as_mut_slice() else { return };
     if body.is_empty() || !body.iter().all(|row| row.iter().skip(1).all(is_numeric)) {
         return;

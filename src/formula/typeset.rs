@@ -115,11 +115,13 @@ impl Setter {
             let (above, below) =
                 group.split_at(group.iter().take_while(|factor| factor.0 != Operator::Over).count());
             if !parts.is_empty() {
-                let stacked = !self.small && !below.is_empty();
-                parts.extend(self.joint(None, above[0]).filter(|_| !stacked).or_else(|| {
-                    let mark = if above[0].0 == Operator::Each { notation::EACH } else { notation::DOT };
-                    (stacked || self.small).then(|| self.notation.operator(mark))
-                }));
+                let needs_mark = self.small || !below.is_empty();
+                let mark = if above[0].0 == Operator::Each { notation::EACH } else { notation::DOT };
+                parts.extend(if needs_mark {
+                    Some(self.notation.operator(mark))
+                } else {
+                    self.joint(None, above[0])
+                });
             }
             parts.push(match below {
                 [] => self.side_by_side(above),

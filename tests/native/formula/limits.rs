@@ -1,0 +1,72 @@
+//! Long input is read, and deep or explosive input is refused.
+
+use twoscale::formula::{MAX_DEPTH, latex, mathml, parse, parse_matrix};
+
+use super::{X, entries};
+
+/// The stack of a WebAssembly instance.
+const STACK: usize = 1 << 20;
+
+fn on_a_small_stack(test: fn()) {
+    std::thread::Builder::new().stack_size(STACK).spawn(test).unwrap().join().unwrap();
+}
+
+#[test]
+fn long_sums_and_products_need_no_stack() {
+    on_a_small_stack(|| {
+        let sum = vec!["x"; 100_000].join(" + ");
+        assert!((entries(&sum).unwrap()[0] / X - 1e5).abs() < 1e-5);
+        for text in [sum, vec!["1"; 50_000].join("/"), vec!["x/2"; 50_000].join("*")] {
+            let expr = parse(&text).unwrap();
+            assert!(mathml(&expr).len() > latex(&expr).len());
+        }
+    });
+}
+
+#[test]
+fn nesting_is_read_up_to_the_limit_and_refused_past_it() {
+    on_a_small_stack(|| {
+        let kinds = [
+            ("(", ")"),
+            ("sin(", ")"),
+            ("-", ""),
+            ("x^", ""),
+            ("", "'"),
+            ("[", "]"),
+            ("√", ""),
+            (r"\frac{1}{", "}"),
+            ("(1 + 2", ")"),
+        ];
+        for (before, after) in kinds {
+            let nested = |depth: usize| format!("{}x{}", before.repeat(depth), after.repeat(depth));
+            assert!(entries(&nested(MAX_DEPTH)).is_ok(), "{before}x{after}");
+            assert!(mathml(&parse(&nested(MAX_DEPTH)).unwrap()).contains("<mi>x</mi>"));
+            for depth in [MAX_DEPTH + 1, 100_000] {
+                assert!(
+                    parse(&nested(depth)).unwrap_err().message.contains("nests too deeply"),
+                    "{before}x{after}"
+                );
+            }
+        }
+        assert!(parse_matrix(&"[".repeat(100_000)).is_err());
+    });
+}
+
+#[test]
+fn products_that_blow_up_are_refused() {
+    let wide = format!("[{}]", vec!["x"; 5000].join(", "));
+    let stacked = format!("[{}]", vec!["eye(2000)"; 1000].join("; "));
+    for text in
+        ["eye(1000)*eye(1000)".into(), format!("outer({wide}, {wide})"), format!("softmax({wide})"), stacked]
+    {
+        assert!(entries(&text).unwrap_err().message.contains("too large"));
+    }
+}
+
+#[test]
+fn a_message_stays_short_whatever_it_quotes() {
+    let long = "q".repeat(10_000);
+    for text in [long.clone(), format!("1/2{long}"), format!("\\{long}"), format!("{long} 2")] {
+        assert!(entries(&text).unwrap_err().message.len() < 300);
+    }
+}
