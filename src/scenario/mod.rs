@@ -1,1 +1,113 @@
-//! The scenario layer.
+//! The document that describes a model and a run: its types, validation, limits, editing and links.
+//!
+//! TOML text becomes a plain [`Value`] tree, and that becomes a [`Scenario`], in which every number that
+//! depends only on the params is evaluated. The text stays the one source of truth: a change is an
+//! [`edit`] of the text, which is then read again.
+
+mod chances;
+mod choose;
+mod edit;
+pub mod limits;
+mod problem;
+mod read;
+mod settings;
+mod system;
+mod toml;
+mod value;
+mod view;
+
+use std::rc::Rc;
+
+pub(crate) use chances::Chances;
+pub use edit::{edit, set, to_text};
+pub use problem::{Fix, Problem};
+pub use settings::{Param, RunSettings, Schedule, SweepAxis, TheorySettings, Variant};
+pub use system::{Algorithm, Array, Chance, Formula, Mdp, Noise, Region, Start, System, Transition};
+pub use toml::document;
+pub use value::Value;
+pub use view::{Curve, Lesson, Panel, PanelKind, Scale, Slider, Theme};
+
+/// The version of the format that this release reads and writes.
+pub const FORMAT: u64 = 1;
+
+/// A model, how to run it and what to show.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    /// The TOML that it was read from, with any changes made by [`Scenario::with`].
+    pub text: Rc<str>,
+    /// Its title, which may be empty.
+    pub title: String,
+    /// The numbers of `[params]` in the order written, and then the five step keys.
+    pub params: Vec<Param>,
+    /// The vectors and matrices of `[params]`.
+    pub constants: Vec<(String, Array)>,
+    /// The drift and the noise.
+    pub system: System,
+    /// Where the paths start.
+    pub start: Start,
+    /// The sets that x and y are kept in, if any.
+    pub projection: [Option<Region>; 2],
+    /// More quantities of x and y to plot, by name.
+    pub measures: Vec<(String, Formula)>,
+    /// The step sizes.
+    pub schedule: Schedule,
+    /// `[run]`.
+    pub run: RunSettings,
+    /// `[theory]`.
+    pub theory: TheorySettings,
+    /// The swept numbers: none, one or two.
+    pub sweep: Vec<SweepAxis>,
+    /// The cases to compare. See [`Scenario::cases`].
+    pub compare: Vec<Variant>,
+    /// The sliders: those chosen, or else one for each number that is neither tied nor swept.
+    pub sliders: Vec<Slider>,
+    /// The colours.
+    pub theme: Theme,
+    /// The panels: those chosen, or else ones that suit the scenario. Never empty.
+    pub panels: Vec<Panel>,
+    /// The lesson, if there is one.
+    pub lesson: Option<Lesson>,
+}
+
+impl Scenario {
+    /// Reads and checks a scenario. Faults that show only in the drift's graph, such as an unknown name
+    /// in f, are found when the model is built.
+    pub fn parse(text: &str) -> Result<Self, Problem> {
+        Self::read(text, &document(text)?)
+    }
+
+    fn read(text: &str, document: &Value) -> Result<Self, Problem> {
+        read::scenario(text, document).map_err(|problem| toml::locate(problem, text))
+    }
+
+    /// The scenario with changes made. A name is a param, a step key, a run key or a dotted path.
+    pub fn with(&self, changes: &[(&str, Value)]) -> Result<Self, Problem> {
+        let (text, document) = edit::changed(&self.text, changes)?;
+        Self::read(&text, &document)
+    }
+
+    /// One labelled scenario for each `[[compare]]`, or else this one with an empty label.
+    pub fn cases(&self) -> Result<Vec<(String, Self)>, Problem> {
+        if self.compare.is_empty() {
+            return Ok(vec![(String::new(), self.clone())]);
+        }
+        let case = |(at, variant): (usize, &Variant)| match self.with(&variant.changes()) {
+            Ok(case) => Ok((variant.label.clone(), Self { compare: Vec::new(), ..case })),
+            Err(inner) => {
+                let cause = Problem { line: None, ..inner }.to_string();
+                Err(self.locate(Problem::at(&format!("compare.{}.set", at + 1), cause)))
+            }
+        };
+        self.compare.iter().enumerate().map(case).collect()
+    }
+
+    /// The params and the step keys with their values, as formulas see them.
+    pub fn numbers(&self) -> Vec<(&str, f64)> {
+        self.params.iter().map(|param| (param.name.as_str(), param.value)).collect()
+    }
+
+    /// The problem with the line and column of its path in this scenario's text.
+    pub fn locate(&self, problem: Problem) -> Problem {
+        toml::locate(problem, &self.text)
+    }
+}

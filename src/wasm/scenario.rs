@@ -1,1 +1,97 @@
-//! Bindings for `crate::scenario`.
+//! Bindings for `crate::scenario`. Each takes a scenario as TOML text, and throws an `Error` whose
+//! `detail` is the [`Problem`].
+
+use js_sys::{Array, ArrayBuffer, Object, Reflect};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use crate::scenario::{self, Problem, Scenario, Value};
+
+/// Deeper than any scenario, and so the end of an object that holds itself.
+const DEEPEST: usize = 16;
+
+pub(super) fn plain(value: &impl Serialize) -> JsValue {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
+}
+
+impl From<Problem> for JsValue {
+    fn from(problem: Problem) -> Self {
+        let error = js_sys::Error::new(&problem.to_string());
+        let _ = Reflect::set(&error, &"detail".into(), &plain(&problem));
+        error.into()
+    }
+}
+
+fn value_of(given: &JsValue, path: &str, depth: usize) -> Result<Value, Problem> {
+    if let Some(value) = given.as_f64().map(Value::Number).or(given.as_bool().map(Value::Bool)) {
+        return Ok(value);
+    }
+    if let Some(text) = given.as_string() {
+        return Ok(Value::Text(text));
+    }
+    if !given.is_object() || depth == DEEPEST {
+        return Err(Problem::at(
+            path,
+            "This must be a number, a string, a boolean, an array or a plain object.",
+        ));
+    }
+    let within = |part: &str| if path.is_empty() { part.into() } else { format!("{path}.{part}") };
+    if given.is_array() || ArrayBuffer::is_view(given) {
+        let item = |(at, item): (usize, JsValue)| value_of(&item, &within(&(at + 1).to_string()), depth + 1);
+        return Array::from(given).iter().enumerate().map(item).collect::<Result<_, _>>().map(Value::List);
+    }
+    let mut entries = Vec::new();
+    for entry in Object::entries(given.unchecked_ref::<Object>()).iter() {
+        let entry: Array = entry.unchecked_into();
+        let (key, value) = (entry.get(0).as_string().unwrap_or_default(), entry.get(1));
+        if !value.is_null_or_undefined() {
+            let value = value_of(&value, &within(&key), depth + 1)?;
+            entries.push((key, value));
+        }
+    }
+    Ok(Value::Table(entries))
+}
+
+/// Throws if the text is no valid scenario. Faults that need the model, such as an unknown name in f,
+/// come from a study.
+#[wasm_bindgen(js_name = checkScenario)]
+pub fn check_scenario(text: &str) -> Result<(), JsValue> {
+    Scenario::parse(text)?.cases()?;
+    Ok(())
+}
+
+/// The value at a dotted path, or `undefined`. The empty path gives the whole document as a plain object.
+/// The text need only be valid TOML.
+#[wasm_bindgen(js_name = fieldAt)]
+pub fn field_at(text: &str, path: &str) -> Result<JsValue, JsValue> {
+    let document = scenario::document(text)?;
+    let field = if path.is_empty() { Some(&document) } else { document.get(path) };
+    Ok(field.map_or(JsValue::UNDEFINED, plain))
+}
+
+/// The text with the value at a dotted path replaced, or removed if `value` is `undefined`. Lists count
+/// from 1, and the position after the last appends. Comments and layout are kept.
+#[wasm_bindgen]
+pub fn edit(text: &str, path: &str, value: &JsValue) -> Result<String, JsValue> {
+    let value = if value.is_null_or_undefined() { None } else { Some(value_of(value, path, 0)?) };
+    Ok(scenario::edit(text, path, value.as_ref())?)
+}
+
+/// The text with a param, a step key, a run key or a dotted path set to `value`.
+#[wasm_bindgen]
+pub fn set(text: &str, name: &str, value: &JsValue) -> Result<String, JsValue> {
+    Ok(scenario::set(text, &[(name, value_of(value, name, 0)?)])?)
+}
+
+/// As [`set`], with the value as it is written in a link or on a command line: `0.05`, `true`, `[1,2]`
+/// or a formula with no quotes.
+#[wasm_bindgen(js_name = setWritten)]
+pub fn set_written(text: &str, name: &str, written: &str) -> Result<String, JsValue> {
+    Ok(scenario::set(text, &[(name, Value::from_written(written))])?)
+}
+
+/// A scenario that is given as a plain object, as TOML text.
+#[wasm_bindgen(js_name = scenarioText)]
+pub fn scenario_text(document: &JsValue) -> Result<String, JsValue> {
+    Ok(scenario::to_text(&value_of(document, "", 0)?)?)
+}

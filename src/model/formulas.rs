@@ -1,0 +1,132 @@
+//! `[model]` and `[[noise]]` as a graph.
+
+use super::recursion::tensor;
+use super::{Move, Recursion, Source};
+use crate::graph::{Evaluator, Node, Scope};
+use crate::scenario::{Array, Chance, Chances, Formula, Noise, Problem};
+
+/// Adds the noise, and the drift whose formulas are `[f, g]`.
+pub fn add(
+    recursion: &mut Recursion,
+    drift: [&[Formula]; 2],
+    noise: &[Noise],
+    scope: &Scope,
+) -> Result<(), Problem> {
+    for (at, source) in noise.iter().enumerate() {
+        match source {
+            Noise::Finite { independent, states, chances, values } => {
+                let outcome = recursion.graph.input();
+                for (name, array) in values {
+                    let nodes = value_at(recursion, outcome, array);
+                    recursion.noise_values.push((name.clone(), tensor(&array.shape[1..], nodes)));
+                }
+                let (key, meaning) = match independent {
+                    true => ("probabilities", "It gives the chance of each value."),
+                    false => ("transition", "Each row lists the chances of leaving one state."),
+                };
+                let path = &format!("noise.{}.{key}", at + 1);
+                let rows = Chances { path, cells: chances, columns: *states, is_list: *independent, meaning };
+                let moves = moves(recursion, &rows, scope)?;
+                let next = if *independent { vec![0; *states] } else { (0..*states).collect() };
+                recursion.sources.push(Source { moves, next, outcome });
+            }
+            Noise::Normal(draws) => {
+                for (name, dimension) in draws {
+                    let nodes = recursion.graph.inputs(*dimension);
+                    recursion.normals.extend(&nodes);
+                    recursion.noise_values.push((name.clone(), tensor(&[*dimension], nodes)));
+                }
+            }
+        }
+    }
+    let mut scope = scope.clone();
+    for (name, value) in &recursion.noise_values {
+        scope.insert(name, value.clone());
+    }
+    let f = stacked(recursion, drift[0], &scope, ("f", "x0", recursion.fast))?;
+    let g = stacked(recursion, drift[1], &scope, ("g", "y0", recursion.slow))?;
+    recursion.drift = [f, g].concat();
+    Ok(())
+}
+
+/// A noise value's entries at `outcome`. One that is the same in every state needs no look-up.
+fn value_at(recursion: &mut Recursion, outcome: Node, values: &Array) -> Vec<Node> {
+    let states = values.shape[0];
+    let mut nodes = recursion.graph.lookup(outcome, states, &values.numbers[..]);
+    let size = nodes.len();
+    for (at, node) in nodes.iter_mut().enumerate() {
+        if values.numbers[at..].iter().step_by(size).all(|&value| value == values.numbers[at]) {
+            *node = recursion.known(values.numbers[at]);
+        }
+    }
+    nodes
+}
+
+/// The moves of each row, once its chances are checked at the start.
+fn moves(recursion: &mut Recursion, rows: &Chances, scope: &Scope) -> Result<Vec<Vec<Move>>, Problem> {
+    let mut nodes = Vec::with_capacity(rows.cells.len());
+    for cell in rows.cells {
+        nodes.push(match cell {
+            Chance::Number(number) => recursion.graph.constant(*number),
+            Chance::Formula(formula) => recursion.scalar(formula, scope, "A chance")?,
+        });
+    }
+    let graph = &mut recursion.graph;
+    let known: Option<Vec<f64>> = nodes.iter().map(|&node| graph.value(node)).collect();
+    let is_controlled = known.is_none();
+    let mut values =
+        known.unwrap_or_else(|| Evaluator::new(graph, &recursion.state, &nodes).at(&recursion.start));
+    rows.settle(&mut values, &|_| true).map_err(|problem| match is_controlled {
+        true => Problem { message: format!("At the start, (x0, y0): {}", problem.message), ..problem },
+        false => problem,
+    })?;
+
+    let mut moves = Vec::new();
+    for (row, settled) in nodes.chunks(rows.columns).zip(values.chunks(rows.columns)) {
+        let is_literal = row.iter().all(|&node| graph.literal(node).is_some());
+        let is_known = row.iter().all(|&node| graph.value(node).is_some());
+        let mut from_here = Vec::new();
+        for (outcome, (&node, &value)) in row.iter().zip(settled).enumerate() {
+            let chance = match (is_literal, is_known) {
+                _ if graph.literal(node) == Some(0.0) => continue,
+                (true, _) => graph.constant(value),
+                (false, true) => graph.parameter(value),
+                (false, false) => node,
+            };
+            from_here.push(Move { outcome, chance });
+        }
+        moves.push(from_here);
+    }
+    Ok(moves)
+}
+
+/// The values of `formulas` one after another, which must be as many as the start has.
+fn stacked(
+    recursion: &mut Recursion,
+    formulas: &[Formula],
+    scope: &Scope,
+    (name, start, dimension): (&str, &str, usize),
+) -> Result<Vec<Node>, Problem> {
+    let mut nodes = Vec::new();
+    for formula in formulas {
+        let value = recursion.elaborate(formula, scope)?;
+        if value.rows > 1 && value.columns > 1 {
+            let (rows, columns) = (value.rows, value.columns);
+            let message =
+                format!("This is a {rows} × {columns} matrix, but {name} must be a number or a vector.");
+            return Err(Problem::at(&formula.path, message));
+        }
+        nodes.extend(value.entries);
+    }
+    if nodes.len() == dimension {
+        return Ok(nodes);
+    }
+    let count = |count: usize| if count == 1 { "1 component".into() } else { format!("{count} components") };
+    let message = format!(
+        "{name} has {}, but {start} has {}. {start} sets the dimension: give it one number for each \
+         component of {name}.",
+        count(nodes.len()),
+        count(dimension)
+    );
+    Err(Problem::at(&format!("model.{name}"), message))
+}

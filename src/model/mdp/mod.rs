@@ -1,0 +1,184 @@
+//! Temporal-difference learning on an MDP, as an ordinary recursion.
+//!
+//! The notation follows Haque, Khodadadian and Maguluri, section 4.4: x is ω, y is θ, and at a transition
+//!
+//! ```text
+//! A = ρ φ (φ − γφ′)ᵀ      B = γρ φ′φᵀ      C = φφᵀ      b = ρ r φ
+//! ```
+//!
+//! The matrices have rank one and are never formed, so a step costs O(d). The noise state is s alone.
+//! An episode's end is a transition to a starting state whose discount is 0.
+
+mod averages;
+
+use std::rc::Rc;
+
+use super::{Move, Recursion, Source};
+use crate::graph::{Graph, Node, Op, Tensor};
+use crate::scenario::{Algorithm, Mdp};
+
+/// One outcome of a step under the behaviour policy. States count only those that are not terminal.
+struct Sample {
+    from: usize,
+    to: usize,
+    chance: f64,
+    /// ρ, the importance ratio.
+    ratio: f64,
+    reward: f64,
+    /// γ, or 0 where an episode ends.
+    discount: f64,
+}
+
+/// The products that the algorithms are made of, at one transition or on average.
+trait Products {
+    /// Av − b.
+    fn residual(&self, graph: &mut Graph, v: &[Node]) -> Vec<Node>;
+    /// Aθ + Cω − b.
+    fn corrected(&self, graph: &mut Graph, omega: &[Node], theta: &[Node]) -> Vec<Node>;
+    /// −Aᵀω.
+    fn gradient(&self, graph: &mut Graph, omega: &[Node]) -> Vec<Node>;
+    /// Bω.
+    fn correction(&self, graph: &mut Graph, omega: &[Node]) -> Vec<Node>;
+}
+
+/// F = (f, g).
+fn drift(
+    graph: &mut Graph,
+    algorithm: Algorithm,
+    of: &dyn Products,
+    omega: &[Node],
+    theta: &[Node],
+) -> Vec<Node> {
+    let (f, g) = match algorithm {
+        Algorithm::Gtd => {
+            let residual = of.residual(graph, theta);
+            (graph.zip(Op::Add, &residual, omega), of.gradient(graph, omega))
+        }
+        Algorithm::Gtd2 => (of.corrected(graph, omega, theta), of.gradient(graph, omega)),
+        Algorithm::Tdc => {
+            let (residual, correction) = (of.residual(graph, theta), of.correction(graph, omega));
+            (of.corrected(graph, omega, theta), graph.zip(Op::Add, &residual, &correction))
+        }
+        Algorithm::TdAverage => (of.residual(graph, omega), graph.zip(Op::Sub, theta, omega)),
+        Algorithm::Td => (Vec::new(), of.residual(graph, theta)),
+    };
+    [f, g].concat()
+}
+
+/// The transition that the outcome names.
+struct Observed {
+    features: Vec<Node>,
+    next_features: Vec<Node>,
+    ratio: Node,
+    reward: Node,
+    discount: Node,
+}
+
+fn scaled(graph: &mut Graph, factor: Node, vector: &[Node]) -> Vec<Node> {
+    vector.iter().map(|&entry| graph.mul(factor, entry)).collect()
+}
+
+impl Observed {
+    /// ρ(φᵀv − γφ′ᵀv − r), which is minus the weighted TD error.
+    fn error(&self, graph: &mut Graph, v: &[Node]) -> Node {
+        let (here, next) = (graph.dot(&self.features, v), graph.dot(&self.next_features, v));
+        let target = graph.mul_add(self.discount, next, self.reward);
+        let error = graph.sub(here, target);
+        graph.mul(self.ratio, error)
+    }
+
+    /// ρφᵀω.
+    fn weighted(&self, graph: &mut Graph, omega: &[Node]) -> Node {
+        let estimate = graph.dot(&self.features, omega);
+        graph.mul(self.ratio, estimate)
+    }
+}
+
+impl Products for Observed {
+    fn residual(&self, graph: &mut Graph, v: &[Node]) -> Vec<Node> {
+        let error = self.error(graph, v);
+        scaled(graph, error, &self.features)
+    }
+
+    fn corrected(&self, graph: &mut Graph, omega: &[Node], theta: &[Node]) -> Vec<Node> {
+        let (error, estimate) = (self.error(graph, theta), graph.dot(&self.features, omega));
+        let factor = graph.add(error, estimate);
+        scaled(graph, factor, &self.features)
+    }
+
+    fn gradient(&self, graph: &mut Graph, omega: &[Node]) -> Vec<Node> {
+        let factor = self.weighted(graph, omega);
+        let (next, here) = (self.correction(graph, omega), scaled(graph, factor, &self.features));
+        graph.zip(Op::Sub, &next, &here)
+    }
+
+    fn correction(&self, graph: &mut Graph, omega: &[Node]) -> Vec<Node> {
+        let weighted = self.weighted(graph, omega);
+        let factor = graph.mul(self.discount, weighted);
+        scaled(graph, factor, &self.next_features)
+    }
+}
+
+/// Adds the problem's source and drift, and where its chain has one stationary law, F̄ and the measures.
+pub fn add(recursion: &mut Recursion, mdp: &Mdp) {
+    let living: Vec<usize> = (0..mdp.states).filter(|&state| !mdp.terminal[state]).collect();
+    let samples = samples(mdp, &living);
+    let rows: Vec<&[f64]> = mdp.features.numbers.chunks(recursion.slow).collect();
+    let features: Rc<[f64]> = living.iter().flat_map(|&state| rows[state]).copied().collect();
+    let (omega, theta) = (recursion.x().to_vec(), recursion.y().to_vec());
+
+    let graph = &mut recursion.graph;
+    let outcome = graph.input();
+    let mut moves = vec![Vec::new(); living.len()];
+    for (at, sample) in samples.iter().enumerate() {
+        moves[sample.from].push(Move { outcome: at, chance: graph.parameter(sample.chance) });
+    }
+    let row = |sample: &Sample| {
+        [sample.from as f64, sample.to as f64, sample.ratio, sample.reward, sample.discount]
+    };
+    let table: Vec<f64> = samples.iter().flat_map(row).collect();
+    let sample = graph.lookup(outcome, samples.len(), table);
+    let observed = Observed {
+        features: graph.lookup(sample[0], living.len(), features.clone()),
+        next_features: graph.lookup(sample[1], living.len(), features.clone()),
+        ratio: sample[2],
+        reward: sample[3],
+        discount: sample[4],
+    };
+    recursion.drift = drift(graph, mdp.algorithm, &observed, &omega, &theta);
+    if let Some(averages) = averages::Averages::new(&samples, &features, living.len()) {
+        recursion.known_mean = Some(drift(graph, mdp.algorithm, &averages, &omega, &theta));
+        recursion.measures = averages.measures(graph, &theta);
+    }
+    recursion.sources.push(Source { moves, next: samples.iter().map(|sample| sample.to).collect(), outcome });
+    recursion.noise_values = vec![
+        ("phi".into(), Tensor::vector(observed.features)),
+        ("phi_next".into(), Tensor::vector(observed.next_features)),
+        ("rho".into(), Tensor::scalar(observed.ratio)),
+        ("r".into(), Tensor::scalar(observed.reward)),
+        ("gamma".into(), Tensor::scalar(observed.discount)),
+    ];
+}
+
+fn samples(mdp: &Mdp, living: &[usize]) -> Vec<Sample> {
+    let number = |state: usize| living.partition_point(|&other| other < state);
+    let starts: Vec<(usize, f64)> =
+        mdp.start.iter().copied().enumerate().filter(|start| start.1 > 0.0).collect();
+    let mut samples = Vec::new();
+    for step in &mdp.transitions {
+        let at = step.from * mdp.actions + step.action;
+        let (behavior, target) = (mdp.behavior.numbers[at], mdp.target.numbers[at]);
+        let onward = [(step.to, 1.0)];
+        let (nexts, discount) =
+            if mdp.terminal[step.to] { (&starts[..], 0.0) } else { (&onward[..], mdp.discount) };
+        samples.extend(nexts.iter().filter(|_| behavior > 0.0).map(|&(to, share)| Sample {
+            from: number(step.from),
+            to: number(to),
+            chance: behavior * step.chance * share,
+            ratio: target / behavior,
+            reward: step.reward,
+            discount,
+        }));
+    }
+    samples
+}

@@ -1,0 +1,257 @@
+//! Changes to a scenario's text that keep its comments and layout.
+
+use toml_edit::{ArrayOfTables, InlineTable, Item, Table, TableLike};
+
+use super::choose::{chosen_panels, panels, words};
+use super::problem::{excerpt, suggestion};
+use super::read::SECTIONS;
+use super::toml::{plain, syntax};
+use super::value::position;
+use super::{Problem, RunSettings, Schedule, Value};
+use crate::formula::canonical_name;
+
+/// The most parts in a path, and the deepest nesting of a value.
+const DEEPEST: usize = 16;
+/// A matrix whose text is longer than this is written with one row to a line.
+const LINE: usize = 80;
+
+/// The text with the value at a dotted path replaced, or removed if `value` is `None`.
+///
+/// Lists count from 1, and the position after the last appends. The text must be valid TOML, but need
+/// not be a valid scenario.
+pub fn edit(text: &str, path: &str, value: Option<&Value>) -> Result<String, Problem> {
+    let mut document = syntax(text)?.into_mut();
+    put(document.as_item_mut(), path, value)?;
+    Ok(document.to_string())
+}
+
+/// The text with each change made. A name is a param, a step key, a run key or a dotted path.
+pub fn set(text: &str, changes: &[(&str, Value)]) -> Result<String, Problem> {
+    Ok(changed(text, changes)?.0)
+}
+
+/// A document that is given as a plain tree, as TOML.
+pub fn to_text(document: &Value) -> Result<String, Problem> {
+    let Value::Table(entries) = document else {
+        return Err(Problem::at("", "A scenario is TOML text, or an object with the same keys."));
+    };
+    let mut written = toml_edit::DocumentMut::new();
+    for (key, value) in entries {
+        put(written.as_item_mut(), key, Some(value))?;
+    }
+    Ok(written.to_string())
+}
+
+/// As [`set`], with the new document's tree as well.
+pub(super) fn changed(text: &str, changes: &[(&str, Value)]) -> Result<(String, Value), Problem> {
+    let mut document = syntax(text)?.into_mut();
+    for (name, value) in changes {
+        let root = document.as_item_mut();
+        match (path_of(root, name, value)?.as_str(), value) {
+            ("view.panels", _) => put(root, "panel", Some(&chosen_panels(&plain(root), value)?))?,
+            (path @ "view.sliders", Value::Text(_)) => put(root, path, Some(&Value::List(words(value))))?,
+            (path, _) => put(root, path, Some(value))?,
+        }
+    }
+    Ok((document.to_string(), plain(document.as_item())))
+}
+
+/// The dotted path that a name stands for in this document.
+pub(super) fn path_of(root: &Item, name: &str, value: &Value) -> Result<String, Problem> {
+    let spelt = canonical_name(name.strip_prefix("params.").unwrap_or(name));
+    let params: Vec<(&str, &Item)> =
+        root.get("params").and_then(Item::as_table_like).map_or(Vec::new(), |table| table.iter().collect());
+    if let Some((key, param)) = params.iter().find(|(key, _)| canonical_name(key) == spelt) {
+        let keeps_range = param.is_table_like() && !matches!(value, Value::Table(_));
+        return Ok(format!("params.{key}{}", if keeps_range { ".value" } else { "" }));
+    }
+    if name.contains('.') {
+        return Ok(name.into());
+    }
+    let system = if root.get("mdp").is_some() { "mdp" } else { "model" };
+    let homes: [(&str, &[&str]); 6] = [
+        ("steps", &Schedule::KEYS),
+        ("run", &RunSettings::KEYS),
+        (system, &["x0", "y0", "spread"]),
+        ("model", &["f", "g"]),
+        ("mdp", &["algorithm", "discount"]),
+        ("view", &["theme", "sliders", "panels"]),
+    ];
+    if let Some((section, _)) = homes.iter().find(|(_, keys)| keys.contains(&&*spelt)) {
+        return Ok(format!("{section}.{spelt}"));
+    }
+    if SECTIONS.contains(&name) {
+        return Ok(name.into());
+    }
+    let mut known: Vec<&str> = params.iter().map(|(key, _)| *key).collect();
+    known.extend(Schedule::KEYS.iter().chain(&RunSettings::KEYS));
+    let advice = suggestion(name, &known);
+    Err(Problem::at("", format!("“{}” is not a param, a step key or a run key. {advice}", excerpt(name))))
+}
+
+fn put(root: &mut Item, path: &str, value: Option<&Value>) -> Result<(), Problem> {
+    let parts: Vec<&str> = path.split('.').collect();
+    if parts.len() > DEEPEST || parts.contains(&"") || value.is_some_and(|value| !fits(value, DEEPEST)) {
+        return Err(Problem::at("", format!("“{}” cannot be set to this in a scenario.", excerpt(path))));
+    }
+    // The default panels are written out before one of them is changed.
+    if path.starts_with("panel.") && root.get("panel").is_none() {
+        let panels = Value::List(panels(&plain(root)));
+        descend(root, &["panel"], Some(&panels), true);
+    }
+    descend(root, &parts, value, true)
+        .ok_or_else(|| Problem::at("", format!("The scenario has no place “{}”.", excerpt(path))))
+}
+
+fn fits(value: &Value, depth: usize) -> bool {
+    match value {
+        Value::List(items) => depth > 0 && items.iter().all(|item| fits(item, depth - 1)),
+        Value::Table(entries) => depth > 0 && entries.iter().all(|(_, item)| fits(item, depth - 1)),
+        _ => true,
+    }
+}
+
+/// Makes the change below `item`. None if the path leads nowhere.
+fn descend(item: &mut Item, parts: &[&str], value: Option<&Value>, is_root: bool) -> Option<()> {
+    let (&part, rest) = parts.split_first()?;
+    let index = position(part).filter(|_| !item.is_table_like());
+    let exists = index.map_or(item.get(part), |index| item.get(index)).is_some();
+    match value {
+        None if !exists => return Some(()),
+        None if rest.is_empty() => return remove(item, part),
+        Some(value) if !exists => return add(item, part, &nested(rest, value)?, is_root),
+        _ => {}
+    }
+    let child = match index {
+        Some(index) => item.get_mut(index)?,
+        None => item.get_mut(part)?,
+    };
+    match value {
+        Some(value) if rest.is_empty() => assign(child, value, is_root),
+        // A bare param gains a range, or a list in a sweep gives way to one.
+        Some(value) if position(rest[0]).is_none() && child.is_value() && !child.is_table_like() => {
+            let mut table = nested(rest, value)?;
+            if let (Value::Table(entries), false) = (&mut table, child.is_array() || rest[0] == "value") {
+                entries.insert(0, ("value".into(), plain(child)));
+            }
+            assign(child, &table, is_root);
+        }
+        _ => descend(child, rest, value, false)?,
+    }
+    Some(())
+}
+
+/// `value` within the tables and lists that a path passes through.
+fn nested(parts: &[&str], value: &Value) -> Option<Value> {
+    parts.iter().rev().try_fold(value.clone(), |inner, &part| match position(part) {
+        None => Some(Value::Table(vec![(part.into(), inner)])),
+        Some(0) => Some(Value::List(vec![inner])),
+        Some(_) => None,
+    })
+}
+
+fn add(item: &mut Item, part: &str, value: &Value, is_root: bool) -> Option<()> {
+    if let Some(table) = item.as_table_like_mut() {
+        table.insert(part, written(value, is_root));
+        tidy(item);
+        return Some(());
+    }
+    match (item, position(part)?) {
+        (Item::ArrayOfTables(tables), at) if at == tables.len() => tables.push(section(value)?),
+        (Item::Value(toml_edit::Value::Array(items)), at) if at == items.len() => items.push(inline(value)),
+        _ => return None,
+    }
+    Some(())
+}
+
+fn remove(item: &mut Item, part: &str) -> Option<()> {
+    match item {
+        Item::ArrayOfTables(tables) => drop(tables.remove(position(part)?)),
+        Item::Value(toml_edit::Value::Array(items)) => drop(items.remove(position(part)?)),
+        _ => drop(item.as_table_like_mut()?.remove(part)),
+    }
+    tidy(item);
+    Some(())
+}
+
+/// Evens out the spaces in `{ a = 1, b = 2 }` after an entry comes or goes.
+fn tidy(item: &mut Item) {
+    if let Some(table) = item.as_inline_table_mut() {
+        table.fmt();
+    }
+}
+
+/// Replaces `item`, keeping the comments of whatever stays.
+fn assign(item: &mut Item, value: &Value, is_section: bool) {
+    if plain(item) == *value {
+        return;
+    }
+    match (&mut *item, value) {
+        (Item::Table(table), Value::Table(entries)) => refill(table, entries),
+        (Item::Value(old), _) if !is_section || !matches!(value, Value::Table(_) | Value::List(_)) => {
+            let decor = old.decor().clone();
+            *old = inline(value);
+            *old.decor_mut() = decor;
+        }
+        _ => *item = written(value, is_section),
+    }
+}
+
+fn refill(table: &mut Table, entries: &[(String, Value)]) {
+    let mut old = table.clone();
+    table.clear();
+    for (name, value) in entries {
+        match old.remove_entry(name) {
+            Some((key, mut item)) => {
+                assign(&mut item, value, false);
+                table.insert_formatted(&key, item)
+            }
+            None => table.insert(name, written(value, false)),
+        };
+    }
+}
+
+/// A new item. At the top level, tables become `[section]` and lists of them `[[section]]`.
+fn written(value: &Value, is_section: bool) -> Item {
+    let as_section = match value {
+        _ if !is_section => None,
+        Value::List(items) if !items.is_empty() => {
+            items.iter().map(section).collect::<Option<ArrayOfTables>>().map(Item::ArrayOfTables)
+        }
+        _ => section(value).map(Item::Table),
+    };
+    as_section.unwrap_or_else(|| Item::Value(inline(value)))
+}
+
+fn section(value: &Value) -> Option<Table> {
+    let Value::Table(entries) = value else { return None };
+    let mut table = Table::new();
+    refill(&mut table, entries);
+    Some(table)
+}
+
+/// The value as it is written after `=`.
+pub(super) fn inline(value: &Value) -> toml_edit::Value {
+    match value {
+        Value::Bool(flag) => (*flag).into(),
+        Value::Number(number) => super::value::spell(*number).parse().unwrap_or_else(|_| (*number).into()),
+        Value::Text(text) => text.into(),
+        Value::List(items) => {
+            let mut array: toml_edit::Array = items.iter().map(inline).collect();
+            let has_rows = matches!(items.first(), Some(Value::List(_) | Value::Table(_)));
+            if has_rows && array.to_string().len() > LINE {
+                array.iter_mut().for_each(|row| row.decor_mut().set_prefix("\n  "));
+                array.set_trailing_comma(true);
+                array.set_trailing("\n");
+            }
+            array.into()
+        }
+        Value::Table(entries) => {
+            let mut table = InlineTable::new();
+            for (key, value) in entries {
+                TableLike::insert(&mut table, key, Item::Value(inline(value)));
+            }
+            table.into()
+        }
+    }
+}

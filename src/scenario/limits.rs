@@ -1,0 +1,30 @@
+//! The largest scenario that is accepted. docs/scenario.md lists these for users.
+
+/// Bytes of text, also after unpacking a link.
+pub const TEXT_BYTES: usize = 2_000_000;
+/// Fast variables, slow variables, features, and normal draws per step, each.
+pub const DIMENSION: usize = 128;
+/// States of one noise source or of an MDP.
+pub const STATES: usize = 4_096;
+/// `[[noise]]` sources.
+pub const SOURCES: usize = 128;
+/// Actions of an MDP.
+pub const ACTIONS: usize = 256;
+/// Transitions of an MDP that have a positive chance, counting each restart of an episode apart.
+pub const TRANSITIONS: usize = 250_000;
+/// Entries of any one table, such as `[params]`.
+pub const KEYS: usize = 256;
+/// Steps of a run.
+pub const STEPS: u64 = 1_000_000_000_000;
+/// Paths of a run.
+pub const PATHS: u64 = 10_000_000;
+/// The seed: the largest whole number that JavaScript holds exactly.
+pub const SEED: u64 = (1 << 53) - 1;
+/// Points of a sweep, over all its axes.
+pub const SWEEP_POINTS: usize = 2_500;
+/// Panels, compared cases, curves of a panel, measures and a lesson's tries, each.
+pub const ITEMS: usize = 16;
+/// Characters of a link that servers, mail and chat pass on whole. A longer one is still read.
+pub const LINK_LENGTH: usize = 8_000;
+/// Names with values in one link.
+pub const LINK_CHANGES: usize = 65;

@@ -1,0 +1,137 @@
+//! What is wrong with a scenario, where, and how it might be mended.
+
+use std::fmt;
+use std::ops::Range;
+
+use serde::Serialize;
+
+use super::{Formula, Value};
+use crate::formula::FormulaError;
+
+/// Why a scenario is refused.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Problem {
+    /// The place for a reader, such as `noise 1, transition`. Empty for the document as a whole.
+    pub place: String,
+    /// The place as a dotted path, such as `noise.1.transition`.
+    pub path: String,
+    /// The bytes at fault within the formula or matrix text at `path`.
+    pub span: Option<Range<u32>>,
+    /// The line of the document, from 1.
+    pub line: Option<u32>,
+    /// The character of that line, from 1.
+    pub column: Option<u32>,
+    /// The cause and the way out, as whole sentences.
+    pub message: String,
+    /// Changes that would each mend it.
+    pub fixes: Box<[Fix]>,
+}
+
+/// A change to offer the user.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Fix {
+    /// What a button would say.
+    pub label: String,
+    /// The dotted path to set.
+    pub path: String,
+    /// Its new value.
+    pub value: Value,
+}
+
+impl Problem {
+    /// A problem at a dotted path.
+    pub fn at(path: &str, message: impl Into<String>) -> Self {
+        Self {
+            place: place(path),
+            path: path.into(),
+            span: None,
+            line: None,
+            column: None,
+            message: message.into(),
+            fixes: Box::default(),
+        }
+    }
+
+    /// A fault in `text`, the formula or matrix at `path`. Each way to rewrite it is offered.
+    pub(crate) fn in_text(path: &str, text: &str, error: FormulaError) -> Self {
+        let Range { start, end } = error.span;
+        let fix = |rewrite: &String| {
+            let value = Value::Text([text.get(..start)?, rewrite, text.get(end..)?].concat());
+            Some(Fix { label: format!("Write {}", excerpt(rewrite)), path: path.into(), value })
+        };
+        let fixes = error.rewrites.iter().filter_map(fix).collect();
+        Self { span: Some(start as u32..end as u32), fixes, ..Self::at(path, error.message) }
+    }
+
+    /// A fault found on evaluating `formula`. A name that is not known is offered as a slider.
+    pub(crate) fn in_formula(formula: &Formula, error: FormulaError) -> Self {
+        let unknown = error.unknown.clone().filter(|name| !super::read::is_iterate(name));
+        let problem = Self::in_text(&formula.path, &formula.text, error);
+        let Some(name) = unknown else { return problem };
+        let slider = [("value", 1.0), ("min", 0.0), ("max", 2.0)];
+        let value = Value::Table(slider.map(|(key, number)| (key.into(), number.into())).into());
+        problem.with_fix(format!("Make {name} a slider"), format!("params.{name}"), value)
+    }
+
+    pub(crate) fn with_fix(self, label: impl Into<String>, path: String, value: Value) -> Self {
+        let mut fixes = self.fixes.into_vec();
+        fixes.push(Fix { label: label.into(), path, value });
+        Self { fixes: fixes.into(), ..self }
+    }
+
+    /// Sets the line and column from a byte offset into the document.
+    pub(super) fn at_offset(self, text: &str, offset: usize) -> Self {
+        let before = text.get(..offset).unwrap_or(text);
+        let last_line = before.rsplit('\n').next().unwrap_or_default();
+        let line = before.bytes().filter(|&byte| byte == b'\n').count() + 1;
+        Self { line: Some(line as u32), column: Some(last_line.chars().count() as u32 + 1), ..self }
+    }
+}
+
+/// `noise.1.transition.2.1` as `noise 1, transition, entry (2, 1)`.
+fn place(path: &str) -> String {
+    let is_index = |part: &&str| part.parse::<usize>().is_ok();
+    let parts: Vec<&str> = path.split('.').collect();
+    let mut place = String::new();
+    for (at, run) in parts.chunk_by(|a, b| is_index(a) && is_index(b)).enumerate() {
+        let joined = run.join(", ");
+        place += &match (at, is_index(&run[0]), run.len()) {
+            (0, ..) => joined,
+            (_, false, _) => format!(", {}", excerpt(&joined)),
+            (1, true, _) => format!(" {joined}"),
+            (_, true, 1) => format!(", entry {joined}"),
+            _ => format!(", entry ({joined})"),
+        };
+    }
+    place
+}
+
+/// The start of a user's text, short enough to quote in a message.
+pub(super) fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
+}
+
+/// The sentence that follows "… is not known": the nearest known name, or all of them.
+pub(super) fn suggestion(name: &str, known: &[&str]) -> String {
+    match crate::formula::nearest(name, known) {
+        Some(nearest) => format!("Did you mean “{nearest}”?"),
+        None => format!("Choose from: {}.", known.join(", ")),
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.place.as_str(), self.line.zip(self.column)) {
+            ("", None) => {}
+            ("", Some((line, column))) => write!(f, "line {line}, character {column}: ")?,
+            (place, None) => write!(f, "{place}: ")?,
+            (place, Some((line, _))) => write!(f, "{place} (line {line}): ")?,
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Problem {}

@@ -1,0 +1,201 @@
+//! `[mdp]`.
+
+use super::array::describe;
+use super::field::{Field, Read};
+use super::random_mdp;
+use crate::scenario::{Algorithm, Array, Chances, Mdp, Start, System, Transition, Value, limits};
+
+const KEYS: [&str; 14] = [
+    "algorithm",
+    "discount",
+    "transition",
+    "reward",
+    "features",
+    "behavior",
+    "target",
+    "terminal",
+    "start",
+    "random",
+    "x0",
+    "y0",
+    "spread",
+    "projection",
+];
+
+pub fn system(field: &Field) -> Read<(System, Start)> {
+    field.only(&KEYS)?;
+    let names = Algorithm::NAMED.map(|(name, _)| name);
+    let algorithm = Algorithm::NAMED[field.need("algorithm", "algorithm = \"tdc\"")?.choice(&names)?].1;
+    let discount = field.need("discount", "discount = 0.9")?;
+    let discount = discount.number_where(|value| (0.0..=1.0).contains(&value), "between 0 and 1")?;
+    let mut mdp = match field.get("random") {
+        Some(random) => {
+            let clash = ["transition", "reward", "features", "terminal", "start"].map(|key| field.get(key));
+            if let Some(given) = clash.iter().flatten().next() {
+                return given.refuse("A random MDP draws this itself. Remove it, or remove random.");
+            }
+            random_mdp::generate(&random, algorithm, discount)?
+        }
+        None => written(field, algorithm, discount)?,
+    };
+    policies(field, &mut mdp)?;
+    let restarts = mdp.start.iter().filter(|&&chance| chance > 0.0).count();
+    let outcomes = mdp.transitions.iter().map(|step| if mdp.terminal[step.to] { restarts } else { 1 });
+    field.at_most(outcomes.fold(0, usize::saturating_add), limits::TRANSITIONS, "transitions")?;
+
+    let features = mdp.features.shape[1];
+    let point = |key: &str| field.get(key).map_or(Ok(vec![0.0; features]), |point| point.vector_of(features));
+    let x = if algorithm == Algorithm::Td { Vec::new() } else { point("x0")? };
+    Ok((System::Mdp(mdp), Start { x, y: point("y0")?, spread: super::model::spread(field)? }))
+}
+
+/// The policy that picks every action alike.
+pub fn uniform_policy(states: usize, actions: usize) -> Array {
+    Array { shape: vec![states, actions], numbers: vec![1.0 / actions as f64; states * actions] }
+}
+
+fn written(field: &Field, algorithm: Algorithm, discount: f64) -> Read<Mdp> {
+    let transition = field.need("transition", "a matrix of chances for each action, or use random")?;
+    let cells = transition.cells(0)?;
+    let (actions, states) = match cells.shape[..] {
+        [actions, from, to] if from == to => (actions, from),
+        [from, to] if from == to => (1, from),
+        _ => {
+            let found = describe(&cells.shape);
+            return transition.refuse(format!("This should be actions × states × states, not {found}."));
+        }
+    };
+    transition.at_most(states, limits::STATES, "states")?;
+    transition.at_most(actions, limits::ACTIONS, "actions")?;
+    let (terminal, start) = episodes(field, states)?;
+    let mut chances = cells.evaluate(field.numbers)?.numbers;
+    let matrices = cells.cells.chunks(states * states).zip(chances.chunks_mut(states * states));
+    for (action, (written, values)) in matrices.enumerate() {
+        let suffix = if cells.shape.len() == 3 { format!(".{}", action + 1) } else { String::new() };
+        let (path, meaning) =
+            (&(transition.path.clone() + &suffix), "Each row lists the chances of leaving one state.");
+        let rows = Chances { path, cells: written, columns: states, is_list: false, meaning };
+        rows.settle(values, &|state| !terminal[state])?;
+    }
+
+    let reward = field.need("reward", "a reward for each state and action, or reward = 0")?;
+    let rewards = reward.array()?;
+    // How far apart the rewards lie along the action, the state and the next state.
+    let strides = match rewards.shape[..] {
+        [] => [0, 0, 0],
+        [rows] if rows == states => [0, 1, 0],
+        [rows, columns] if [rows, columns] == [states, actions] => [1, actions, 0],
+        _ if rewards.shape == cells.shape => [states * states, states, 1],
+        _ => {
+            return reward.refuse(format!(
+                "This should be {states} × {actions} (state, action) or {actions} × {states} × {states} \
+                 (action, state, next), not {}.",
+                describe(&rewards.shape)
+            ));
+        }
+    };
+    let mut transitions = Vec::new();
+    for from in (0..states).filter(|&state| !terminal[state]) {
+        for (action, to) in (0..actions * states).map(|at| (at / states, at % states)) {
+            let chance = chances[(action * states + from) * states + to];
+            let reward = rewards.numbers[action * strides[0] + from * strides[1] + to * strides[2]];
+            if chance > 0.0 {
+                transitions.push(Transition { from, action, to, chance, reward });
+            }
+        }
+    }
+    let features = features(&field.need("features", "a row of features for each state")?, states)?;
+    let (behavior, target) = (uniform_policy(states, actions), uniform_policy(states, actions));
+    Ok(Mdp { algorithm, discount, states, actions, transitions, features, behavior, target, terminal, start })
+}
+
+fn features(field: &Field, states: usize) -> Read<Array> {
+    let mut features = field.array()?;
+    if features.shape.len() == 1 {
+        features.shape.push(1);
+    }
+    if features.shape.len() != 2 || features.shape[0] != states {
+        let found = describe(&features.shape);
+        return field.refuse(format!("This needs a row for each of the {states} states, but is {found}."));
+    }
+    field.at_most(features.shape[1], limits::DIMENSION, "features")?;
+    Ok(features)
+}
+
+/// Which states are terminal, and the law of an episode's first state.
+fn episodes(field: &Field, states: usize) -> Read<(Vec<bool>, Vec<f64>)> {
+    let state = |field: &Field| match field.count(limits::STATES)? {
+        state if state <= states => Ok(state - 1),
+        state => field.refuse(format!("There is no state {state}. They count from 1 to {states}.")),
+    };
+    let mut terminal = vec![false; states];
+    for at in field.each("terminal", limits::STATES, &state)? {
+        terminal[at] = true;
+    }
+    if !terminal.contains(&true) {
+        return match field.get("start") {
+            Some(start) => {
+                start.refuse("Only episodes have a start. List the terminal states too, or remove it.")
+            }
+            None => Ok((terminal, Vec::new())),
+        };
+    }
+    let start = field.need("start", "the state in which an episode starts, such as start = 1")?;
+    let cells = start.cells(0)?;
+    let mut law = vec![0.0; states];
+    if cells.shape.is_empty() {
+        law[state(&start)?] = 1.0;
+    } else if cells.shape == [states] {
+        law = cells.evaluate(field.numbers)?.numbers;
+        let meaning = "It gives each state's chance of starting an episode.";
+        Chances { path: &start.path, cells: &cells.cells, columns: states, is_list: true, meaning }
+            .settle(&mut law, &|_| true)?;
+    } else {
+        return start.refuse(format!("This should be a state's number, or a list of {states} chances."));
+    }
+    match (0..states).find(|&at| terminal[at] && law[at] > 0.0) {
+        Some(at) => start.refuse(format!("An episode cannot start in state {}, which is terminal.", at + 1)),
+        None => Ok((terminal, law)),
+    }
+}
+
+/// Reads the policies that are given. A written problem with no target is on-policy.
+fn policies(field: &Field, mdp: &mut Mdp) -> Read<()> {
+    if let Some(behavior) = field.get("behavior") {
+        mdp.behavior = policy(&behavior, mdp)?;
+    }
+    match field.get("target") {
+        Some(target) => mdp.target = policy(&target, mdp)?,
+        None if field.get("random").is_none() => mdp.target = mdp.behavior.clone(),
+        None => {}
+    }
+    let is_unseen = |&at: &usize| {
+        !mdp.terminal[at / mdp.actions] && mdp.target.numbers[at] > 0.0 && mdp.behavior.numbers[at] == 0.0
+    };
+    match (0..mdp.states * mdp.actions).find(is_unseen) {
+        Some(at) => field.section("behavior").refuse(format!(
+            "The target takes action {} in state {}, but the behaviour never does, so its importance ratio \
+             is infinite. Give that action a chance above 0.",
+            at % mdp.actions + 1,
+            at / mdp.actions + 1
+        )),
+        None => Ok(()),
+    }
+}
+
+/// A row for each state, or one row that every state shares.
+fn policy(field: &Field, mdp: &Mdp) -> Read<Array> {
+    let (states, actions) = (mdp.states, mdp.actions);
+    let cells = field.cells(0)?;
+    let is_list = cells.shape == [actions];
+    let is_column = actions == 1 && cells.shape == [states] && matches!(field.value, Value::Text(_));
+    if !is_list && !is_column && cells.shape != [states, actions] {
+        let found = describe(&cells.shape);
+        return field.refuse(format!("This should be {states} × {actions} (state, action), not {found}."));
+    }
+    let mut chances = cells.evaluate(field.numbers)?.numbers;
+    let meaning = "Each row lists the chances of the actions in one state.";
+    Chances { path: &field.path, cells: &cells.cells, columns: actions, is_list, meaning }
+        .settle(&mut chances, &|state| is_list || !mdp.terminal[state])?;
+    Ok(Array { shape: vec![states, actions], numbers: chances.repeat(if is_list { states } else { 1 }) })
+}

@@ -1,0 +1,129 @@
+//! `[params]` and `[steps]`: numbers that may be tied to one another in any order.
+
+use super::array::{describe, is_array};
+use super::field::{Field, Read, value_of};
+use crate::report::number;
+use crate::scenario::{Array, Formula, Param, Problem, Schedule, Value};
+
+/// The field that holds a param's value: `flip = 0.3` or `flip = { value = 0.3, … }`.
+fn value_field<'a>(param: &Field<'a>) -> Read<Field<'a>> {
+    if !matches!(param.value, Value::Table(_)) {
+        return Ok(param.clone());
+    }
+    param.only(&["value", "min", "max", "scale"])?;
+    param.need("value", "value = 1")
+}
+
+/// The numbers of `[params]`, and then the step keys.
+pub fn params(root: &Field) -> Read<Vec<Param>> {
+    let mut definitions: Vec<(String, Formula)> = Vec::new();
+    let entries = root.section("params").named_entries()?;
+    for (at, (name, param)) in entries.iter().enumerate() {
+        if Schedule::KEYS.contains(&name.as_str()) {
+            return param.refuse(format!(
+                "{name} is a key of [steps], where it has a slider already. Give this param another name."
+            ));
+        }
+        if entries[..at].iter().any(|(earlier, _)| earlier == name) {
+            return param.refuse(format!("{name} is defined twice. Remove one of them."));
+        }
+        let value = value_field(param)?;
+        if !is_array(value.value) {
+            definitions.push((name.clone(), value.formula()?));
+        }
+    }
+    let steps = root.section("steps");
+    steps.only(&Schedule::KEYS)?;
+    let defaults = [None, None, Some(0.0), Some(0.0), Some(1.0)].map(|default| default.map(Value::Number));
+    for (key, default) in Schedule::KEYS.iter().zip(&defaults) {
+        let field = match default {
+            Some(default) => steps.get(key).unwrap_or_else(|| steps.within(key, default)),
+            None => steps.need(key, &format!("{key} = 0.01 under [steps]"))?,
+        };
+        definitions.push((key.to_string(), field.formula()?));
+    }
+    let values = solve(&definitions)?;
+    let param = |((name, formula), value): ((String, Formula), f64)| Param {
+        name,
+        value,
+        tie: formula.has_names().then_some(formula),
+    };
+    Ok(definitions.into_iter().zip(values).map(param).collect())
+}
+
+/// The definitions that the one at `reader` reads. A name that is not defined may be a product, as `ab` is.
+fn needs(definitions: &[(String, Formula)], reader: usize) -> Vec<usize> {
+    let all = 0..definitions.len();
+    let mut is_read = vec![false; definitions.len()];
+    for name in definitions[reader].1.expr.names() {
+        match all.clone().find(|&at| definitions[at].0 == name) {
+            Some(at) => is_read[at] = true,
+            None => {
+                all.clone().for_each(|at| is_read[at] |= at != reader && name.contains(&definitions[at].0))
+            }
+        }
+    }
+    all.filter(|&at| is_read[at]).collect()
+}
+
+/// Evaluates each definition once those that it reads are known.
+fn solve(definitions: &[(String, Formula)]) -> Read<Vec<f64>> {
+    let reads: Vec<Vec<usize>> = (0..definitions.len()).map(|at| needs(definitions, at)).collect();
+    let mut numbers: Vec<(&str, f64)> =
+        definitions.iter().map(|(name, _)| (name.as_str(), f64::NAN)).collect();
+    loop {
+        let is_open = |at: &usize| numbers[*at].1.is_nan();
+        let Some(first_open) = (0..numbers.len()).find(is_open) else {
+            return Ok(numbers.iter().map(|(_, value)| *value).collect());
+        };
+        let Some(ready) = (0..numbers.len()).filter(is_open).find(|&at| !reads[at].iter().any(is_open))
+        else {
+            // Following what each one waits for, for long enough, ends inside the circle.
+            let waits_for = |at: usize, _| reads[at].iter().copied().find(is_open).unwrap_or(at);
+            let (name, formula) = &definitions[(0..numbers.len()).fold(first_open, waits_for)];
+            let message = format!("{name} is defined in terms of itself. Give it a number.");
+            return Err(Problem::at(&formula.path, message));
+        };
+        numbers[ready].1 = value_of(&definitions[ready].1, &numbers)?;
+    }
+}
+
+/// The vectors and matrices of `[params]`.
+pub fn constants(root: &Field) -> Read<Vec<(String, Array)>> {
+    let mut constants = Vec::new();
+    for (name, param) in root.section("params").named_entries()? {
+        let field = value_field(&param)?;
+        if is_array(field.value) {
+            let array = field.array()?;
+            if array.shape.len() > 2 {
+                let found = describe(&array.shape);
+                return field.refuse(format!("A param is a number, a vector or a matrix, not {found}."));
+            }
+            constants.push((name, array));
+        }
+    }
+    Ok(constants)
+}
+
+/// The schedule that the last five of `params` make.
+pub fn schedule(params: &[Param]) -> Read<Schedule> {
+    let steps = &params[params.len() - Schedule::KEYS.len()..];
+    let refuse = |param: &Param, rule: &str| {
+        let message = format!("{} is {}, but {rule}.", param.name, number(param.value));
+        Err(Problem::at(&format!("steps.{}", param.name), message))
+    };
+    let [alpha, beta, alpha_power, beta_power, offset] = std::array::from_fn(|at| steps[at].value);
+    let schedule = Schedule { alpha, beta, alpha_power, beta_power, offset };
+    match steps.iter().position(|param| param.value < 0.0) {
+        Some(at @ 0..2) => {
+            refuse(&steps[at], "a step cannot be negative. The update already subtracts f and g")
+        }
+        Some(at @ 2..4) => {
+            refuse(&steps[at], "it cannot be negative. The step is divided by k to this power")
+        }
+        _ if offset < 0.0 || (offset == 0.0 && !schedule.is_constant()) => {
+            refuse(&steps[4], "it must be above 0, because k starts at 0")
+        }
+        _ => Ok(schedule),
+    }
+}

@@ -1,0 +1,167 @@
+//! `[view]`, `[[panel]]` and `[lesson]`.
+
+use super::field::{Field, Read};
+use super::run::{known_number, variant};
+use crate::formula::canonical_name;
+use crate::scenario::{Curve, Lesson, Panel, PanelKind, Scale, Scenario, Slider, Theme, Value, limits};
+
+const COUNTS: [&str; 2] = ["steps", "paths"];
+
+pub fn theme(view: &Field) -> Read<Theme> {
+    view.only(&["sliders", "ranges", "theme"])?;
+    let chosen = view.optional("theme", |theme| theme.choice(&["auto", "light", "dark"]))?;
+    Ok([Theme::Auto, Theme::Light, Theme::Dark][chosen.unwrap_or(0)])
+}
+
+/// The sliders of a scenario that is otherwise read.
+pub fn sliders(root: &Field, scenario: &Scenario) -> Read<Vec<Slider>> {
+    let view = root.section("view");
+    let mut ranges = Vec::new();
+    for (key, range) in view.section("ranges").entries()? {
+        range.only(&["min", "max", "scale"])?;
+        ranges.push((known_number(&range, key, &COUNTS)?, range));
+    }
+    for (key, param) in root.section("params").entries()? {
+        ranges.push((canonical_name(key), param));
+    }
+    let names = match view.get("sliders") {
+        Some(_) => view.each("sliders", limits::KEYS, &|name| known_number(name, &name.text()?, &COUNTS))?,
+        None => free_numbers(scenario),
+    };
+    let mut sliders = Vec::new();
+    for name in names {
+        let given = ranges.iter().find(|(ranged, _)| *ranged == name).map(|(_, range)| range);
+        let slider = default_slider(name, scenario);
+        sliders.push(if let Some(given) = given { ranged(slider, given)? } else { slider });
+    }
+    Ok(sliders)
+}
+
+/// The numbers that are neither tied, swept nor set by every compared case, with the steps first.
+fn free_numbers(scenario: &Scenario) -> Vec<String> {
+    let (params, steps) = scenario.params.split_at(scenario.params.len() - 5);
+    let steps = &steps[..if scenario.schedule.is_constant() { 2 } else { 4 }];
+    let is_decided = |name: &str| {
+        let is_set = |case: &crate::scenario::Variant| case.set.iter().any(|(set, _)| set == name);
+        scenario.sweep.iter().any(|axis| axis.name == name)
+            || (!scenario.compare.is_empty() && scenario.compare.iter().all(is_set))
+            || (name.starts_with("alpha") && scenario.start.x.is_empty())
+            || (name.starts_with("beta") && scenario.start.y.is_empty())
+    };
+    let free = steps.iter().chain(params).filter(|param| param.tie.is_none() && !is_decided(&param.name));
+    free.map(|param| param.name.clone()).collect()
+}
+
+/// A slider whose ends are round numbers, so that they stay put while the value moves.
+fn default_slider(name: String, scenario: &Scenario) -> Slider {
+    let given = scenario.params.iter().find(|param| param.name == name).map(|param| param.value);
+    let count =
+        if name == "steps" { scenario.run.steps_or_default() } else { scenario.run.paths_or_default() };
+    let value = given.unwrap_or(count as f64);
+    let decade = |exponent: f64| format!("1e{}", exponent as i32).parse().unwrap_or(1.0);
+    let above: f64 = decade(libm::ceil(libm::log10(value.abs().clamp(1.0, 1e300))));
+    let below: f64 = decade(libm::floor(libm::log10(value.clamp(1e-300, 1.0))));
+    let logarithmic = |min: f64, max: f64| (min.min(below), max.max(above), Scale::Log);
+    let (min, max, scale) = match name.as_str() {
+        "steps" if given.is_none() => (10.0, above.max(1e7), Scale::Log),
+        "paths" if given.is_none() => (1.0, above.max(1e5), Scale::Log),
+        _ if value < 0.0 => (-above, above, Scale::Linear),
+        _ if value == 0.0 => (0.0, 1.0, Scale::Linear),
+        "alpha" | "beta" if scenario.schedule.is_constant() => logarithmic(1e-4, 1.0),
+        "alpha" | "beta" => logarithmic(0.01, 10.0),
+        "offset" => logarithmic(1.0, 1e4),
+        _ if value < 0.02 => logarithmic(1e-4, 1.0),
+        _ => (0.0, above, Scale::Linear),
+    };
+    Slider { name, value, min, max, scale, whole: given.is_none() }
+}
+
+/// The slider with the ends and scale that are given. Ends 100 times apart make it logarithmic.
+fn ranged(default: Slider, given: &Field) -> Read<Slider> {
+    let (min, max) = (given.optional("min", Field::number)?, given.optional("max", Field::number)?);
+    let scale = given.optional("scale", Field::scale)?;
+    if (min, max, scale) == (None, None, None) {
+        return Ok(default);
+    }
+    let max = max.unwrap_or(default.max.max(min.map_or(f64::MIN, |min| min + min.abs().max(1.0))));
+    let least = if scale == Some(Scale::Log) && default.min <= 0.0 { max / 1e4 } else { default.min };
+    let min = min.unwrap_or(if least < max { least } else { max - max.abs().max(1.0) });
+    let scale = scale.unwrap_or(if min > 0.0 && max >= 100.0 * min { Scale::Log } else { Scale::Linear });
+    if min >= max {
+        return given.refuse("A slider's min must be below its max.");
+    }
+    if scale == Scale::Log && min <= 0.0 {
+        return given.refuse("A slider on a log scale needs a min above 0.");
+    }
+    Ok(Slider { min, max, scale, ..default })
+}
+
+/// The panels of a document that chooses none.
+pub fn default_panels(document: &Value) -> Vec<PanelKind> {
+    let size = |key: &str| match document.child(key) {
+        Some(Value::Table(entries)) => entries.len(),
+        _ => 0,
+    };
+    match size("sweep") {
+        0 if size("mdp") > 0 => vec![PanelKind::Measure, PanelKind::Mse],
+        0 if size("measures") > 0 => vec![PanelKind::Paths, PanelKind::Measure],
+        0 => vec![PanelKind::Paths, PanelKind::Mse],
+        1 => vec![PanelKind::SweepMse, PanelKind::SweepBias],
+        _ => vec![PanelKind::Map],
+    }
+}
+
+pub fn panels(root: &Field) -> Read<Vec<Panel>> {
+    let panels = root.each("panel", limits::ITEMS, &panel)?;
+    Ok(if panels.is_empty() {
+        default_panels(root.value).into_iter().map(Panel::new).collect()
+    } else {
+        panels
+    })
+}
+
+fn panel(field: &Field) -> Read<Panel> {
+    field.only(&["kind", "of", "title", "x_scale", "y_scale", "x_range", "y_range", "hide", "curves"])?;
+    let kind = field.need("kind", "kind = \"mse\"")?.choice(&PanelKind::NAMED.map(|(name, _)| name))?;
+    let range = |range: &Field| Ok(range.ranges(1)?[0]);
+    Ok(Panel {
+        kind: PanelKind::NAMED[kind].1,
+        of: field.each("of", limits::KEYS, &Field::text)?,
+        title: field.optional("title", Field::text)?,
+        x_scale: field.optional("x_scale", Field::scale)?,
+        y_scale: field.optional("y_scale", Field::scale)?,
+        x_range: field.optional("x_range", range)?,
+        y_range: field.optional("y_range", range)?,
+        hide: field.each("hide", limits::KEYS, &Field::text)?,
+        curves: field.each("curves", limits::ITEMS, &curve)?,
+    })
+}
+
+fn curve(field: &Field) -> Read<Curve> {
+    let formula = match field.value {
+        Value::Table(_) => {
+            field.only(&["label", "formula"])?;
+            field.need("formula", "formula = \"alpha/8\"")?.formula()?
+        }
+        _ => field.formula()?,
+    };
+    Ok(Curve {
+        label: field.optional("label", Field::text)?.unwrap_or_else(|| formula.text.clone()),
+        formula,
+    })
+}
+
+pub fn lesson(field: &Field) -> Read<Lesson> {
+    field.only(&["chapter", "order", "question", "text", "proved", "seen", "open", "source", "tries"])?;
+    Ok(Lesson {
+        chapter: field.text_at("chapter")?,
+        order: field.optional("order", Field::number)?.unwrap_or(0.0),
+        question: field.text_at("question")?,
+        text: field.text_at("text")?,
+        proved: field.text_at("proved")?,
+        seen: field.text_at("seen")?,
+        open: field.text_at("open")?,
+        source: field.text_at("source")?,
+        tries: field.each("tries", limits::ITEMS, &variant)?,
+    })
+}

@@ -1,0 +1,115 @@
+//! The parts of a scenario that say how to run the recursion.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Formula, Scale, Value};
+
+/// A named number from `[params]` or `[steps]`.
+#[derive(Clone, Debug)]
+pub struct Param {
+    /// Its name, with Greek letters spelt out.
+    pub name: String,
+    /// Its value.
+    pub value: f64,
+    /// The formula that ties it to other numbers, such as `alpha^1.5`. None for a free number.
+    pub tie: Option<Formula>,
+}
+
+/// The step sizes: αₖ = alpha / (k + offset)^alpha_power for k from 0, and βₖ alike.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Schedule {
+    /// The fast step's constant, α.
+    pub alpha: f64,
+    /// The slow step's constant, β.
+    pub beta: f64,
+    /// ξ, the exponent of the fast step.
+    pub alpha_power: f64,
+    /// ν, the exponent of the slow step.
+    pub beta_power: f64,
+    /// K₀.
+    pub offset: f64,
+}
+
+impl Schedule {
+    /// The keys of `[steps]`.
+    pub const KEYS: [&str; 5] = ["alpha", "beta", "alpha_power", "beta_power", "offset"];
+
+    /// (αₖ, βₖ).
+    pub fn at(&self, k: u64) -> (f64, f64) {
+        let time = k as f64 + self.offset;
+        (self.alpha / libm::pow(time, self.alpha_power), self.beta / libm::pow(time, self.beta_power))
+    }
+
+    /// Whether neither step decays.
+    pub fn is_constant(&self) -> bool {
+        self.alpha_power == 0.0 && self.beta_power == 0.0
+    }
+}
+
+/// `[run]`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RunSettings {
+    /// The number of steps. Unset lets a sweep choose.
+    pub steps: Option<u64>,
+    /// The number of paths. Unset lets a sweep choose.
+    pub paths: Option<u64>,
+    /// The seed of the random streams.
+    pub seed: u64,
+    /// Whether the linear shadow may be used.
+    pub variance_reduction: bool,
+    /// Whether to run at doubled steps as well, for Richardson–Romberg extrapolation.
+    pub extrapolate: bool,
+    /// The relative standard error at which a sweep stops refining a point.
+    pub precision: f64,
+}
+
+impl RunSettings {
+    /// The keys of `[run]`.
+    pub const KEYS: [&str; 6] = ["steps", "paths", "seed", "variance_reduction", "extrapolate", "precision"];
+
+    /// The number of steps outside a sweep.
+    pub fn steps_or_default(&self) -> u64 {
+        self.steps.unwrap_or(10_000)
+    }
+
+    /// The number of paths outside a sweep.
+    pub fn paths_or_default(&self) -> u64 {
+        self.paths.unwrap_or(1_000)
+    }
+}
+
+/// `[theory]`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TheorySettings {
+    /// The box over which assumptions are checked: for x and for y, each coordinate's `[min, max]`.
+    pub region: [Option<Vec<[f64; 2]>>; 2],
+    /// The error for which to report a sample size.
+    pub wanted_error: Option<f64>,
+}
+
+/// One swept number of `[sweep]`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SweepAxis {
+    /// A param or a step key.
+    pub name: String,
+    /// The values that it takes.
+    pub values: Vec<f64>,
+    /// How the values are spaced.
+    pub scale: Scale,
+}
+
+/// Labelled changes to a scenario: a `[[compare]]` case, or something to try in a lesson.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Variant {
+    /// What to call it.
+    pub label: String,
+    /// Names or dotted paths, with their new values.
+    pub set: Vec<(String, Value)>,
+}
+
+impl Variant {
+    /// Its changes as [`Scenario::with`](super::Scenario::with) takes them.
+    pub fn changes(&self) -> Vec<(&str, Value)> {
+        self.set.iter().map(|(name, value)| (name.as_str(), value.clone())).collect()
+    }
+}

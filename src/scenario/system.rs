@@ -1,0 +1,175 @@
+//! The parts of a scenario that define the recursion: its drift, its noise and its start.
+
+use crate::formula::Expr;
+
+/// A formula as typed, with the place that it came from.
+#[derive(Clone, Debug)]
+pub struct Formula {
+    /// The text as typed.
+    pub text: String,
+    /// Its syntax tree.
+    pub expr: Expr,
+    /// Its dotted path in the document, such as `model.f.2`.
+    pub path: String,
+}
+
+impl Formula {
+    /// Whether it reads any name besides the constants e and π.
+    pub fn has_names(&self) -> bool {
+        self.expr.names().iter().any(|name| !matches!(*name, "e" | "pi"))
+    }
+}
+
+/// Numbers in a rectangular block of any rank.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Array {
+    /// The length along each index: none for a number, one for a vector, two for a matrix.
+    pub shape: Vec<usize>,
+    /// The entries, with the last index running fastest.
+    pub numbers: Vec<f64>,
+}
+
+/// What drives the iterates.
+#[derive(Clone, Debug)]
+pub enum System {
+    /// `[model]` and `[[noise]]`.
+    Formulas {
+        /// The fast drift f: one formula, or several whose values are stacked.
+        f: Vec<Formula>,
+        /// The slow drift g, likewise. Empty when there is no slow variable.
+        g: Vec<Formula>,
+        /// The noise sources, independent given (x, y).
+        noise: Vec<Noise>,
+    },
+    /// `[mdp]`.
+    Mdp(Mdp),
+}
+
+/// One `[[noise]]` source.
+#[derive(Clone, Debug)]
+pub enum Noise {
+    /// A Markov chain, or independent draws from a finite set.
+    Finite {
+        /// Given by `probabilities`, not by `transition`.
+        independent: bool,
+        /// The number of states, or of values to draw from.
+        states: usize,
+        /// The chances of leaving each state, row after row. Independent draws have a single row.
+        chances: Vec<Chance>,
+        /// Each name with its values. The first index is the state.
+        values: Vec<(String, Array)>,
+    },
+    /// Standard normal draws: each name with its dimension.
+    Normal(Vec<(String, usize)>),
+}
+
+/// An entry of a transition matrix or of a list of probabilities.
+#[derive(Clone, Debug)]
+pub enum Chance {
+    /// A literal number.
+    Number(f64),
+    /// A formula over the params, x and y.
+    Formula(Box<Formula>),
+}
+
+/// Where the paths start.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Start {
+    /// x₀. Its length is the fast dimension, which is 0 for plain TD.
+    pub x: Vec<f64>,
+    /// y₀. Its length is the slow dimension, which may be 0.
+    pub y: Vec<f64>,
+    /// Each coordinate starts uniformly within ± this of its centre.
+    pub spread: f64,
+}
+
+/// A set that an iterate is projected onto after each step.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Region {
+    /// Each coordinate is clamped. An open side is infinite.
+    Box {
+        /// The lower end of each coordinate.
+        min: Vec<f64>,
+        /// The upper end of each coordinate.
+        max: Vec<f64>,
+    },
+    /// A Euclidean ball.
+    Ball {
+        /// Its centre.
+        center: Vec<f64>,
+        /// Its radius, which is positive.
+        radius: f64,
+    },
+}
+
+/// A policy evaluation problem with linear features.
+#[derive(Clone, Debug)]
+pub struct Mdp {
+    /// The learning rule.
+    pub algorithm: Algorithm,
+    /// γ, in [0, 1].
+    pub discount: f64,
+    /// The number of states.
+    pub states: usize,
+    /// The number of actions.
+    pub actions: usize,
+    /// Every transition with a positive chance, ordered by state, action and next state.
+    /// None leaves a terminal state.
+    pub transitions: Vec<Transition>,
+    /// φ, by (state, feature).
+    pub features: Array,
+    /// The behaviour policy, by (state, action).
+    pub behavior: Array,
+    /// The target policy, by (state, action).
+    pub target: Array,
+    /// For each state, whether an episode ends there.
+    pub terminal: Vec<bool>,
+    /// The law of an episode's first state. Empty for a continuing problem.
+    pub start: Vec<f64>,
+}
+
+/// One transition of an [`Mdp`]. States and actions count from 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transition {
+    /// s.
+    pub from: usize,
+    /// a.
+    pub action: usize,
+    /// s′.
+    pub to: usize,
+    /// P(s′ | s, a).
+    pub chance: f64,
+    /// r(s, a, s′).
+    pub reward: f64,
+}
+
+/// A temporal-difference rule. The fast variable x is ω and the slow variable y is θ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Algorithm {
+    /// GTD.
+    Gtd,
+    /// GTD2.
+    Gtd2,
+    /// TD with gradient correction.
+    Tdc,
+    /// TD in x, with its Polyak–Ruppert average in y.
+    TdAverage,
+    /// Plain TD in y, with no fast variable.
+    Td,
+}
+
+impl Algorithm {
+    /// Each rule with its name in a scenario.
+    pub const NAMED: [(&str, Algorithm); 5] = [
+        ("gtd", Algorithm::Gtd),
+        ("gtd2", Algorithm::Gtd2),
+        ("tdc", Algorithm::Tdc),
+        ("td-average", Algorithm::TdAverage),
+        ("td", Algorithm::Td),
+    ];
+
+    /// Its name in a scenario.
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+}

@@ -1,0 +1,132 @@
+//! TOML text to a tree of [`Value`]s, and paths back to places in the text.
+
+use toml_edit::{Document, Item, TableLike};
+
+use super::value::position;
+use super::{Problem, Value, limits};
+
+/// LaTeX commands whose first letter TOML reads as an escape between double quotes.
+const SWALLOWED: [(char, char, &[&str]); 5] = [
+    ('\u{8}', 'b', &[]),
+    ('\u{c}', 'f', &[]),
+    ('\u{1b}', 'e', &[]),
+    ('\t', 't', &["an", "anh", "au", "ext", "frac", "heta", "imes", "op"]),
+    ('\r', 'r', &["ho", "ight", "vert", "Vert"]),
+];
+
+/// Parses the text, which need not be a valid scenario.
+pub(super) fn syntax(text: &str) -> Result<Document<&str>, Problem> {
+    if text.len() > limits::TEXT_BYTES {
+        return Err(too_long());
+    }
+    Document::parse(text).map_err(|error| {
+        let offset = error.span().map_or(0, |span| span.start);
+        let problem = Problem::at("", "").at_offset(text, offset);
+        let line = problem.line.and_then(|line| text.lines().nth(line as usize - 1)).unwrap_or_default();
+        let message = format!("This is not valid TOML: {}.{}", error.message(), advice(line));
+        Problem { message, ..problem }
+    })
+}
+
+pub(super) fn too_long() -> Problem {
+    let megabytes = limits::TEXT_BYTES / 1_000_000;
+    Problem::at("", format!("The scenario is larger than the limit of {megabytes} MB."))
+}
+
+/// The way out of the usual slips in a line that TOML refuses.
+fn advice(line: &str) -> &'static str {
+    let (key, value) = line.split_once('=').unwrap_or(("", line));
+    let value = value.trim();
+    let has_comma = |three: &[u8]| three[1] == b',' && three[0].is_ascii_digit() && three[2].is_ascii_digit();
+    if line.contains(['“', '”', '‘', '’', '„']) {
+        " Use straight quotes (\") in place of curly ones."
+    } else if line.contains(|letter: char| letter.is_whitespace() && !letter.is_ascii()) {
+        " The line holds a special space, as word processors write. Type it again with plain spaces."
+    } else if !key.is_ascii() && !key.contains(['"', '\'']) {
+        " Spell a Greek key out, as in alpha = 0.01."
+    } else if value.starts_with('"') && value.contains('\\') {
+        " Put LaTeX between single quotes, as in '\\sqrt{x}'."
+    } else if key.is_empty() || value.starts_with(['"', '\'']) {
+        ""
+    } else if !value.starts_with(['[', '{']) && value.as_bytes().windows(3).any(has_comma) {
+        " Write a number with a decimal point and no comma, as in 0.01 or 10000."
+    } else {
+        " A number is written like 0.5 or -1e-3. A formula, a fraction or a MATLAB matrix goes in quotes."
+    }
+}
+
+/// The document as a plain tree. It must be valid TOML, but need not be a valid scenario.
+pub fn document(text: &str) -> Result<Value, Problem> {
+    Ok(plain(syntax(text)?.as_item()))
+}
+
+pub(super) fn plain(item: &Item) -> Value {
+    match item {
+        Item::None => Value::Table(Vec::new()),
+        Item::Value(value) => plain_value(value),
+        Item::Table(table) => plain_table(table),
+        Item::ArrayOfTables(tables) => Value::List(tables.iter().map(|table| plain_table(table)).collect()),
+    }
+}
+
+fn plain_table(table: &dyn TableLike) -> Value {
+    Value::Table(table.iter().map(|(key, item)| (key.into(), plain(item))).collect())
+}
+
+fn plain_value(value: &toml_edit::Value) -> Value {
+    use toml_edit::Value as Toml;
+    match value {
+        Toml::String(text) => Value::Text(with_backslashes(text.value())),
+        Toml::Integer(number) => Value::Number(*number.value() as f64),
+        Toml::Float(number) => Value::Number(*number.value()),
+        Toml::Boolean(flag) => Value::Bool(*flag.value()),
+        // No key takes a date. As a number that is none, it is refused wherever it stands.
+        Toml::Datetime(_) => Value::Number(f64::NAN),
+        Toml::Array(items) => Value::List(items.iter().map(plain_value).collect()),
+        Toml::InlineTable(table) => plain_table(table),
+    }
+}
+
+/// Gives `"\frac"` and `"\tanh"` back the backslash that TOML read as part of an escape.
+fn with_backslashes(text: &str) -> String {
+    let mut restored = String::with_capacity(text.len());
+    for (at, letter) in text.char_indices() {
+        let is_command = |(control, _, endings): &&(char, char, &[&str])| {
+            let word = || text[at + 1..].split(|next: char| !next.is_ascii_alphabetic()).next();
+            *control == letter && (endings.is_empty() || word().is_some_and(|word| endings.contains(&word)))
+        };
+        match SWALLOWED.iter().find(is_command) {
+            Some(&(_, first, _)) => restored.extend(['\\', first]),
+            None => restored.push(letter),
+        }
+    }
+    restored
+}
+
+/// Adds the line and column of the problem's path, or of as much of it as the text has.
+pub(super) fn locate(problem: Problem, text: &str) -> Problem {
+    let Ok(document) = syntax(text) else { return problem };
+    let mut item = document.as_item();
+    let mut found = None;
+    for part in problem.path.split('.') {
+        let Some(child) = item.get(part).or_else(|| item.get(position(part)?)) else { break };
+        item = child;
+        found = item.span().or(found);
+    }
+    let Some(place) = found else { return problem };
+    // A span within a string carries over only if the string is written with no escapes.
+    let is_verbatim = text.get(place.start + 1..place.end.saturating_sub(1)) == item.as_str();
+    let within = problem.span.as_ref().filter(|_| is_verbatim).map_or(0, |span| span.start as usize + 1);
+    problem.at_offset(text, place.start + within)
+}
+
+impl Value {
+    /// A value as it is written in a link or on a command line. What is no TOML value is a formula or
+    /// other text, which needs no quotes there.
+    pub fn from_written(written: &str) -> Self {
+        match written.trim().parse::<toml_edit::Value>() {
+            Ok(value) => plain_value(&value),
+            Err(_) => Value::Text(written.into()),
+        }
+    }
+}
