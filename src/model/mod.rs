@@ -1,13 +1,18 @@
 //! A scenario as mathematics: its recursion as a graph, its averaged drift and its equilibrium.
 
+pub mod equilibrium;
 mod formulas;
 mod mdp;
+pub mod mean;
 mod recursion;
 
 use std::ops::Deref;
 
+pub use equilibrium::Equilibrium;
+pub use mean::Mean;
 pub use recursion::{Move, Recursion, Source};
 
+use crate::report::Finding;
 use crate::scenario::{Problem, Scenario};
 pub use crate::scenario::{Region, Schedule};
 
@@ -15,13 +20,19 @@ pub use crate::scenario::{Region, Schedule};
 pub struct Model {
     /// The recursion itself.
     pub recursion: Recursion,
+    /// F̄, the drift with the noise averaged out.
+    pub mean: Finding<Mean>,
+    /// z*, where F̄ vanishes.
+    pub equilibrium: Finding<Equilibrium>,
 }
 
 impl Model {
     /// The model of a scenario. Having no averaged drift or no equilibrium is a finding, not a problem.
     pub fn new(scenario: &Scenario) -> Result<Self, Problem> {
-        let recursion = Recursion::build(scenario)?;
-        Ok(Self { recursion })
+        let mut recursion = Recursion::build(scenario)?;
+        let mean = Mean::new(&mut recursion);
+        let equilibrium = mean.as_ref().map_err(Clone::clone).and_then(|mean| Equilibrium::find(&recursion, mean));
+        Ok(Self { recursion, mean, equilibrium })
     }
 }
 

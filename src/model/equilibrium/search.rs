@@ -1,0 +1,164 @@
+//! The search for the isolated roots of a nonlinear averaged drift, and the reason if there are none.
+
+use super::{distance, flow, newton, shifted};
+use crate::linalg::{self, Matrix, largest};
+use crate::model::Recursion;
+use crate::model::mean::{Field, neighbours, scattered};
+use crate::report::{Finding, Withheld, point};
+
+/// Roughly the operations that a search may spend.
+const BUDGET: usize = 400_000_000;
+/// The distances of further starts, in the model's own length.
+const NEARBY: [f64; 3] = [1.0, 4.0, 16.0];
+/// The distances of further starts in plain units: the first two always, the rest until a root is found.
+const WIDER: [f64; 7] = [1.5, 6.0, 40.0, 1e-3, 1e3, 1e6, 1e9];
+
+/// An isolated root.
+pub(super) struct Root {
+    pub point: Vec<f64>,
+    /// None at a kink.
+    pub jacobian: Option<Matrix>,
+    pub attracting: bool,
+}
+
+impl Root {
+    pub fn new(field: &Field, speeds: &[f64], point: Vec<f64>) -> Self {
+        let jacobian = field.true_jacobian(&point);
+        let attracting = match &jacobian {
+            Some(jacobian) if largest(jacobian.as_slice()) > 0.0 => flow::attracts(jacobian, speeds),
+            // Where the Jacobian says nothing, those on every side do.
+            _ => neighbours(&point, 1e-7).iter().all(|beside| {
+                let jacobian = field.jacobian(beside);
+                !largest(jacobian.as_slice()).is_finite() || flow::attracts(&jacobian, speeds)
+            }),
+        };
+        Self { point, jacobian, attracting }
+    }
+}
+
+struct Search<'a> {
+    recursion: &'a Recursion,
+    field: &'a Field,
+    speeds: &'a [f64],
+    roots: Vec<Root>,
+    /// Why a point where F̄ seemed to vanish is no isolated root.
+    obstacle: Option<Withheld>,
+}
+
+/// The isolated roots that were found, the one to prefer first.
+pub(super) fn roots(recursion: &Recursion, field: &Field, speeds: &[f64]) -> Finding<Vec<Root>> {
+    let (start, size) = (&recursion.start, recursion.start.len());
+    let iterations = BUDGET / (field.cost() + 4 * size * size * size).max(1);
+    let mut search = Search { recursion, field, speeds, roots: Vec::new(), obstacle: None };
+    search.try_from(start, 0.0);
+
+    let centre = search.roots.first().map_or(start, |root| &root.point).clone();
+    let length = distance(&centre, start).max(largest(&centre)).max(recursion.spread);
+    let nearby = NEARBY.iter().map(|factor| factor * length).filter(|&radius| radius > 0.0);
+    for (index, radius) in nearby.chain(WIDER).enumerate().take(iterations / 40) {
+        if WIDER[2..].contains(&radius) && !(search.roots.is_empty() && search.obstacle.is_none()) {
+            break;
+        }
+        let away = |share: f64| if share < 0.5 { share - 1.0 } else { share };
+        let direction: Vec<f64> = scattered(index, size).into_iter().map(away).collect();
+        search.try_from(&shifted(&centre, radius, &direction), radius);
+        search.try_from(&shifted(&centre, -radius, &direction), radius);
+    }
+
+    // The flow has arrived once it is much closer to an attracting root than anything else of note is.
+    let capture = |root: &Root| {
+        let others = search.roots.iter().map(|other| distance(&other.point, &root.point));
+        0.05 * others.filter(|&gap| gap > 0.0).fold(distance(start, &root.point), f64::min)
+    };
+    let traps: Vec<(&[f64], f64)> = search
+        .roots
+        .iter()
+        .filter(|root| root.attracting)
+        .map(|root| (&root.point[..], capture(root)))
+        .collect();
+    let arrived = |z: &[f64]| traps.iter().any(|&(root, radius)| distance(root, z) <= radius);
+    let end = flow::follow(field, speeds, start, iterations.min(300), &arrived);
+    let reached = search.try_from(&end, distance(&end, start));
+
+    let rank = |index: usize| {
+        let root = &search.roots[index];
+        (!root.attracting, Some(index) != reached, distance(&root.point, start))
+    };
+    let best = (0..search.roots.len()).reduce(|best, next| if rank(next) < rank(best) { next } else { best });
+    match best {
+        // Paths that stay on a curve of roots are not told by a repelling point elsewhere.
+        Some(best) if search.roots[best].attracting || search.obstacle.is_none() => {
+            search.roots.swap(0, best);
+            Ok(search.roots)
+        }
+        _ => Err(search.why_none(&end)),
+    }
+}
+
+impl Search<'_> {
+    /// Runs Newton's method from `start`, and returns the number of the isolated root that it ends at.
+    fn try_from(&mut self, start: &[f64], scale: f64) -> Option<usize> {
+        let found = newton::solve(self.field, start, start.len(), scale)?;
+        let joined = |root: &Root| {
+            let between = shifted(&found, 0.381_966, &shifted(&root.point, -1.0, &found));
+            newton::is_root(self.field, &between, 4.0)
+        };
+        if let Some(known) = self.roots.iter().position(joined) {
+            return Some(known);
+        }
+        let root = Root::new(self.field, self.speeds, found);
+        if let Some(obstacle) = self.undefined_beside(&root.point).or_else(|| self.not_isolated(&root)) {
+            self.obstacle.get_or_insert(obstacle);
+            return None;
+        }
+        self.roots.push(root);
+        Some(self.roots.len() - 1)
+    }
+
+    /// The reason to give if ḡ is undefined where f̄ vanishes for the y of `z`.
+    fn undefined_beside(&self, z: &[f64]) -> Option<Withheld> {
+        let tracked = newton::solve(self.field, z, self.recursion.fast, 0.0)?;
+        (!largest(&self.field.at(&tracked)).is_finite()).then(|| {
+            Withheld(format!(
+                "There is no isolated equilibrium: g is undefined (0/0, or the like) where x = h(y), as at {}.",
+                point(&tracked)
+            ))
+        })
+    }
+
+    /// The reason to give if a search that starts beside `root` ends at another root just as near.
+    fn not_isolated(&self, root: &Root) -> Option<Withheld> {
+        if root.jacobian.as_ref().is_some_and(|jacobian| linalg::inverse(jacobian).is_ok()) {
+            return None;
+        }
+        let strays = |beside: &Vec<f64>| {
+            let reach = distance(beside, &root.point);
+            let found = newton::solve(self.field, beside, beside.len(), reach);
+            found.is_some_and(|found| (0.05 * reach..5.0 * reach).contains(&distance(&found, &root.point)))
+        };
+        neighbours(&root.point, 0.01).iter().any(strays).then(|| {
+            Withheld(format!(
+                "There is no isolated equilibrium: the averaged drift vanishes on a whole curve or region, \
+                 which holds {}.",
+                point(&root.point)
+            ))
+        })
+    }
+
+    fn why_none(&self, end: &[f64]) -> Withheld {
+        let start = &self.recursion.start;
+        if !largest(&self.field.at(start)).is_finite() && self.obstacle.is_none() {
+            return Withheld(format!(
+                "No equilibrium was found. The averaged drift is infinite or undefined at the start, {}.",
+                point(start)
+            ));
+        }
+        self.undefined_beside(start).or_else(|| self.obstacle.clone()).unwrap_or_else(|| {
+            Withheld(format!(
+                "No equilibrium was found, from the start or from points around it. The mean flow was \
+                 followed as far as {}.",
+                point(end)
+            ))
+        })
+    }
+}

@@ -1,0 +1,166 @@
+//! The stationary law of a noise source: as numbers at one point, and as nodes of the iterates.
+
+use super::average::Averager;
+use crate::graph::{Evaluator, Graph, Node};
+use crate::linalg::{self, Arithmetic, ChainStructure, Matrix};
+use crate::model::{Recursion, Source};
+use crate::report::{Finding, Withheld, number, point};
+
+/// How far a chance that depends on the iterates may stray from [0, 1], and a row's sum from 1.
+const SLACK: f64 = 1e-6;
+
+impl Source {
+    /// Whether some chance depends on the iterates.
+    pub fn is_controlled(&self, graph: &Graph) -> bool {
+        self.moves.iter().flatten().any(|step| graph.value(step.chance).is_none())
+    }
+
+    /// The transition matrix K(z), whose rows are the states left. It fails where a row is no law.
+    pub fn transition_at(&self, recursion: &Recursion, z: &[f64]) -> Finding<Matrix> {
+        let nodes: Vec<Node> = self.moves.iter().flatten().map(|step| step.chance).collect();
+        let chances = Evaluator::new(&recursion.graph, &recursion.state, &nodes).at(z);
+        let mut rest = &chances[..];
+        for (state, moves) in self.moves.iter().enumerate() {
+            let row;
+            (row, rest) = rest.split_at(moves.len());
+            let (stray, total) =
+                (row.iter().find(|p| !(-SLACK..=1.0 + SLACK).contains(*p)), row.iter().sum());
+            let fault = match stray {
+                Some(&chance) => format!("has the chance {}", number(chance)),
+                None if f64::abs(total - 1.0) > SLACK => format!("adds up to {}, not 1", number(total)),
+                None => continue,
+            };
+            return Err(Withheld(format!(
+                "At {}, row {} of the noise’s kernel {fault}.",
+                point(z),
+                state + 1
+            )));
+        }
+        Ok(self.transition(&chances))
+    }
+
+    /// The stationary law π_z of the source's states.
+    pub fn stationary_at(&self, recursion: &Recursion, z: &[f64]) -> Finding<Vec<f64>> {
+        linalg::stationary(&self.transition_at(recursion, z)?)
+            .map_err(|_| Withheld(format!("At {}, the noise has more than one stationary law.", point(z))))
+    }
+
+    /// The transition matrix, given the chance of every move in order.
+    fn transition(&self, chances: &[f64]) -> Matrix {
+        let mut transition = Matrix::zeros(self.moves.len(), self.moves.len());
+        let mut chances = chances.iter();
+        for (from, moves) in self.moves.iter().enumerate() {
+            for (step, chance) in moves.iter().zip(&mut chances) {
+                transition[(from, self.next[step.outcome])] += chance.max(0.0);
+            }
+        }
+        transition
+    }
+}
+
+/// A source with one closed class.
+pub(super) struct Chain<'a> {
+    pub source: &'a Source,
+    /// Its number in the scenario, from 1.
+    number: usize,
+    structure: ChainStructure,
+}
+
+/// The sources that `drift` reads. Together they must have one closed class.
+pub(super) fn read_by<'a>(graph: &Graph, sources: &'a [Source], drift: &[Node]) -> Finding<Vec<Chain<'a>>> {
+    let mut chains: Vec<Chain> = Vec::new();
+    for (source, number) in sources.iter().zip(1..).filter(|pair| graph.depends(drift, &[pair.0.outcome])) {
+        let mut successors = vec![Vec::new(); source.moves.len()];
+        for (targets, moves) in successors.iter_mut().zip(&source.moves) {
+            let possible = moves.iter().filter(|step| graph.value(step.chance).is_none_or(|p| p > 0.0));
+            targets.extend(possible.map(|step| source.next[step.outcome]));
+        }
+        let structure = ChainStructure::new(&successors);
+        if let [first, second, ..] = &structure.closed_classes[..] {
+            return Err(Withheld(format!(
+                "There is no averaged drift: noise {number} has more than one closed class (states {} and {} \
+                 never reach each other), so its long-run law depends on where it starts.",
+                first[0] + 1,
+                second[0] + 1
+            )));
+        }
+        let in_step = |other: &&Chain| {
+            (2..=structure.period).any(|d| structure.period % d == 0 && other.structure.period % d == 0)
+        };
+        if let Some(other) = chains.iter().find(in_step) {
+            return Err(Withheld(format!(
+                "There is no averaged drift: noises {} and {number} have periods {} and {}, so they stay in \
+                 step for ever, and together they have more than one closed class.",
+                other.number, other.structure.period, structure.period
+            )));
+        }
+        chains.push(Chain { source, number, structure });
+    }
+    Ok(chains)
+}
+
+impl Chain<'_> {
+    /// The long-run chance of each outcome.
+    pub fn outcome_law(&self, averager: &mut Averager) -> Finding<Vec<Node>> {
+        let source = self.source;
+        let known: Option<Vec<f64>> =
+            source.moves.iter().flatten().map(|step| averager.graph.value(step.chance)).collect();
+        let Some(chances) = known else { return self.controlled_law(averager) };
+        let states = linalg::stationary(&source.transition(&chances))
+            .map_err(|failure| failure.withholds("The stationary law"))?;
+        let mut law = vec![0.0; source.next.len()];
+        let mut chances = chances.iter();
+        for (mass, moves) in states.iter().zip(&source.moves) {
+            moves.iter().zip(&mut chances).for_each(|(step, chance)| law[step.outcome] += mass * chance);
+        }
+        Ok(averager.graph.parameters(&law))
+    }
+
+    fn controlled_law(&self, averager: &mut Averager) -> Finding<Vec<Node>> {
+        let (source, count) = (self.source, self.source.moves.len());
+        averager.afford(count.saturating_mul(count))?;
+        let zero = averager.graph.constant(0.0);
+        let mut rows = vec![vec![zero; count]; count];
+        for (row, moves) in rows.iter_mut().zip(&source.moves) {
+            for step in moves {
+                let entry = &mut row[source.next[step.outcome]];
+                *entry = averager.graph.add(*entry, step.chance);
+            }
+        }
+        let states = linalg::stationary_in(averager, rows, self.structure.closed_classes[0][0]);
+        let mut law = vec![zero; source.next.len()];
+        for (&mass, moves) in states.iter().zip(&source.moves) {
+            for step in moves {
+                let flow = averager.mul(mass, step.chance);
+                law[step.outcome] = averager.add(law[step.outcome], flow);
+            }
+        }
+        averager.afford(0)?;
+        Ok(law)
+    }
+}
+
+/// Past the budget every product and quotient is zero, which ends the elimination quickly.
+impl Arithmetic for Averager<'_> {
+    type Number = Node;
+
+    fn literal(&mut self, value: f64) -> Node {
+        self.graph.constant(value)
+    }
+
+    fn is_zero(&self, a: Node) -> bool {
+        self.graph.literal(a) == Some(0.0) || self.afford(0).is_err()
+    }
+
+    fn add(&mut self, a: Node, b: Node) -> Node {
+        if self.is_zero(b) { a } else { self.graph.add(a, b) }
+    }
+
+    fn mul(&mut self, a: Node, b: Node) -> Node {
+        if self.is_zero(a) || self.is_zero(b) { self.literal(0.0) } else { self.graph.mul(a, b) }
+    }
+
+    fn div(&mut self, a: Node, b: Node) -> Node {
+        if self.is_zero(a) { self.literal(0.0) } else { self.graph.div(a, b) }
+    }
+}

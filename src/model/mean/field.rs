@@ -1,0 +1,154 @@
+//! A function of the iterates as numbers: its values, their rounding, its Jacobian and its kinks.
+
+use crate::graph::{Evaluator, Graph, Node, Tape};
+use crate::linalg::{Matrix, largest};
+
+/// The relative error allowed to each input and each operation.
+const ROUNDING: f64 = 2.0 * f64::EPSILON;
+/// The relative distances from which [`limit_at`] looks at a point.
+const NEAR: f64 = 1e-11;
+const FAR: f64 = 1e-7;
+
+/// Some nodes as a differentiable function of the iterates z.
+#[derive(Clone, Debug)]
+pub struct Field {
+    tape: Tape,
+    /// From z and a direction to the derivative in that direction.
+    slopes: Evaluator,
+    /// From z to numbers that are zero wherever the function may not be smooth.
+    switches: Evaluator,
+}
+
+impl Field {
+    /// The function from `state` to `outputs`. Its derivatives are added to `graph`.
+    pub fn new(graph: &mut Graph, state: &[Node], outputs: &[Node]) -> Self {
+        let direction = graph.inputs(state.len());
+        let seeds: Vec<(Node, Node)> = state.iter().copied().zip(direction.iter().copied()).collect();
+        let slopes = graph.tangents(outputs, &seeds);
+        let switches: Vec<Node> = graph.kinks(outputs, state).iter().map(|kink| kink.switch).collect();
+        Self {
+            tape: Tape::new(graph, state, outputs),
+            slopes: Evaluator::new(graph, &[state, &direction].concat(), &slopes),
+            switches: Evaluator::new(graph, state, &switches),
+        }
+    }
+
+    /// The operations in one Jacobian.
+    pub fn cost(&self) -> usize {
+        (self.slopes.cost() + self.tape.outputs.len()).saturating_mul(self.tape.inputs)
+    }
+
+    /// The values at `z`.
+    pub fn at(&self, z: &[f64]) -> Vec<f64> {
+        let mut registers = self.tape.fresh_registers(1);
+        registers[..z.len()].copy_from_slice(z);
+        self.tape.execute(&mut registers, 1);
+        self.tape.outputs.iter().map(|&output| registers[output as usize]).collect()
+    }
+
+    /// The values at `z`, and how far rounding in `z` and in every operation could have moved each.
+    pub fn with_rounding(&self, z: &[f64]) -> (Vec<f64>, Vec<f64>) {
+        with_rounding(&self.tape, z)
+    }
+
+    /// The Jacobian at `z`. On a kink it is one side's, or has zeros or NaN.
+    pub fn jacobian(&self, z: &[f64]) -> Matrix {
+        let size = z.len();
+        let mut points = vec![0.0; 2 * size * size];
+        for (axis, point) in points.chunks_mut(2 * size.max(1)).enumerate() {
+            point[..size].copy_from_slice(z);
+            point[size + axis] = 1.0;
+        }
+        Matrix::from_vec(self.tape.outputs.len(), size, self.slopes.batch(size, &points))
+    }
+
+    /// Whether the formulas switch branch at `z`, or within rounding of it.
+    pub fn switches_at(&self, z: &[f64]) -> bool {
+        let here = self.switches.at(z);
+        let closes = |beside: &Vec<f64>| {
+            here.iter()
+                .zip(self.switches.at(beside))
+                .any(|(here, beside)| here.abs() <= (beside - here).abs())
+        };
+        !here.is_empty() && neighbours(z, NEAR).iter().any(closes)
+    }
+
+    /// The Jacobian at `z`, if the function is differentiable there, as x·|x| is at 0 and |x| is not.
+    pub fn true_jacobian(&self, z: &[f64]) -> Option<Matrix> {
+        let plain = self.jacobian(z);
+        if largest(plain.as_slice()).is_finite() && !self.switches_at(z) {
+            return Some(plain);
+        }
+        limit_at(z, &|z| self.at(z))?;
+        let entries = limit_at(z, &|z| self.jacobian(z).as_slice().to_vec())?;
+        Some(Matrix::from_vec(plain.nrows(), plain.ncols(), entries))
+    }
+}
+
+/// A tape's outputs at `z`, and a running bound on the rounding error of each.
+pub(super) fn with_rounding(tape: &Tape, z: &[f64]) -> (Vec<f64>, Vec<f64>) {
+    let mut values = tape.fresh_registers(1);
+    values[..z.len()].copy_from_slice(z);
+    let own = |value: f64| (ROUNDING * value.abs()).max(0.0);
+    let mut errors: Vec<f64> = values.iter().map(|&value| own(value)).collect();
+    for instruction in &tape.instructions {
+        let operands = instruction.operands.map(|register| values[register as usize]);
+        let value = instruction.op.apply(operands, &tape.tables);
+        let mut error = own(value);
+        for (place, &register) in instruction.operands.iter().enumerate().take(instruction.op.arity()) {
+            let effect = |shift: f64| {
+                let mut moved = operands;
+                moved[place] += shift;
+                (instruction.op.apply(moved, &tape.tables) - value).abs()
+            };
+            let shift = errors[register as usize];
+            error += effect(shift).max(effect(-shift)).max(0.0);
+        }
+        (values[instruction.result as usize], errors[instruction.result as usize]) = (value, error);
+    }
+    tape.outputs.iter().map(|&output| (values[output as usize], errors[output as usize])).unzip()
+}
+
+/// Point `index` of a sequence that fills the unit cube evenly, and lines up with no axis or diagonal.
+pub fn scattered(index: usize, size: usize) -> Vec<f64> {
+    // Steps of 1/φ, 1/φ², … with φ^(size + 1) = φ + 1 generalise the golden ratio.
+    let exponent = 1.0 / (size + 1) as f64;
+    let golden = (0..20).fold(1.5, |ratio: f64, _| libm::pow(1.0 + ratio, exponent));
+    let mut step = 1.0;
+    let coordinate = |axis: usize| {
+        step /= golden;
+        // In many dimensions the first steps are close together, so each axis starts elsewhere.
+        (((axis + 2) as f64 * 61.0).sqrt() + (index + 1) as f64 * step).fract()
+    };
+    (0..size).map(coordinate).collect()
+}
+
+/// Four points on all sides of `z`, at about the relative distance `radius`.
+pub fn neighbours(z: &[f64], radius: f64) -> Vec<Vec<f64>> {
+    let fallback = Some(largest(z)).filter(|&size| size > 0.0).unwrap_or(1.0);
+    let neighbour = |(index, length): (usize, f64)| {
+        let moved = |(axis, (&centre, share)): (usize, (&f64, f64))| {
+            let sign = if index == 1 && axis % 2 == 1 { -1.0 } else { 1.0 };
+            let scale = if centre.abs() > 1e-6 * fallback { centre.abs() } else { fallback };
+            centre + radius * length * sign * (0.5 + share) * scale
+        };
+        z.iter().zip(scattered(index, z.len())).enumerate().map(moved).collect()
+    };
+    [(0, 1.0), (0, -0.6), (1, 1.0), (1, -0.6)].into_iter().map(neighbour).collect()
+}
+
+/// The limit of `function` at `z`, if it is finite and the same from all sides.
+pub fn limit_at(z: &[f64], function: &dyn Fn(&[f64]) -> Vec<f64>) -> Option<Vec<f64>> {
+    let around = |radius| neighbours(z, radius).iter().map(|point| function(point)).collect::<Vec<_>>();
+    let (near, far) = (around(NEAR), around(FAR));
+    let spread = |samples: &[Vec<f64>], entry: usize| {
+        largest(&samples.iter().map(|sample| sample[entry] - samples[0][entry]).collect::<Vec<_>>())
+    };
+    let size = largest(&near[0]);
+    let limit = |(entry, &value): (usize, &f64)| {
+        let left = spread(&near, entry);
+        let closes = left.is_finite() && left <= 0.5 * spread(&far, entry) + 1e-12 * size;
+        closes.then_some(if value.abs() <= 4.0 * left { 0.0 } else { value })
+    };
+    near[0].iter().enumerate().map(limit).collect()
+}

@@ -1,0 +1,122 @@
+//! Averaging over standard normal draws, by Gauss–Hermite quadrature.
+//!
+//! Where the drift is a polynomial in a draw, the rule is exact. Elsewhere a fine rule is checked against
+//! a coarser one.
+
+use rustc_hash::FxHashMap;
+
+use super::average::{Averager, Law, too_costly};
+use super::field::with_rounding;
+use crate::graph::{Definition, Function, Graph, Node, Op, Tape};
+use crate::linalg;
+use crate::report::{Finding, Withheld, point};
+
+/// The nodes of the fine and of the coarse rule, when one, two, three or more draws meet in one term.
+const ORDERS: [[usize; 2]; 4] = [[48, 37], [28, 21], [14, 11], [8, 7]];
+/// The highest degree of a polynomial that gets its own exact rule.
+const MAX_DEGREE: usize = 64;
+/// The two rules must agree to this fraction of the draws' effect on the drift.
+const TOLERANCE: f64 = 1e-4;
+
+/// What tells whether the quadrature can be trusted at a point.
+#[derive(Clone, Debug)]
+pub(super) struct QuadratureCheck {
+    /// F̄ by the fine rule, by the coarse rule, and with the draws held at two values.
+    tape: Tape,
+}
+
+impl QuadratureCheck {
+    pub fn at(&self, z: &[f64]) -> Finding<()> {
+        let (values, rounding) = with_rounding(&self.tape, z);
+        let size = values.len() / 4;
+        let disagrees = |row: usize| {
+            let gap = |rule: usize| (values[rule * size + row] - values[row]).abs();
+            gap(1) > TOLERANCE * (gap(2) + gap(3)) + rounding[row] + rounding[size + row]
+        };
+        if (0..size).any(disagrees) {
+            return Err(Withheld(format!(
+                "The drift cannot be averaged reliably: at {} it bends so sharply in a normal draw that \
+                 quadratures of two orders disagree. Noise with finitely many values is averaged exactly.",
+                point(z)
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// `drift` averaged over all `normals`, with a check if that is not exact.
+pub(super) fn average(
+    averager: &mut Averager,
+    drift: &[Node],
+    normals: &[Node],
+    state: &[Node],
+) -> Finding<(Vec<Node>, Option<QuadratureCheck>)> {
+    if normals.is_empty() {
+        return Ok((drift.to_vec(), None));
+    }
+    // A root or a power is smooth if its argument stays positive, and is left to the check.
+    let kinks = averager.graph.kinks(drift, normals);
+    if kinks.iter().any(|kink| !matches!(kink.op, Op::Sqrt | Op::Call(Function::Pow))) {
+        return Err(Withheld::new(
+            "The drift cannot be averaged reliably: it has a kink or a jump in a normal draw, which \
+             quadrature would miss. Noise with finitely many values is averaged exactly.",
+        ));
+    }
+
+    // Averaging one draw never raises the degree in another.
+    let mut drift = drift.to_vec();
+    let mut inexact = Vec::new();
+    let mut meeting = vec![0; drift.len()];
+    for &normal in normals {
+        let degrees = degrees(averager.graph, &drift, normal);
+        let degree = degrees.iter().copied().max().unwrap_or(0);
+        if degree > MAX_DEGREE {
+            inexact.push(normal);
+            meeting.iter_mut().zip(degrees).for_each(|(count, d)| *count += usize::from(d > MAX_DEGREE));
+        } else if degree > 0 {
+            let law = rule(averager.graph, degree / 2 + 1)?;
+            drift = averager.average(&drift, normal, &law)?;
+        }
+    }
+    let Some(crowd) = meeting.into_iter().max().filter(|&count| count > 0) else { return Ok((drift, None)) };
+
+    let [fine, coarse] = ORDERS[crowd.min(ORDERS.len()) - 1];
+    let one = averager.graph.constant(1.0);
+    let laws =
+        [rule(averager.graph, fine)?, rule(averager.graph, coarse)?, vec![(1.3, one)], vec![(-0.6, one)]];
+    let mut versions = Vec::new();
+    for law in &laws {
+        let mut version = drift.clone();
+        for &normal in &inexact {
+            version = averager.average(&version, normal, law)?;
+        }
+        versions.extend(version);
+    }
+    let check = QuadratureCheck { tape: Tape::new(averager.graph, state, &versions) };
+    versions.truncate(drift.len());
+    Ok((versions, Some(check)))
+}
+
+fn rule(graph: &mut Graph, count: usize) -> Finding<Law> {
+    let pairs = linalg::gauss_hermite(count).map_err(|_| too_costly())?;
+    Ok(pairs.into_iter().map(|(node, weight)| (node, graph.constant(weight))).collect())
+}
+
+/// The degree of each of `roots` as a polynomial in `normal`: above [`MAX_DEGREE`] if it is none.
+fn degrees(graph: &Graph, roots: &[Node], normal: Node) -> Vec<usize> {
+    let mut degrees: FxHashMap<Node, usize> = [(normal, 1)].into_iter().collect();
+    let degree = |degrees: &FxHashMap<Node, usize>, node: Node| degrees.get(&node).copied().unwrap_or(0);
+    for node in graph.reachable(roots) {
+        let Definition::Apply(op, operands) = graph.definition(node) else { continue };
+        let [a, b, c] = operands.map(|operand| degree(&degrees, operand));
+        let found = match op {
+            _ if a + b + c == 0 => continue,
+            Op::Add | Op::Sub | Op::Neg => a.max(b),
+            Op::Mul => a + b,
+            Op::Div if b == 0 => a,
+            _ => usize::MAX,
+        };
+        degrees.insert(node, found.min(MAX_DEGREE + 1));
+    }
+    roots.iter().map(|&root| degree(&degrees, root)).collect()
+}
