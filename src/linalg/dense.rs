@@ -77,9 +77,14 @@ pub fn symmetrized(matrix: &Matrix) -> Matrix {
     (matrix + matrix.transpose()) * 0.5
 }
 
+/// a − b, or exactly 0 if the two differ by no more than their rounding.
+pub fn beyond_rounding(a: f64, b: f64) -> f64 {
+    if (a - b).abs() < 1e-14 * a.abs() { 0.0 } else { a - b }
+}
+
 /// A − B, with an exact 0 wherever the two differ by no more than their rounding.
 pub fn difference(a: &Matrix, b: &Matrix) -> Matrix {
-    a.zip_map(b, |a, b| if (a - b).abs() < 1e-13 * a.abs() { 0.0 } else { a - b })
+    a.zip_map(b, beyond_rounding)
 }
 
 /// Sorts in increasing order, with undefined values at the ends.

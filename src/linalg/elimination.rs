@@ -10,7 +10,7 @@ use super::dense::{Failure, Matrix, finite_size, largest};
 pub trait Arithmetic {
     /// A number, or what stands for one.
     type Number: Copy;
-    /// The number `value`, which is 0 or 1.
+    /// The number `value`. The elimination asks only for 0 and 1.
     fn literal(&mut self, value: f64) -> Self::Number;
     /// Whether `a` is known to be 0, so that work on it can be skipped.
     fn is_zero(&self, a: Self::Number) -> bool;
@@ -22,7 +22,8 @@ pub trait Arithmetic {
     fn div(&mut self, a: Self::Number, b: Self::Number) -> Self::Number;
 }
 
-struct Floats;
+/// Plain floating-point arithmetic.
+pub struct Floats;
 
 impl Arithmetic for Floats {
     type Number = f64;

@@ -15,10 +15,11 @@ mod symmetric;
 
 pub use chain::ChainStructure;
 pub use dense::{
-    Failure, Matrix, Vector, block, difference, from_rows, identity, largest, rows, sort, symmetrized,
+    Failure, Matrix, Vector, beyond_rounding, block, difference, from_rows, identity, largest, rows, sort,
+    symmetrized,
 };
 pub use eigen::{Eigenvalue, eigenvalues, least_real_part, spectral_radius};
-pub use elimination::{Arithmetic, poisson, stationary, stationary_in};
+pub use elimination::{Arithmetic, Floats, poisson, stationary, stationary_in};
 pub use fit::{Line, fit_line};
 pub use quadrature::gauss_hermite;
 pub use solve::{inverse, solve, solve_vector};

@@ -1,3 +1,210 @@
-//! The theory layer.
+//! What can be said about a model without simulating it.
+//!
+//! A [`Theory`] finds each result when it is first asked for, and keeps it. A result that does not
+//! apply, cannot be trusted or would cost too much is a [`Withheld`] with its reason.
+//!
+//! The results build on one another: the joint noise ([`Outcomes`]) gives the [`Poisson`] solution and
+//! the noise covariance Γ, and the Jacobian gives the [`Reduction`] to the slow variable. From these come
+//! the [`LimitCovariance`] under decaying steps, and the predictions of [`constant`] under constant
+//! ones. A linear model also has exact moments at every step ([`ExactRun`]).
 
+mod assumptions;
 pub mod constant;
+mod draws;
+mod entry;
+mod exact;
+mod limit;
+mod local;
+mod moments;
+mod outcomes;
+mod poisson;
+mod ratio;
+mod regime;
+mod report;
+mod single_scale;
+mod tuning;
+mod values;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+pub use assumptions::Check;
+pub use entry::Entry;
+pub use exact::{ExactOutcome, ExactRun, ExactStationary, ExactTask};
+pub use limit::{Leading, LimitCovariance, Separated};
+pub use local::{Blocks, Reduction};
+pub use moments::{Moments, cross_term};
+pub use outcomes::Outcomes;
+pub use poisson::Poisson;
+pub use ratio::{StableRatios, natural_ratio};
+pub use regime::Regime;
+pub use report::report;
+pub use single_scale::Stability;
+pub use tuning::{BetaConstant, RemainderExponents};
+
+use crate::graph::{Degree, Node};
+use crate::model::Model;
+use crate::report::{Finding, Withheld};
+use crate::scenario::{Problem, Scenario};
+
+/// The MSE_y for which the sample size is given, unless another is set.
+const DEFAULT_WANTED_ERROR: f64 = 1e-3;
+
+/// The theory of one model.
+pub struct Theory {
+    /// The model.
+    pub model: Rc<Model>,
+    /// The MSE_y for which [`Self::sample_size`] is given.
+    pub wanted_error: f64,
+    /// What the theory of constant steps keeps.
+    pub constant: constant::Cache,
+    found: Found,
+}
+
+type Lazy<T> = OnceCell<Finding<T>>;
+
+#[derive(Default)]
+struct Found {
+    linear: OnceCell<bool>,
+    outcomes: Lazy<Outcomes>,
+    poisson: Lazy<Poisson>,
+    jacobian: Lazy<Blocks>,
+    noise_covariance: Lazy<Blocks>,
+    reduction: Lazy<Reduction>,
+    stability: Lazy<Stability>,
+    stable_ratios: Lazy<StableRatios>,
+    separated: Lazy<Separated>,
+    single_scale: Lazy<Blocks>,
+    limit: OnceCell<LimitCovariance>,
+    beta_constant: Lazy<BetaConstant>,
+    best_beta: Lazy<f64>,
+    exact_stationary: Lazy<ExactStationary>,
+}
+
+fn cached<T>(cell: &Lazy<T>, find: impl FnOnce() -> Finding<T>) -> Finding<&T> {
+    cell.get_or_init(find).as_ref().map_err(Withheld::clone)
+}
+
+impl Theory {
+    /// The theory of `model`, with nothing computed yet.
+    pub fn new(model: Rc<Model>) -> Self {
+        Self {
+            model,
+            wanted_error: DEFAULT_WANTED_ERROR,
+            constant: constant::Cache::default(),
+            found: Found::default(),
+        }
+    }
+
+    /// The theory of a scenario's model, with its `[theory]` settings.
+    pub fn of(scenario: &Scenario) -> Result<Self, Problem> {
+        let mut theory = Self::new(Rc::new(Model::new(scenario)?));
+        theory.wanted_error = scenario.theory.wanted_error.unwrap_or(DEFAULT_WANTED_ERROR);
+        theory.constant.wanted_box = scenario.theory.region.clone();
+        Ok(theory)
+    }
+
+    /// Whether the drift is affine in z and the kernel is constant.
+    pub fn is_linear(&self) -> bool {
+        let (graph, state) = (&self.model.graph, &self.model.state);
+        *self.found.linear.get_or_init(|| {
+            graph.degree(&self.model.drift, state) <= Degree::Affine
+                && graph.degree(&self.chances(), state) == Degree::Free
+        })
+    }
+
+    /// z*, the equilibrium.
+    pub fn point(&self) -> Finding<&[f64]> {
+        Ok(&self.model.equilibrium.as_ref().map_err(Withheld::clone)?.point)
+    }
+
+    /// The joint noise at the equilibrium. A constant kernel needs no equilibrium.
+    pub fn outcomes(&self) -> Finding<&Outcomes> {
+        cached(&self.found.outcomes, || {
+            let model = &self.model;
+            let is_constant = || model.graph.degree(&self.chances(), &model.state) == Degree::Free;
+            let point =
+                self.point().or_else(|reason| if is_constant() { Ok(&model.start[..]) } else { Err(reason) });
+            Outcomes::new(model, point?)
+        })
+    }
+
+    /// The solution of the Poisson equation at the equilibrium.
+    pub fn poisson(&self) -> Finding<&Poisson> {
+        cached(&self.found.poisson, || {
+            let point = self.point()?;
+            Poisson::new(&self.model, self.outcomes()?, point)
+        })
+    }
+
+    /// J, the Jacobian of the mean drift at the equilibrium. There is none at a kink.
+    pub fn jacobian(&self) -> Finding<&Blocks> {
+        cached(&self.found.jacobian, || {
+            let equilibrium = self.model.equilibrium.as_ref().map_err(Withheld::clone)?;
+            Ok(Blocks::new(equilibrium.jacobian.clone()?, self.model.fast))
+        })
+    }
+
+    /// Γ, the long-run covariance of the noise at the equilibrium.
+    pub fn noise_covariance(&self) -> Finding<&Blocks> {
+        cached(&self.found.noise_covariance, || {
+            let covariance = self.poisson()?.covariance(&self.model, self.outcomes()?, self.point()?)?;
+            Ok(Blocks::new(covariance, self.model.fast))
+        })
+    }
+
+    /// U₀ and Δ.
+    pub fn reduction(&self) -> Finding<&Reduction> {
+        cached(&self.found.reduction, || Reduction::new(self.jacobian()?))
+    }
+
+    /// The classes of Proposition 4.3 that the Jacobian is in.
+    pub fn stability(&self) -> Finding<&Stability> {
+        cached(&self.found.stability, || Stability::new(self))
+    }
+
+    /// The ratios α/β at which a single time scale is stable.
+    pub fn stable_ratios(&self) -> Finding<&StableRatios> {
+        cached(&self.found.stable_ratios, || StableRatios::new(self.jacobian()?))
+    }
+
+    /// The part of Theorem 4.1 that holds for every pair of steps on two time scales.
+    pub fn separated(&self) -> Finding<&Separated> {
+        cached(&self.found.separated, || Separated::new(self))
+    }
+
+    /// Σ, the limit of E (z − z*)(z − z*)ᵀ/βₖ when both steps decay at the same rate.
+    pub fn single_scale(&self) -> Finding<&Blocks> {
+        cached(&self.found.single_scale, || single_scale::covariance(self))
+    }
+
+    /// Σˣ, Σˣʸ and Σʸ for the model's own steps, in any [`Regime`].
+    pub fn limit(&self) -> &LimitCovariance {
+        self.found.limit.get_or_init(|| LimitCovariance::new(self))
+    }
+
+    /// The constant of MSE_y as a function of β.
+    pub fn beta_constant(&self) -> Finding<&BetaConstant> {
+        cached(&self.found.beta_constant, || BetaConstant::new(self))
+    }
+
+    /// The β that makes that constant least.
+    pub fn best_beta(&self) -> Finding<f64> {
+        cached(&self.found.best_beta, || self.beta_constant()?.best()).copied()
+    }
+
+    /// The exact steady state of a linear model under constant steps.
+    pub fn exact_stationary(&self) -> Finding<&ExactStationary> {
+        cached(&self.found.exact_stationary, || ExactStationary::new(self))
+    }
+
+    /// The chance of every move of every source.
+    fn chances(&self) -> Vec<Node> {
+        self.model
+            .sources
+            .iter()
+            .flat_map(|source| source.moves.iter().flatten())
+            .map(|step| step.chance)
+            .collect()
+    }
+}

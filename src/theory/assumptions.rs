@@ -1,0 +1,90 @@
+//! Assumptions 3.1 to 3.3 of Haque, Khodadadian and Maguluri, each with the number that decides it.
+
+use super::local::rate;
+use super::{Outcomes, Theory};
+use crate::linalg;
+use crate::report::{Finding, number};
+
+/// The most noise states for which the second eigenvalue of K is given.
+const MAX_MIXING_STATES: usize = 64;
+
+/// An assumption, checked. Its texts have notation between dollar signs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Check {
+    /// Its number in the paper.
+    pub name: &'static str,
+    /// What it asks.
+    pub statement: &'static str,
+    /// Whether it holds, if that could be decided.
+    pub holds: Option<bool>,
+    /// The number that decides it, or why there is none.
+    pub evidence: String,
+}
+
+impl Check {
+    fn new(name: &'static str, statement: &'static str, verdict: Finding<(bool, String)>) -> Self {
+        let (holds, evidence) =
+            verdict.map_or_else(|reason| (None, reason.0), |(holds, text)| (Some(holds), text));
+        Self { name, statement, holds, evidence }
+    }
+}
+
+impl Theory {
+    /// The assumptions of Theorem 4.1 that concern the variables which the model has.
+    pub fn assumptions(&self) -> Vec<Check> {
+        let (model, (xi, nu), beta) = (&self.model, self.powers(), self.steps().1);
+        let positive =
+            |matrix: &str, rate: f64| (rate > 0.0, format!("$min Re λ({matrix})$ = {}", number(rate)));
+        let mut checks = Vec::new();
+        if model.fast > 0 {
+            let rate = self.jacobian().and_then(|jacobian| rate(&jacobian.xx));
+            checks.push(Check::new("3.1", "$−J_{xx}$ is Hurwitz", rate.map(|rate| positive("J_{xx}", rate))));
+        }
+        let slow_rate = self.reduction().and_then(|reduction| reduction.slow_rate());
+        if model.slow > 0 {
+            checks.push(Check::new(
+                "3.1",
+                "$−Δ$ is Hurwitz",
+                slow_rate.clone().map(|rate| positive("Δ", rate)),
+            ));
+        }
+        checks.push(Check::new("3.2", "the noise is irreducible and aperiodic", self.outcomes().map(mixing)));
+        if model.fast > 0 && model.slow > 0 {
+            let offset = model.schedule.offset;
+            let evidence = format!("$ξ$ = {}, $ν$ = {}, $K_0$ = {}", number(xi), number(nu), number(offset));
+            let holds = 0.5 < xi && xi < 1.0 && nu == 1.0 && offset >= 1.0;
+            checks.push(Check::new(
+                "3.3",
+                "$α_k ∝ k^{−ξ}$ with ½ < $ξ$ < 1, and $β_k ∝ 1/k$",
+                Ok((holds, evidence)),
+            ));
+        }
+        if model.slow > 0 && nu == 1.0 {
+            let verdict = slow_rate.map(|rate| {
+                let evidence = format!("$β$ = {} must be above {}", number(beta), number(0.5 / rate));
+                (beta * rate > 0.5, if rate > 0.0 { evidence } else { "no $β$ is large enough".into() })
+            });
+            checks.push(Check::new("3.3", "$−(Δ − I/2β)$ is Hurwitz", verdict));
+        }
+        checks
+    }
+}
+
+fn mixing(noise: &Outcomes) -> (bool, String) {
+    let (states, structure) = (noise.law.len(), &noise.structure);
+    let still = "The limits below do not need this, but the bounds on the remainder are proved with it.";
+    if structure.period > 1 {
+        return (false, format!("The period is {}. {still}", structure.period));
+    }
+    if structure.transient > 0 {
+        return (false, format!("Transient states: {} of {states}. {still}", structure.transient));
+    }
+    if states == 1 {
+        return (true, "no step depends on an earlier one's noise".into());
+    }
+    let memory = noise.transition.map_with_location(|_, state, chance| chance - noise.law[state]);
+    match (states <= MAX_MIXING_STATES).then(|| linalg::spectral_radius(&memory)) {
+        Some(Ok(radius)) => (true, format!("{states} states, $|λ_2|$ = {}", number(radius))),
+        _ => (true, format!("{states} states, period 1")),
+    }
+}

@@ -1,0 +1,161 @@
+//! Reads the moment recursion off a linear model.
+//!
+//! Outcomes that differ only in an action, an independent draw or normal noise fall into one branch,
+//! which keeps their mean and a factor of their covariance. So the cost of a step follows the pairs of
+//! states that are joined, and not the number of outcomes.
+
+use super::system::{Branch, System, place, second_moments};
+use crate::linalg::{Matrix, beyond_rounding};
+use crate::report::{Finding, Withheld};
+use crate::theory::{Moments, Outcomes, Theory};
+
+/// The most numbers in the drift matrices of all outcomes and draws.
+const MAX_ENTRIES: usize = 1 << 21;
+/// The most operations in finding those matrices, and in factoring their covariances.
+const MAX_WORK: f64 = 1e9;
+
+impl System {
+    pub fn new(theory: &Theory) -> Finding<Self> {
+        if !theory.is_linear() {
+            return Err(Withheld::new(
+                "Exact moments need a drift that is affine in x and y, and a constant kernel.",
+            ));
+        }
+        if theory.model.projection.iter().any(Option::is_some) {
+            return Err(Withheld::new(
+                "A projection makes the step nonlinear, so there are no exact moments.",
+            ));
+        }
+        let (noise, size) = (theory.outcomes()?, theory.model.state.len());
+        let drifts = drift_matrices(theory, noise)?;
+
+        // The first state is drawn from the stationary law, so a transient state is never seen.
+        let mut numbering = vec![0; noise.law.len()];
+        let mut law = Vec::new();
+        let mut sources = vec![Vec::new(); noise.next.len()];
+        for (state, &mass) in noise.law.iter().enumerate().filter(|(_, mass)| **mass > 0.0) {
+            numbering[state] = law.len();
+            for &(outcome, chance) in &noise.moves[state] {
+                sources[outcome].push((law.len(), mass * chance / noise.weights[outcome]));
+            }
+            law.push(mass);
+        }
+        let mut groups: Vec<Vec<Vec<usize>>> = vec![Vec::new(); law.len()];
+        for outcome in (0..noise.next.len()).filter(|&outcome| noise.weights[outcome] > 0.0) {
+            let groups = &mut groups[numbering[noise.next[outcome]]];
+            match groups.iter_mut().find(|group| alike(&sources[group[0]], &sources[outcome])) {
+                Some(group) => group.push(outcome),
+                None => groups.push(vec![outcome]),
+            }
+        }
+
+        let weight = |group: &Vec<usize>| group.iter().map(|&outcome| noise.weights[outcome]).sum::<f64>();
+        let mut branches = Vec::new();
+        for (target, groups) in groups.iter().enumerate() {
+            let arrivals: f64 = groups.iter().map(weight).sum();
+            for group in groups {
+                let (total, mut members) = (weight(group), Vec::new());
+                for &outcome in group {
+                    let matrices =
+                        drifts[outcome * noise.draws.len() * size * (size + 1)..].chunks(size * (size + 1));
+                    let chances = noise.draws.iter().map(|draw| draw.1 * noise.weights[outcome] / total);
+                    members.extend(chances.zip(matrices));
+                }
+                let sources = std::mem::take(&mut sources[group[0]]);
+                branches.push(Branch {
+                    sources,
+                    target,
+                    share: total / arrivals,
+                    factors: factors(&members),
+                });
+            }
+        }
+        Ok(Self { fast: theory.model.fast, size, law, branches })
+    }
+
+    /// The state at the start, with each coordinate uniform within ± `spread` of `offset`.
+    pub fn start(&self, offset: &[f64], spread: f64) -> Vec<f64> {
+        let mut part = Vec::new();
+        for (i, value) in offset.iter().enumerate() {
+            part.extend(offset[..i].iter().map(|other| value * other));
+            part.push(value * value + spread * spread / 3.0);
+        }
+        part.extend(offset);
+        part.repeat(self.law.len())
+    }
+}
+
+/// The moments in a pooled `part` of the state, for `size` variables and U₀ = `slope`.
+pub fn moments(fast: usize, size: usize, slope: Option<&Matrix>, part: &[f64]) -> Moments {
+    Moments::new(fast, slope, &part[place(size, 0)..], &second_moments(size, part))
+}
+
+/// G = [∂F/∂z, F(z*)] row after row, for every draw of every outcome.
+fn drift_matrices(theory: &Theory, noise: &Outcomes) -> Finding<Vec<f64>> {
+    let (model, point) = (&theory.model, theory.point()?);
+    let (size, samples) = (point.len(), noise.next.len() * noise.draws.len());
+    let entries = size * (size + 1);
+    let too_large = Withheld::new("The model has too many variables and noise outcomes for exact moments.");
+    let factoring = samples as f64 * (entries * entries.min(samples / noise.law.len())) as f64;
+    if samples as f64 * entries as f64 > MAX_ENTRIES as f64 || factoring > MAX_WORK {
+        return Err(too_large);
+    }
+    let mut graph = model.graph.clone();
+    let direction = graph.inputs(size);
+    let seeds: Vec<_> = model.state.iter().copied().zip(direction.iter().copied()).collect();
+    let slopes = graph.tangents(&model.drift, &seeds);
+    let slopes = noise.evaluator(&graph, &[&model.state[..], &direction].concat(), &slopes);
+    if graph.exhausted() || (samples * size) as f64 * slopes.cost() as f64 > MAX_WORK {
+        return Err(too_large);
+    }
+    let values = noise.evaluator(&graph, &model.state, &model.drift);
+
+    let mut matrices = vec![0.0; samples * entries];
+    for column in 0..=size {
+        let mut fixed = point.to_vec();
+        fixed.extend((0..size).map(|row| f64::from(row == column)));
+        let (evaluator, fixed) = if column < size { (&slopes, &fixed[..]) } else { (&values, point) };
+        let mut places = matrices.iter_mut().skip(column).step_by(size + 1);
+        noise.each(evaluator, fixed, &mut |_, _, outputs| {
+            outputs.iter().zip(&mut places).for_each(|(output, place)| *place = *output);
+        });
+    }
+    Ok(matrices)
+}
+
+fn alike(a: &[(usize, f64)], b: &[(usize, f64)]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.0 == b.0 && (a.1 - b.1).abs() <= 1e-14 * a.1)
+}
+
+/// The weighted mean of `members`, then as few vectors as have their covariance.
+fn factors(members: &[(f64, &[f64])]) -> Vec<Vec<f64>> {
+    // Sums are taken about the first member, so that an entry on which all agree is kept exactly.
+    let first = members[0].1;
+    let shift =
+        |at: usize| members.iter().map(|(chance, member)| chance * (member[at] - first[at])).sum::<f64>();
+    let mean: Vec<f64> = (0..first.len()).map(|at| beyond_rounding(first[at], -shift(at))).collect();
+
+    // Givens rotations fold each deviation into a triangular factor.
+    let mut triangle = vec![Vec::new(); mean.len()];
+    for (chance, member) in members {
+        let deviation = |(value, mean): (&f64, &f64)| chance.sqrt() * beyond_rounding(*value, *mean);
+        let mut row: Vec<f64> = member.iter().zip(&mean).map(deviation).collect();
+        for (pivot, kept) in triangle.iter_mut().enumerate() {
+            if row[pivot] == 0.0 {
+                continue;
+            }
+            if kept.is_empty() {
+                *kept = row;
+                break;
+            }
+            let length = libm::hypot(kept[pivot], row[pivot]);
+            let (cos, sin) = (kept[pivot] / length, row[pivot] / length);
+            for (kept, new) in kept.iter_mut().zip(&mut row).skip(pivot) {
+                (*kept, *new) = (cos * *kept + sin * *new, beyond_rounding(cos * *new, sin * *kept));
+            }
+        }
+    }
+    triangle.retain(|row| !row.is_empty());
+    triangle.insert(0, mean);
+    triangle
+}

@@ -1,0 +1,68 @@
+//! The exact steady state of a linear model under constant steps.
+
+use super::build::moments;
+use super::system::{System, place, pooled, second_moments};
+use crate::linalg::{self, Matrix};
+use crate::report::{Finding, Withheld};
+use crate::theory::{Moments, Theory};
+
+/// The most unknown moments in the fixed-point equation, and the most work in setting it up.
+const MAX_UNKNOWNS: usize = 600;
+const MAX_WORK: f64 = 1e9;
+/// The most unknowns for which the spectral radius is given.
+const MAX_RADIUS_UNKNOWNS: usize = 100;
+
+/// Where the moments settle, if they do.
+#[derive(Clone, Debug)]
+pub struct ExactStationary {
+    /// The moments in the limit. There are none if the recursion is not stable in mean square.
+    pub moments: Finding<Moments>,
+    /// The factor by which a step shrinks the start's share of the second moments in the long run.
+    /// It is below 1 exactly for a recursion that is stable in mean square. Given for small models.
+    pub radius: Option<f64>,
+}
+
+impl ExactStationary {
+    pub(in crate::theory) fn new(theory: &Theory) -> Finding<Self> {
+        if !theory.has_constant_steps() {
+            return Err(Withheld::new("The steps decay, so there is no steady state."));
+        }
+        let system = System::new(theory)?;
+        let (count, part, size) = (system.unknowns(), system.part(), system.size);
+        if count > MAX_UNKNOWNS || count as f64 * system.cost() > MAX_WORK {
+            return Err(Withheld(format!(
+                "The exact steady state would cost too much: it has {count} unknown moments. The limit is \
+                 {MAX_UNKNOWNS}, and lower with very many outcomes."
+            )));
+        }
+        let step = system.matrix(theory.steps().into());
+        let linear = linalg::block(&step, (0, 0), (count, count));
+
+        // The map keeps matrices positive, so it is stable exactly when X = map(X) + I has a positive solution.
+        let mut right = step.as_slice()[count * (count + 1)..][..count].to_vec();
+        right.extend((0..count).map(|at| f64::from((0..size).any(|i| at % part == place(i, i)))));
+        let solved = linalg::solve(
+            &linalg::difference(&linalg::identity(count), &linear),
+            &Matrix::from_vec(count, 2, right),
+        )
+        .map_err(|failure| failure.withholds("The exact steady state"))?;
+        let (state, witness) = solved.as_slice().split_at(count);
+        let is_positive = |part: &[f64]| {
+            linalg::symmetric_eigenvalues(&second_moments(size, part)).is_ok_and(|values| values[0] >= 0.0)
+        };
+        let slope = theory.reduction().ok().map(|reduction| &reduction.slope);
+        let moments = if witness.chunks(part).all(is_positive) {
+            Ok(moments(system.fast, size, slope, &pooled(&system.law, part, state)))
+        } else {
+            Err(Withheld::new(
+                "With these steps the recursion is not stable in mean square, so the MSE has no limit.",
+            ))
+        };
+        let second_only = linear.map_with_location(|row, column, entry| {
+            if (row % part).max(column % part) < place(size, 0) { entry } else { 0.0 }
+        });
+        let radius =
+            (count <= MAX_RADIUS_UNKNOWNS).then(|| linalg::spectral_radius(&second_only).ok()).flatten();
+        Ok(Self { moments, radius })
+    }
+}

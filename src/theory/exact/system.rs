@@ -1,0 +1,156 @@
+//! One step of the moment recursion, written once for numbers and for graph nodes.
+//!
+//! The recursion's *state* lists, for each noise state s, the lower triangle of Q(s) row by row,
+//! without its last entry, which is always 1. So second moments come first, and means last.
+
+use serde::{Deserialize, Serialize};
+
+use crate::linalg::{Arithmetic, Floats, Matrix};
+
+/// The outcomes that lead to one state and say the same about the state before.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Branch {
+    /// The states before, with their chances given the branch.
+    pub sources: Vec<(usize, f64)>,
+    /// The state after.
+    pub target: usize,
+    /// The chance of the branch given that state.
+    pub share: f64,
+    /// The drift is G e. First comes the mean of G, then matrices N with Cov(G e) = Σ N e eᵀ Nᵀ. Each
+    /// is stored row after row.
+    pub factors: Vec<Vec<f64>>,
+}
+
+/// The recursion, on the noise states that recur.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct System {
+    /// The number of fast variables.
+    pub fast: usize,
+    /// The number of all variables.
+    pub size: usize,
+    /// The stationary law.
+    pub law: Vec<f64>,
+    pub branches: Vec<Branch>,
+}
+
+/// The place of Q's entry (i, j) in one noise state's part of the state.
+pub fn place(i: usize, j: usize) -> usize {
+    i.max(j) * (i.max(j) + 1) / 2 + i.min(j)
+}
+
+impl System {
+    /// The length of one noise state's part of the state.
+    pub fn part(&self) -> usize {
+        place(self.size, self.size)
+    }
+
+    /// The length of the state.
+    pub fn unknowns(&self) -> usize {
+        self.law.len() * self.part()
+    }
+
+    /// About how many operations a step takes.
+    pub fn cost(&self) -> f64 {
+        let width = (self.size + 1) as f64;
+        let filled = |factor: &Vec<f64>| factor.iter().filter(|entry| **entry != 0.0).count() as f64;
+        let cost = |branch: &Branch| {
+            let products: f64 =
+                branch.factors.iter().map(|factor| (2.0 * filled(factor) + width) * width).sum();
+            products + width * width * branch.sources.len() as f64
+        };
+        self.branches.iter().map(cost).sum()
+    }
+
+    /// The state after one step with the sizes `[α, β]`. `one` stands for each Q's last entry.
+    pub fn step<A: Arithmetic>(
+        &self,
+        numbers: &mut A,
+        state: &[A::Number],
+        one: A::Number,
+        sizes: [A::Number; 2],
+    ) -> Vec<A::Number> {
+        let (size, width, part) = (self.size, self.size + 1, self.part());
+        let (zero, unit) = (numbers.literal(0.0), numbers.literal(1.0));
+        let mut next = vec![zero; state.len()];
+        for branch in &self.branches {
+            let mut mixed = vec![zero; part];
+            for &(source, chance) in &branch.sources {
+                let chance = numbers.literal(chance);
+                add_multiple(numbers, &mut mixed, chance, &state[source * part..]);
+            }
+            mixed.push(one);
+            let mixed: Vec<_> = (0..width * width).map(|at| mixed[place(at / width, at % width)]).collect();
+
+            let mut moved = vec![zero; part];
+            for (index, factor) in branch.factors.iter().enumerate() {
+                // H = I − D G for the mean, and −D N for the rest.
+                let mut h = Vec::with_capacity(factor.len());
+                for (at, &entry) in factor.iter().enumerate() {
+                    let (row, entry) = (at / width, numbers.literal(-entry));
+                    let change = numbers.mul(sizes[usize::from(row >= self.fast)], entry);
+                    h.push(if index == 0 && at % width == row { numbers.add(unit, change) } else { change });
+                }
+                let mut half = vec![zero; size * width];
+                for (at, &entry) in h.iter().enumerate() {
+                    let row = &mut half[at / width * width..][..width];
+                    add_multiple(numbers, row, entry, &mixed[at % width * width..]);
+                }
+                let turned: Vec<_> =
+                    (0..width * size).map(|at| half[at % size * width + at / size]).collect();
+                for (at, &entry) in h.iter().enumerate() {
+                    let row = &mut moved[place(at / width, 0)..][..=at / width];
+                    add_multiple(numbers, row, entry, &turned[at % width * size..]);
+                }
+                if index == 0 {
+                    moved[place(size, 0)..].copy_from_slice(&turned[size * size..]);
+                }
+            }
+            let share = numbers.literal(branch.share);
+            add_multiple(numbers, &mut next[branch.target * part..], share, &moved);
+        }
+        next
+    }
+
+    /// The step with constant `sizes` as a matrix that acts on the state followed by a 1.
+    pub fn matrix(&self, sizes: [f64; 2]) -> Matrix {
+        let count = self.unknowns();
+        let mut columns = Vec::new();
+        for column in 0..=count {
+            let mut probe = vec![0.0; count + 1];
+            probe[column] = 1.0;
+            columns.extend(self.step(&mut Floats, &probe[..count], probe[count], sizes));
+            columns.push(probe[count]);
+        }
+        Matrix::from_vec(count + 1, count + 1, columns)
+    }
+}
+
+/// E (z − z*)(z − z*)ᵀ, from one part of the state.
+pub fn second_moments(size: usize, part: &[f64]) -> Matrix {
+    Matrix::from_vec(size, size, (0..size * size).map(|at| part[place(at / size, at % size)]).collect())
+}
+
+/// The mean of Q over the noise states, as one part.
+pub fn pooled(law: &[f64], part: usize, state: &[f64]) -> Vec<f64> {
+    let mut total = vec![0.0; part];
+    for (&mass, moments) in law.iter().zip(state.chunks(part)) {
+        add_multiple(&mut Floats, &mut total, mass, moments);
+    }
+    total
+}
+
+/// sums += factor · terms, as far as both go.
+fn add_multiple<A: Arithmetic>(
+    numbers: &mut A,
+    sums: &mut [A::Number],
+    factor: A::Number,
+    terms: &[A::Number],
+) {
+    if numbers.is_zero(factor) {
+        return;
+    }
+    for (sum, &term) in sums.iter_mut().zip(terms) {
+        let product = numbers.mul(factor, term);
+        *sum = numbers.add(*sum, product);
+    }
+}

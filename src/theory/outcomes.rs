@@ -1,0 +1,193 @@
+//! All sources of noise as one chain, with its kernel frozen at a point.
+//!
+//! From a joint *state*, a move draws a joint *outcome*, which fixes the noise values and the next
+//! state. Both are numbered in mixed radix, with the first source's digit varying fastest. Normal noise
+//! adds no states: it is a list of weighted *draws*, the same at every outcome.
+
+use crate::graph::{Evaluator, Graph, Node};
+use crate::linalg::{ChainStructure, Matrix};
+use crate::model::{Recursion, Source};
+use crate::report::{Finding, Withheld, number};
+
+/// The most joint states.
+const MAX_STATES: usize = 2048;
+/// The most pairs of an outcome and a draw.
+pub(super) const MAX_SAMPLES: usize = 1 << 18;
+/// Points evaluated at a time.
+const BATCH: usize = 256;
+
+/// The joint noise.
+pub struct Outcomes {
+    /// For each state, the outcomes that it can draw, with their positive chances.
+    pub moves: Vec<Vec<(usize, f64)>>,
+    /// The state after each outcome.
+    pub next: Vec<usize>,
+    /// K, from state (row) to state.
+    pub transition: Matrix,
+    /// The recurrent states and the period.
+    pub structure: ChainStructure,
+    /// π, the stationary chance of each state.
+    pub law: Vec<f64>,
+    /// The stationary chance of each outcome.
+    pub weights: Vec<f64>,
+    /// Values of the normal noise with their weights. Without any, one empty draw of weight 1.
+    pub draws: Vec<(Vec<f64>, f64)>,
+    /// The numbers of states and of outcomes of each source.
+    sizes: Vec<(usize, usize)>,
+    /// Each source's outcome, then the normal draws.
+    inputs: Vec<Node>,
+}
+
+impl Outcomes {
+    /// The noise of `recursion` while the iterates stay at `point`.
+    pub fn new(recursion: &Recursion, point: &[f64]) -> Finding<Self> {
+        let sizes: Vec<_> =
+            recursion.sources.iter().map(|source| (source.moves.len(), source.next.len())).collect();
+        let states: f64 = sizes.iter().map(|size| size.0 as f64).product();
+        let outcomes: f64 = sizes.iter().map(|size| size.1 as f64).product();
+        within(states, MAX_STATES as f64, "joint states")?;
+        within(outcomes, MAX_SAMPLES as f64, "joint outcomes")?;
+
+        let mut law = vec![1.0];
+        for source in &recursion.sources {
+            let masses = source.stationary_at(recursion, point)?;
+            law = masses.iter().flat_map(|mass| law.iter().map(move |earlier| earlier * mass)).collect();
+        }
+        let (mut moves, mut next) = (vec![vec![(0, 1.0)]], vec![0]);
+        for source in &recursion.sources {
+            (moves, next) = joined(&moves, &next, &moves_at(recursion, source, point), &source.next)?;
+        }
+        let mut transition = Matrix::zeros(moves.len(), moves.len());
+        for (state, row) in moves.iter().enumerate() {
+            row.iter().for_each(|&(outcome, chance)| transition[(state, next[outcome])] += chance);
+        }
+        let structure = ChainStructure::of(&transition);
+        if structure.closed_classes.len() > 1 {
+            return Err(Withheld(format!(
+                "The noise has {} closed classes of states, so its long-run average depends on where it starts.",
+                structure.closed_classes.len()
+            )));
+        }
+        let mut weights = vec![0.0; next.len()];
+        for (row, mass) in moves.iter().zip(&law) {
+            row.iter().for_each(|&(outcome, chance)| weights[outcome] += mass * chance);
+        }
+        let mut inputs: Vec<Node> = recursion.sources.iter().map(|source| source.outcome).collect();
+        inputs.extend(&recursion.normals);
+        let mut noise =
+            Self { moves, next, transition, structure, law, weights, draws: Vec::new(), sizes, inputs };
+        noise.choose_draws(recursion, point)?;
+        Ok(noise)
+    }
+
+    /// The state of each source in a joint state.
+    pub fn source_states(&self, state: usize) -> Vec<usize> {
+        self.digits(state, |size| size.0)
+    }
+
+    /// The outcome of each source in a joint outcome.
+    pub fn source_outcomes(&self, outcome: usize) -> Vec<usize> {
+        self.digits(outcome, |size| size.1)
+    }
+
+    /// `outputs` as a function of the inputs `fixed` and of the noise, for the methods below.
+    pub fn evaluator(&self, graph: &Graph, fixed: &[Node], outputs: &[Node]) -> Evaluator {
+        Evaluator::new(graph, &[fixed, &self.inputs].concat(), outputs)
+    }
+
+    /// Calls `visit` with the outcome, the draw's weight and the outputs, for every draw of every
+    /// outcome in turn. `fixed` holds the values of the evaluator's other inputs.
+    pub fn each(&self, evaluator: &Evaluator, fixed: &[f64], visit: &mut dyn FnMut(usize, f64, &[f64])) {
+        let (draws, samples) = (self.draws.len(), self.next.len() * self.draws.len());
+        for first in (0..samples).step_by(BATCH) {
+            let batch = first..samples.min(first + BATCH);
+            let mut points = Vec::new();
+            for sample in batch.clone() {
+                points.extend(fixed);
+                points.extend(self.source_outcomes(sample / draws).iter().map(|&outcome| outcome as f64));
+                points.extend(&self.draws[sample % draws].0);
+            }
+            let results = evaluator.batch(batch.len(), &points);
+            let width = results.len() / batch.len();
+            for (sample, outputs) in batch.zip(results.chunks(width.max(1))) {
+                visit(sample / draws, self.draws[sample % draws].1, outputs);
+            }
+        }
+    }
+
+    /// The outputs averaged over the draws, with a column for each outcome. Where an outcome that has
+    /// no stationary chance gives an undefined value, it counts as 0.
+    pub fn averaged(&self, evaluator: &Evaluator, fixed: &[f64]) -> Matrix {
+        let mut sums = Vec::new();
+        self.each(evaluator, fixed, &mut |outcome, weight, outputs| {
+            sums.resize(outputs.len() * self.next.len(), 0.0);
+            for (sum, output) in sums[outcome * outputs.len()..].iter_mut().zip(outputs) {
+                if output.is_finite() || self.weights[outcome] > 0.0 {
+                    *sum += weight * output;
+                }
+            }
+        });
+        Matrix::from_vec(sums.len() / self.next.len(), self.next.len(), sums)
+    }
+
+    fn digits(&self, mut index: usize, radix: fn(&(usize, usize)) -> usize) -> Vec<usize> {
+        let digit = |size| {
+            let digit = index % radix(size);
+            index /= radix(size);
+            digit
+        };
+        self.sizes.iter().map(digit).collect()
+    }
+}
+
+pub(super) fn within(count: f64, limit: f64, what: &str) -> Finding<()> {
+    if count <= limit {
+        return Ok(());
+    }
+    Err(Withheld(format!(
+        "The noise has {} {what}, and the theory's limit is {}.",
+        number(count),
+        number(limit)
+    )))
+}
+
+type Moves = Vec<Vec<(usize, f64)>>;
+
+/// One source's possible moves at `point`, with each row adding up to 1.
+fn moves_at(recursion: &Recursion, source: &Source, point: &[f64]) -> Moves {
+    let nodes: Vec<Node> = source.moves.iter().flatten().map(|step| step.chance).collect();
+    let chances = Evaluator::new(&recursion.graph, &recursion.state, &nodes).at(point);
+    let mut rest = &chances[..];
+    let mut moves = Vec::new();
+    for row in &source.moves {
+        let own;
+        (own, rest) = rest.split_at(row.len());
+        let total: f64 = own.iter().map(|chance| chance.max(0.0)).sum();
+        let possible = row.iter().zip(own).filter(|(_, chance)| **chance > 0.0);
+        moves.push(possible.map(|(step, chance)| (step.outcome, chance / total)).collect());
+    }
+    moves
+}
+
+/// The moves and next states of two independent chains as one, with the first varying fastest.
+fn joined(
+    first: &Moves,
+    first_next: &[usize],
+    second: &Moves,
+    second_next: &[usize],
+) -> Finding<(Moves, Vec<usize>)> {
+    let count = |moves: &Moves| moves.iter().map(Vec::len).sum::<usize>() as f64;
+    within(count(first) * count(second), (MAX_STATES * MAX_STATES) as f64, "possible moves")?;
+    let mut moves = Vec::new();
+    for outer in second {
+        for inner in first {
+            let mut row = Vec::with_capacity(outer.len() * inner.len());
+            for &(high, chance) in outer {
+                row.extend(inner.iter().map(|&(low, other)| (high * first_next.len() + low, chance * other)));
+            }
+            moves.push(row);
+        }
+    }
+    let next = second_next.iter().flat_map(|high| first_next.iter().map(move |low| high * first.len() + low));
+    Ok((moves, next.collect()))
+}

@@ -1,0 +1,91 @@
+//! The Poisson equation of the noise, and the long-run covariance that follows from it.
+//!
+//! Haque, Khodadadian and Maguluri, Definition 4.1. Their noise state is an outcome here, and the
+//! equation is solved on the states alone, of which a decision process has far fewer.
+
+use super::Outcomes;
+use crate::linalg::{self, Matrix};
+use crate::model::Recursion;
+use crate::report::Finding;
+
+/// The noise of the drift at a point, split into a martingale and a remainder.
+pub struct Poisson {
+    /// F − F̄ averaged over the normal draws, with a column for each outcome.
+    pub drift: Matrix,
+    /// u, the sum of all that F − F̄ is expected to be from the next move on, with a column for each state.
+    pub ahead: Matrix,
+    /// v = F − F̄ + u(next state), with a column for each outcome. Its mean from a state is that state's u.
+    pub solution: Matrix,
+}
+
+impl Poisson {
+    /// The solution at `point`, where `noise` was frozen.
+    pub fn new(recursion: &Recursion, noise: &Outcomes, point: &[f64]) -> Finding<Self> {
+        let evaluator = noise.evaluator(&recursion.graph, &recursion.state, &recursion.drift);
+        let drift = noise.centred(&noise.averaged(&evaluator, point));
+        let ahead = noise.ahead(&drift)?;
+        let solution =
+            drift.map_with_location(|row, outcome, value| value + ahead[(row, noise.next[outcome])]);
+        Ok(Self { drift, ahead, solution })
+    }
+
+    /// Γ = E[v Fᵀ + F vᵀ − F Fᵀ] + E Cov(F | outcome), the covariance of N^(−1/2) times a sum of N drifts.
+    pub fn covariance(&self, recursion: &Recursion, noise: &Outcomes, point: &[f64]) -> Finding<Matrix> {
+        let weighted = self.drift.map_with_location(|_, outcome, value| value * noise.weights[outcome]);
+        let memory = &weighted * self.solution.transpose();
+        let mut covariance =
+            linalg::difference(&(&memory + memory.transpose()), &(weighted * self.drift.transpose()));
+        if noise.draws.len() > 1 {
+            let evaluator = noise.evaluator(&recursion.graph, &recursion.state, &recursion.drift);
+            let means = noise.averaged(&evaluator, point);
+            noise.each(&evaluator, point, &mut |outcome, weight, values| {
+                let deviation = |row: usize| values[row] - means[(row, outcome)];
+                for column in (0..values.len()).filter(|_| noise.weights[outcome] > 0.0) {
+                    let factor = weight * noise.weights[outcome] * deviation(column);
+                    (0..values.len()).for_each(|row| covariance[(row, column)] += factor * deviation(row));
+                }
+            });
+        }
+        if linalg::largest(covariance.as_slice()).is_infinite() {
+            return Err(linalg::Failure::NotFinite.withholds("The noise covariance"));
+        }
+        Ok(linalg::symmetrized(&covariance))
+    }
+}
+
+impl Outcomes {
+    /// `values`, with a column for each outcome, less their stationary mean.
+    pub fn centred(&self, values: &Matrix) -> Matrix {
+        let mean = values * Matrix::from_vec(self.weights.len(), 1, self.weights.clone());
+        linalg::difference(values, &values.map_with_location(|row, _, _| mean[row]))
+    }
+
+    /// u for any `values` with a column for each outcome: from each state, the expected sum of the
+    /// centred values over all moves to come.
+    pub fn ahead(&self, values: &Matrix) -> Finding<Matrix> {
+        let mut expected = Matrix::zeros(values.nrows(), self.law.len());
+        for (state, moves) in self.moves.iter().enumerate() {
+            for &(outcome, chance) in moves {
+                (0..values.nrows()).for_each(|row| expected[(row, state)] += chance * values[(row, outcome)]);
+            }
+        }
+        solve(&self.transition, &self.law, &expected)
+    }
+
+    /// Σₜ (r − (r·1)π) Kᵗ for each row r of `measures`, which must vanish on transient states. Weighting
+    /// rewards by the result equals weighting their Poisson solution by r.
+    pub fn onward(&self, measures: &Matrix) -> Finding<Matrix> {
+        let law = &self.law;
+        let reversed = self.transition.map_with_location(|to, from, _| {
+            if law[to] > 0.0 { law[from] * self.transition[(from, to)] / law[to] } else { law[from] }
+        });
+        let densities = measures
+            .map_with_location(|_, state, mass| if law[state] > 0.0 { mass / law[state] } else { 0.0 });
+        Ok(solve(&reversed, law, &densities)?.map_with_location(|_, state, density| density * law[state]))
+    }
+}
+
+fn solve(transition: &Matrix, law: &[f64], rewards: &Matrix) -> Finding<Matrix> {
+    linalg::poisson(transition, law, rewards)
+        .map_err(|failure| failure.withholds("The noise's Poisson equation"))
+}

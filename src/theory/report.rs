@@ -1,0 +1,123 @@
+//! All results as one tree of plain data, which `twoscale theory` prints.
+
+use super::{Blocks, Check, Entry, Moments, Regime, StableRatios, Theory};
+use crate::linalg::Matrix;
+use crate::report::{Finding, Withheld};
+
+/// The whole theory, given the `exact` moments at the end of the run.
+///
+/// A withheld result is `null`, and `reasons` maps its dotted path to why.
+pub fn report(theory: &Theory, exact: Finding<&Moments>) -> Entry {
+    let fast = theory.model.fast;
+    let equilibrium =
+        theory.point().map(|z| Entry::record([("x", z[..fast].into()), ("y", z[fast..].into())]));
+    let jacobian = theory.jacobian().map(|j| {
+        Entry::record([
+            ("xx", (&j.xx).into()),
+            ("xy", (&j.xy).into()),
+            ("yx", (&j.yx).into()),
+            ("yy", (&j.yy).into()),
+        ])
+    });
+    let stationary = theory.exact_stationary();
+    let mean_square = stationary.clone().map(|found| {
+        Entry::record([("stable", found.moments.is_ok().into()), ("spectral_radius", found.radius.into())])
+    });
+    let mut parts = vec![
+        ("linear", theory.is_linear().into()),
+        ("equilibrium", equilibrium.into()),
+        ("jacobian", jacobian.into()),
+        ("delta", theory.reduction().map(|reduction| &reduction.delta).into()),
+        ("stationary_law", theory.outcomes().map(|noise| &noise.law[..]).into()),
+        ("poisson", theory.poisson().map(|poisson| Entry::from(&poisson.ahead.transpose())).into()),
+        ("noise_covariance", theory.noise_covariance().map(covariance).into()),
+        ("stability", stability(theory).into()),
+        ("asymptotic", asymptotic(theory).into()),
+        ("single_scale", single_scale(theory).into()),
+        ("exact", exact.into()),
+        (
+            "exact_stationary",
+            stationary.and_then(|found| found.moments.as_ref().map_err(Withheld::clone)).into(),
+        ),
+        ("mean_square", mean_square.into()),
+    ];
+    parts.extend(super::constant::entries(theory));
+    let mut reasons = Vec::new();
+    parts.iter().for_each(|(name, part)| part.gather_reasons(name, &mut reasons));
+    parts.push(("reasons", Entry::Record(reasons)));
+    Entry::record(parts)
+}
+
+fn covariance(blocks: &Blocks) -> Entry {
+    Entry::record([("x", (&blocks.xx).into()), ("xy", (&blocks.xy).into()), ("y", (&blocks.yy).into())])
+}
+
+fn stability(theory: &Theory) -> Finding<Entry> {
+    let (classes, ratios) = (theory.stability()?, theory.stable_ratios());
+    let intervals = |ratios: &StableRatios| {
+        let interval =
+            |&[from, to]: &[f64; 2]| Entry::List(vec![from.into(), to.is_finite().then_some(to).into()]);
+        Entry::List(ratios.intervals.iter().map(interval).collect())
+    };
+    Ok(Entry::record([
+        ("two_scale", classes.two_scale.into()),
+        ("equal_steps", classes.equal_steps.into()),
+        ("some_ratio", classes.some_ratio.clone().into()),
+        ("ratios", ratios.clone().map(intervals).into()),
+        ("ratios_scanned", ratios.ok().map(|ratios| ratios.scanned).into()),
+    ]))
+}
+
+fn asymptotic(theory: &Theory) -> Finding<Entry> {
+    if theory.has_constant_steps() {
+        theory.regime()?;
+    }
+    let (limit, model) = (theory.limit(), &theory.model);
+    let is_one_scale = theory.regime() == Ok(Regime::OneScale) && model.fast > 0 && model.slow > 0;
+    let sigma = |sigma: &Finding<Matrix>| match is_one_scale {
+        true => Entry::Withheld(Withheld::new("Both steps decay at the same rate: see single_scale.")),
+        false => sigma.as_ref().map_err(Withheld::clone).into(),
+    };
+    let remainder = theory.remainder_exponents().map(|found| {
+        Entry::record([("x", found.fast.into()), ("xy", found.cross.into()), ("y", found.slow.into())])
+    });
+    Ok(Entry::record([
+        ("assumptions", Entry::List(theory.assumptions().iter().map(Entry::from).collect())),
+        ("sigma_x", sigma(&limit.fast)),
+        ("sigma_xy", sigma(&limit.cross)),
+        ("sigma_y", sigma(&limit.slow)),
+        ("min_beta", theory.min_beta().into()),
+        ("best_beta", theory.best_beta().into()),
+        ("mse_constant", theory.mse_constant().into()),
+        ("wanted_error", theory.wanted_error.into()),
+        ("sample_size", theory.sample_size().into()),
+        ("remainder_exponents", remainder.into()),
+        ("averaged_covariance", theory.averaged_covariance().map(|sigma| Entry::from(&sigma)).into()),
+    ]))
+}
+
+fn single_scale(theory: &Theory) -> Finding<Entry> {
+    if theory.regime()? != Regime::OneScale {
+        theory.single_scale()?;
+    }
+    let rate = theory.single_scale_rate()?;
+    Ok(Entry::record([
+        ("ratio", theory.ratio().into()),
+        ("least_real_part", rate.into()),
+        ("stable", (rate > 0.0).into()),
+        ("min_beta", (rate > 0.0).then_some(0.5 / rate).into()),
+        ("sigma", theory.single_scale().map(covariance).into()),
+    ]))
+}
+
+impl From<&Check> for Entry {
+    fn from(check: &Check) -> Self {
+        let plain = |text: &str| Self::Text(text.replace(['$', '{', '}'], ""));
+        Self::record([
+            ("name", check.name.into()),
+            ("statement", plain(check.statement)),
+            ("holds", check.holds.into()),
+            ("evidence", plain(&check.evidence)),
+        ])
+    }
+}
