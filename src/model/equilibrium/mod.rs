@@ -49,20 +49,10 @@ impl Equilibrium {
             search::roots(recursion, &field, &speeds)?
         };
 
-        let (mut usable, mut refusal) = (Vec::new(), None);
-        for root in roots {
-            match admit(recursion, &root.point) {
-                Ok(()) => usable.push(root),
-                Err(reason) => refusal = refusal.or(Some(reason)),
-            }
-        }
-        let mut usable = usable.into_iter();
-        let Some(Root { point, jacobian, attracting }) = usable.next() else {
-            return Err(refusal.unwrap_or_else(|| Withheld::new("No equilibrium was found.")));
-        };
+        let (Root { point, jacobian, attracting, .. }, others) = choose(recursion, roots)?;
         mean.trusted_at(&point)?;
         let jacobian = local_jacobian(recursion, &point, jacobian);
-        Ok(Self { point, jacobian, attracting, others: usable.map(|root| root.point).collect() })
+        Ok(Self { point, jacobian, attracting, others })
     }
 
     /// What a reader must know before trusting errors measured from this point.
@@ -102,6 +92,23 @@ fn affine_root(jacobian: &Matrix, offset: &[f64]) -> Finding<Vec<f64>> {
     } else {
         "There is no equilibrium: the averaged drift is affine with a singular Jacobian, and never vanishes."
     }))
+}
+
+/// The root to measure errors from, and the others at which the iterates could rest.
+fn choose(recursion: &Recursion, roots: Vec<Root>) -> Finding<(Root, Vec<Vec<f64>>)> {
+    let (mut usable, mut refusal) = (Vec::new(), Withheld::new("No equilibrium was found."));
+    for root in roots {
+        match admit(recursion, &root.point) {
+            Ok(()) => usable.push(root),
+            Err(reason) if root.reached && root.attracting => return Err(reason),
+            Err(reason) => refusal = reason,
+        }
+    }
+    let rank = |root: &Root| (!root.attracting, !root.reached, distance(&root.point, &recursion.start));
+    let better =
+        |best: usize, next: usize| if rank(&usable[next]) < rank(&usable[best]) { next } else { best };
+    let best = (0..usable.len()).reduce(better).ok_or(refusal)?;
+    Ok((usable.remove(best), usable.into_iter().map(|root| root.point).collect()))
 }
 
 /// Fails for a root that the iterates cannot rest at.

@@ -19,6 +19,8 @@ pub(super) struct Root {
     /// None at a kink.
     pub jacobian: Option<Matrix>,
     pub attracting: bool,
+    /// Whether the mean flow from the start ends there.
+    pub reached: bool,
 }
 
 impl Root {
@@ -32,7 +34,7 @@ impl Root {
                 !largest(jacobian.as_slice()).is_finite() || flow::attracts(&jacobian, speeds)
             }),
         };
-        Self { point, jacobian, attracting }
+        Self { point, jacobian, attracting, reached: false }
     }
 }
 
@@ -45,7 +47,7 @@ struct Search<'a> {
     obstacle: Option<Withheld>,
 }
 
-/// The isolated roots that were found, the one to prefer first.
+/// The isolated roots that were found, of which there is at least one.
 pub(super) fn roots(recursion: &Recursion, field: &Field, speeds: &[f64]) -> Finding<Vec<Root>> {
     let (start, size) = (&recursion.start, recursion.start.len());
     let iterations = BUDGET / (field.cost() + 4 * size * size * size).max(1);
@@ -78,21 +80,13 @@ pub(super) fn roots(recursion: &Recursion, field: &Field, speeds: &[f64]) -> Fin
         .collect();
     let arrived = |z: &[f64]| traps.iter().any(|&(root, radius)| distance(root, z) <= radius);
     let end = flow::follow(field, speeds, start, iterations.min(300), &arrived);
-    let reached = search.try_from(&end, distance(&end, start));
-
-    let rank = |index: usize| {
-        let root = &search.roots[index];
-        (!root.attracting, Some(index) != reached, distance(&root.point, start))
-    };
-    let best = (0..search.roots.len()).reduce(|best, next| if rank(next) < rank(best) { next } else { best });
-    match best {
-        // Paths that stay on a curve of roots are not told by a repelling point elsewhere.
-        Some(best) if search.roots[best].attracting || search.obstacle.is_none() => {
-            search.roots.swap(0, best);
-            Ok(search.roots)
-        }
-        _ => Err(search.why_none(&end)),
+    if let Some(index) = search.try_from(&end, distance(&end, start)) {
+        search.roots[index].reached = true;
     }
+
+    // Paths that stay on a curve of roots are not described by a repelling point elsewhere.
+    let telling = |root: &Root| root.attracting || search.obstacle.is_none();
+    if search.roots.iter().any(telling) { Ok(search.roots) } else { Err(search.why_none(&end)) }
 }
 
 impl Search<'_> {

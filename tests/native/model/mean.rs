@@ -1,0 +1,122 @@
+//! F̄ against closed forms and against plain enumeration.
+
+use twoscale::graph::Evaluator;
+use twoscale::model::Model;
+
+use super::{assert_near, assert_withheld, model, scenario};
+
+const NORMALS: &str = "[[noise]]\nnormal = { w = 1, v = 1 }";
+
+fn mean_at(model: &Model, z: &[f64]) -> Vec<f64> {
+    Evaluator::new(&model.graph, &model.state, &model.mean.as_ref().unwrap().drift).at(z)
+}
+
+fn chain(transition: &str, name: &str) -> String {
+    format!("[[noise]]\ntransition = {transition}\nvalues = {{ {name} = [-1, 2] }}\n")
+}
+
+#[test]
+fn two_sources_match_enumeration() {
+    let noise = chain("[[0.9, 0.1], [0.3, 0.7]]", "u") + &chain("[[0.5, 0.5], [0.2, 0.8]]", "v");
+    let f = "u*(x*v + u*y - 3) + tanh(u*x + v)/(3 + u) - (u + x)*(u - y)";
+    let model = model(f, "-(y + u)/(1 + x^2) + exp(v)*u^2", [0.0, 0.0], &noise);
+    let (x, y) = (0.7, -0.4);
+    let mut expected = [0.0; 2];
+    for (u, p) in [(-1.0, 0.75), (2.0, 0.25)] {
+        for (v, q) in [(-1.0_f64, 2.0 / 7.0), (2.0, 5.0 / 7.0)] {
+            expected[0] +=
+                p * q * (u * (x * v + u * y - 3.0) + (u * x + v).tanh() / (3.0 + u) - (u + x) * (u - y));
+            expected[1] += p * q * (-(y + u) / (1.0 + x * x) + v.exp() * u * u);
+        }
+    }
+    assert_near(&mean_at(&model, &[x, y]), &expected, 1e-13);
+}
+
+#[test]
+fn a_kernel_that_depends_on_the_iterates_is_averaged_at_each_point() {
+    // Round a cycle, the time spent in a state is inverse to the chance of leaving it.
+    let noise = "[[noise]]\ntransition = [['1 - x', 'x', 0], [0, '1 - y', 'y'], [0.5, 0, 0.5]]\nvalues = { u = [1, 10, 100] }";
+    let model = model("u", "y*u", [0.5, 0.5], noise);
+    for (x, y) in [(0.2, 0.9), (1e-9, 0.5)] {
+        let mean = (1.0 / x + 10.0 / y + 200.0) / (1.0 / x + 1.0 / y + 2.0);
+        assert_near(&mean_at(&model, &[x, y]), &[mean, y * mean], 1e-13);
+    }
+    let source = &model.sources[0];
+    assert_near(&source.stationary_at(&model, &[0.25, 0.5]).unwrap(), &[0.5, 0.25, 0.25], 1e-14);
+    assert_withheld(
+        &source.stationary_at(&model, &[1.5, 0.5]),
+        "row 1 of the noise’s kernel has the chance −0.5",
+    );
+    assert_withheld(&source.stationary_at(&model, &[0.0, 0.0]), "more than one stationary law");
+}
+
+#[test]
+fn a_transient_state_does_not_count_even_where_the_drift_is_undefined() {
+    let model = model("x - log(u)", "y - x", [0.0, 0.0], &chain("[[0.5, 0.5], [0, 1]]", "u"));
+    assert_near(&model.equilibrium.unwrap().point, &[2_f64.ln(); 2], 1e-15);
+}
+
+#[test]
+fn two_closed_classes_leave_no_mean() {
+    assert_withheld(&model("x + u", "y", [0.0, 0.0], &chain("[[1, 0], [0, 1]]", "u")).mean, "states 1 and 2");
+    let alternating = |name| chain("[[0, 1], [1, 0]]", name);
+    assert_withheld(
+        &model("x + u*v", "y", [0.0, 0.0], &(alternating("u") + &alternating("v"))).mean,
+        "in step",
+    );
+    assert_eq!(mean_at(&model("x + u", "y", [0.0, 0.0], &alternating("u")), &[0.0, 0.0]), [0.5, 0.0]);
+}
+
+#[test]
+fn the_fast_mean_survives_when_only_the_slow_one_fails() {
+    let model = model("x - y + w", "y - abs(v - x)", [0.0, 0.0], NORMALS);
+    let mean = mean_at(&model, &[3.0, 1.0]);
+    assert!(mean[0] == 2.0 && mean[1].is_nan());
+    assert_withheld(&model.equilibrium, "kink or a jump in a normal draw");
+}
+
+#[test]
+fn normal_draws_match_their_moments() {
+    let (x, y) = (0.6_f64, 0.3_f64);
+    let polynomial = model("(x + w)^4 + w*v", "(y*w + v)^2*w^2", [0.0, 0.0], NORMALS);
+    assert_near(&mean_at(&polynomial, &[x, y]), &[x.powi(4) + 6.0 * x * x + 3.0, 3.0 * y * y + 1.0], 1e-13);
+    let smooth = model("exp(x*w)", "cos(y + w + v)", [0.0, 0.0], NORMALS);
+    assert_near(&mean_at(&smooth, &[x, y]), &[(x * x / 2.0).exp(), y.cos() / 1_f64.exp()], 1e-12);
+}
+
+#[test]
+fn a_quadrature_that_is_too_coarse_is_withheld() {
+    assert_withheld(&model("sign(x - w)", "y", [0.0, 0.0], NORMALS).mean, "kink or a jump");
+    assert_withheld(&model("tanh(20*(x - w))", "y", [0.3, 0.0], NORMALS).mean, "two orders disagree");
+    // Gentle at the start, and sharp at the equilibrium.
+    assert_withheld(
+        &model("x - tanh(y*w + 1)", "y - 30", [0.0, 0.0], NORMALS).equilibrium,
+        "two orders disagree",
+    );
+    let crowded = "f = 'x + tanh(x + dot(w, w))'\nx0 = 0\n[[noise]]\nnormal = { w = 12 }";
+    assert_withheld(&Model::new(&scenario(0.1, 0.1, crowded)).unwrap().mean, "too costly");
+}
+
+#[test]
+fn regression_on_many_normal_features_stays_small_and_exact() {
+    let start = vec!["1"; 40].join(", ");
+    let lines = format!("f = 'w*(dot(w, x) - 2*w1)'\nx0 = [{start}]\n[[noise]]\nnormal = {{ w = 40 }}");
+    let model = Model::new(&scenario(0.01, 0.01, &lines)).unwrap();
+    let mut expected = vec![0.0; 40];
+    expected[0] = 2.0;
+    assert_near(&model.equilibrium.as_ref().unwrap().point, &expected, 1e-14);
+    assert!(model.graph.size() < 30_000, "{} nodes", model.graph.size());
+}
+
+#[test]
+fn the_mean_of_a_linear_drift_does_not_grow_with_the_outcomes() {
+    let size = |outcomes: usize| {
+        let chances = vec![format!("'1/{outcomes}'"); outcomes].join(", ");
+        let matrices: Vec<String> = (0..outcomes).map(|o| format!("[[{o}, 1], [2, {}]]", o * o)).collect();
+        let noise =
+            format!("[[noise]]\nprobabilities = [{chances}]\nvalues = {{ A = [{}] }}", matrices.join(", "));
+        let model = Model::new(&scenario(0.01, 0.01, &format!("f = 'A*x'\nx0 = [1, 1]\n{noise}"))).unwrap();
+        model.graph.reachable(&model.mean.as_ref().unwrap().drift).len()
+    };
+    assert_eq!(size(200), size(5));
+}
