@@ -54,7 +54,7 @@ pub(super) fn is_accent(mark: char) -> bool {
 
 /// The parts of a label, each with whether it is mathematics. As in Pandoc, a formula starts and
 /// ends without a space and no digit follows it, so that prices stay prices.
-fn parts(label: &str) -> Vec<(&str, bool)> {
+pub(crate) fn parts(label: &str) -> Vec<(&str, bool)> {
     let (mut parts, mut rest) = (Vec::new(), label);
     while let Some((before, inside)) = rest.split_once('$') {
         let Some((formula, after)) = inside.split_once('$') else { break };

@@ -1,7 +1,5 @@
 //! Colours and pens: the one look of each role, in light and in dark.
 
-use serde::Deserialize;
-
 use super::{Figure, Role, Series, Shape};
 
 /// After Okabe and Ito's palette for colour-blind readers, deepened so that it also serves as text on white.
@@ -52,8 +50,7 @@ impl Colour {
 }
 
 /// The colours of the page around a figure.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Theme {
     /// Dark ink on white.
     #[default]

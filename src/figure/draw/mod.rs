@@ -4,6 +4,7 @@
 //! with names or a colour bar to its right, the horizontal axis, and the notes.
 
 mod axes;
+mod controls;
 mod motion;
 mod names;
 mod painter;

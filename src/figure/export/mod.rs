@@ -8,6 +8,7 @@ mod tex;
 pub use csv::csv;
 pub use pgfplots::pgfplots;
 pub use svg::{Sheet, svg};
+pub use tex::tex as tex_label;
 
 /// `value` to `places` decimals, without trailing zeros.
 fn short(value: f64, places: i32) -> f64 {

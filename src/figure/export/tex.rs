@@ -64,7 +64,7 @@ fn run_text(run: &Run) -> String {
 }
 
 /// A label, for use in text mode.
-pub(super) fn tex(label: &str) -> String {
+pub fn tex(label: &str) -> String {
     let part = |run: &Run| match run.level {
         Level::Base => run_text(run),
         Level::Below => format!("\\textsubscript{{{}}}", run_text(run)),

@@ -1,0 +1,199 @@
+//! Figures in JavaScript. A figure travels as bytes, and becomes a picture or a file.
+
+mod canvas;
+
+use js_sys::{Reflect, Uint8Array};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+use web_sys::CanvasRenderingContext2d as Context;
+
+use crate::figure::draw::Switch;
+use crate::figure::{self, Figure, Scale, Theme, View, export};
+
+fn plain(value: &impl Serialize) -> JsValue {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
+}
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = r#"
+/** How to draw figures. The size is that of one panel, in CSS pixels. */
+export interface FigureOptions {
+  width?: number;
+  height?: number;
+  fontSize?: number;
+  theme?: "light" | "dark";
+  /** The data alone, for a thumbnail. */
+  bare?: boolean;
+  /** Panels in each row of an export. */
+  columns?: number;
+  /** The link that an export carries. */
+  link?: string;
+}
+"#;
+
+#[wasm_bindgen]
+extern "C" {
+    /// The options of a drawing.
+    #[wasm_bindgen(typescript_type = "FigureOptions")]
+    pub type FigureOptions;
+}
+
+impl FigureOptions {
+    fn get(&self, key: &str) -> JsValue {
+        Reflect::get(self, &key.into()).unwrap_or_default()
+    }
+
+    fn view(&self) -> View {
+        let usual = View::default();
+        let number = |key: &str, usual: f64| self.get(key).as_f64().unwrap_or(usual);
+        View {
+            size: [number("width", usual.size[0]), number("height", usual.size[1])],
+            font_size: number("fontSize", usual.font_size),
+            theme: if self.get("theme") == "dark" { Theme::Dark } else { Theme::Light },
+            bare: self.get("bare").is_truthy(),
+        }
+    }
+}
+
+fn decode(bytes: &[u8]) -> Result<Figure, JsError> {
+    postcard::from_bytes(bytes)
+        .map_err(|_| JsError::new("These bytes are not a figure of this version of twoscale."))
+}
+
+fn decode_all(figures: &[Uint8Array]) -> Result<Vec<Figure>, JsError> {
+    figures.iter().map(|bytes| decode(&bytes.to_vec())).collect()
+}
+
+/// What the controls around a picture need to know.
+#[derive(Serialize)]
+struct Facts<'a> {
+    summary: String,
+    empty: bool,
+    frame: [f64; 4],
+    switches: &'a [Switch],
+    hidden: &'a [String],
+    scales: [Scale; 2],
+    ranged: [bool; 2],
+    animated: bool,
+    pickable: bool,
+}
+
+/// A figure, laid out in a box. Positions on it are fractions of the axes, from the lower left.
+#[wasm_bindgen]
+pub struct Picture(figure::Picture);
+
+#[wasm_bindgen]
+impl Picture {
+    /// Lays out `figure`, over the `pinned` one if there is one.
+    #[wasm_bindgen(constructor)]
+    pub fn new(figure: &[u8], pinned: Option<Vec<u8>>, options: &FigureOptions) -> Result<Picture, JsError> {
+        let mut figure = decode(figure)?;
+        if let Some(pinned) = pinned {
+            figure.lay_over(&decode(&pinned)?);
+        }
+        Ok(Self(figure::Picture::new(figure, options.view())))
+    }
+
+    /// Draws all that stands still.
+    pub fn paint(&self, context: &Context) -> Result<(), JsValue> {
+        canvas::replay(context, &self.0.items)
+    }
+
+    /// Draws the moving points at `time`, from 0 to 1.
+    #[wasm_bindgen(js_name = paintMoving)]
+    pub fn paint_moving(&self, context: &Context, time: f64) -> Result<(), JsValue> {
+        canvas::replay(context, &self.0.moving(time))
+    }
+
+    /// Draws the values at a position.
+    #[wasm_bindgen(js_name = paintReadout)]
+    pub fn paint_readout(&self, context: &Context, across: f64, up: f64) -> Result<(), JsValue> {
+        canvas::replay(context, &self.0.read([across, up]).items)
+    }
+
+    /// The values at a position, in words.
+    pub fn read(&self, across: f64, up: f64) -> String {
+        self.0.read([across, up]).text
+    }
+
+    /// The summary, the frame, the legend's switches and the state of the axes.
+    pub fn facts(&self) -> JsValue {
+        let figure::Picture { figure, frame, switches, .. } = &self.0;
+        plain(&Facts {
+            summary: figure::summary(figure),
+            empty: figure.is_empty(),
+            frame: [frame.left, frame.top, frame.size()[0], frame.size()[1]],
+            switches,
+            hidden: &figure.hidden,
+            scales: [figure.x.scale, figure.y.scale],
+            ranged: [figure.x.range.is_some(), figure.y.range.is_some()],
+            animated: !figure.timeline.is_empty(),
+            pickable: figure.start.is_some(),
+        })
+    }
+
+    /// One table for each series.
+    pub fn tables(&self) -> JsValue {
+        plain(&figure::tables(&self.0.figure))
+    }
+
+    /// The ends of an axis (0 horizontal, 1 vertical) that shows only the given stretch.
+    pub fn zoomed(&self, side: usize, from: f64, to: f64) -> Option<Vec<f64>> {
+        self.0.zoomed(side, [from, to]).map(Vec::from)
+    }
+
+    /// The pairs of a scenario's key and its new list that start the run at a position.
+    #[wasm_bindgen(js_name = startAt)]
+    pub fn start_at(&self, across: f64, up: f64) -> JsValue {
+        plain(&self.0.start_at([across, up]))
+    }
+}
+
+/// Figures side by side on one page.
+#[wasm_bindgen]
+pub struct FigureSheet(export::Sheet);
+
+#[wasm_bindgen]
+impl FigureSheet {
+    /// Lays out the figures.
+    #[wasm_bindgen(constructor)]
+    pub fn new(figures: Vec<Uint8Array>, options: &FigureOptions) -> Result<FigureSheet, JsError> {
+        let columns = options.get("columns").as_f64().map(|columns| columns as usize);
+        Ok(Self(export::Sheet::new(&decode_all(&figures)?, options.view(), columns)))
+    }
+
+    /// The width and the height, in CSS pixels.
+    pub fn size(&self) -> Vec<f64> {
+        self.0.size.into()
+    }
+
+    /// Draws the page with its background.
+    pub fn paint(&self, context: &Context) -> Result<(), JsValue> {
+        canvas::fill(context, self.0.size, self.0.paper);
+        for ([x, y], picture) in &self.0.pictures {
+            context.translate(*x, *y)?;
+            canvas::replay(context, &picture.items)?;
+            context.translate(-x, -y)?;
+        }
+        Ok(())
+    }
+}
+
+/// Figures as one SVG document.
+#[wasm_bindgen(js_name = figuresSvg)]
+pub fn figures_svg(figures: Vec<Uint8Array>, options: &FigureOptions) -> Result<String, JsError> {
+    let link = options.get("link").as_string().unwrap_or_default();
+    Ok(export::svg(&FigureSheet::new(figures, options)?.0, &link))
+}
+
+/// The numbers of figures as one CSV table.
+#[wasm_bindgen(js_name = figuresCsv)]
+pub fn figures_csv(figures: Vec<Uint8Array>, link: &str) -> Result<String, JsError> {
+    Ok(export::csv(&decode_all(&figures)?, link))
+}
+
+/// Figures as pgfplots pictures.
+#[wasm_bindgen(js_name = figuresTex)]
+pub fn figures_tex(figures: Vec<Uint8Array>, link: &str) -> Result<String, JsError> {
+    Ok(export::pgfplots(&decode_all(&figures)?, link))
+}
