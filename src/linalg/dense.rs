@@ -101,3 +101,8 @@ pub(super) fn finite_size(matrix: &Matrix) -> Result<f64, Failure> {
 pub(super) fn binary_scale(size: f64) -> f64 {
     if size == 0.0 { 1.0 } else { libm::ldexp(1.0, libm::ilogb(size)) }
 }
+
+/// `count` numbers in (−1, 1) with no pattern, which depend only on `seed`.
+pub(super) fn scattered(count: usize, seed: usize) -> Vec<f64> {
+    (1..=count).map(|index| libm::sin(index as f64 * index as f64 * seed as f64)).collect()
+}

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::dense::{Failure, Matrix, binary_scale, finite_size, identity, largest};
+use super::dense::{Failure, Matrix, binary_scale, finite_size, identity, largest, scattered};
 
 /// The size below which each attempt takes a subdiagonal entry for 0, relative to its neighbours.
 const TOLERANCES: [f64; 6] = [f64::EPSILON, 1e-15, 1e-14, 1e-12, 1e-10, 1e-7];
@@ -152,8 +152,7 @@ fn balance(matrix: &mut Matrix) -> Vec<f64> {
 
 /// A fixed reflection with no structure, different for each attempt.
 fn mirror(size: usize, attempt: usize) -> Matrix {
-    let entries: Vec<f64> =
-        (1..=size).map(|i| ((i * i * attempt) as f64 * 0.618_033_988_75).fract() - 0.4).collect();
+    let entries = scattered(size, attempt);
     let squared_length: f64 = entries.iter().map(|entry| entry * entry).sum();
     let normal = Matrix::from_vec(size, 1, entries);
     identity(size) - &normal * normal.transpose() * (2.0 / squared_length)

@@ -1,9 +1,10 @@
 //! Linear systems, by LU decomposition after scaling the rows and columns.
 
-use super::dense::{Failure, Matrix, Vector, binary_scale, finite_size, identity, largest};
+use super::dense::{Failure, Matrix, Vector, binary_scale, finite_size, identity, largest, scattered};
 
 /// Past this condition number fewer than four digits of an answer are sure.
 const MAX_CONDITION: f64 = 1e12;
+const PROBES: usize = 4;
 
 /// The solution X of A X = B, for a square A.
 ///
@@ -20,8 +21,10 @@ pub fn solve(a: &Matrix, b: &Matrix) -> Result<Matrix, Failure> {
     let column_scales = scale_columns(&mut scaled);
 
     let factors = scaled.lu();
-    let scaled_inverse = factors.solve(&identity(size)).ok_or(Failure::Singular)?;
-    if largest(scaled_inverse.as_slice()) * size as f64 > MAX_CONDITION {
+    // What the inverse does to a few vectors with no structure shows its size, for far less than it costs.
+    let probes = Matrix::from_vec(size, PROBES, scattered(size * PROBES, 1));
+    let magnified = factors.solve(&probes).ok_or(Failure::Singular)?;
+    if largest(magnified.as_slice()) * size as f64 > MAX_CONDITION {
         return Err(Failure::Singular);
     }
     let apply = |right: &Matrix| {

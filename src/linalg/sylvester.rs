@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::dense::{Failure, Matrix, finite_size, identity, symmetrized};
+use super::dense::{Failure, Matrix, finite_size, identity, scattered, symmetrized};
 use super::eigen::Schur;
 
 /// The largest error, as a share of the solution, that rounding may cause in an accepted solution.
@@ -33,9 +33,8 @@ impl Sylvester {
         // The remaining residual, and as much again as rounding the terms could add, are carried
         // through the equation. That measures the error itself, also for a matrix far from normal.
         let terms = self.a.abs() * x.abs() + x.abs() * self.b.abs() + x.abs() * shift.abs();
-        let rounding = terms.map_with_location(|row, column, term| {
-            term * f64::EPSILON * if (row * 7 + column * 3) % 5 < 3 { 1.0 } else { -1.0 }
-        });
+        let shares = Matrix::from_vec(x.nrows(), x.ncols(), scattered(x.len(), 1));
+        let rounding = terms.component_mul(&shares) * f64::EPSILON;
         let error = self.unchecked(shift, &(residual(&x) + rounding));
         match (finite_size(&error), finite_size(&x)) {
             (Ok(error), Ok(size)) if error <= MAX_ERROR * size => Ok(x),
