@@ -3,7 +3,7 @@
 use super::average::Averager;
 use crate::graph::{Evaluator, Graph, Node};
 use crate::linalg::{self, Arithmetic, ChainStructure, Matrix};
-use crate::model::{Recursion, Source};
+use crate::model::{Move, Recursion, Source};
 use crate::report::{Finding, Withheld, number, point};
 
 /// How far a chance that depends on the iterates may stray from [0, 1], and a row's sum from 1.
@@ -45,6 +45,38 @@ impl Source {
             .map_err(|_| Withheld(format!("At {}, the noise has more than one stationary law.", point(z))))
     }
 
+    /// The same law as nodes of the iterates, added to `graph`.
+    pub fn stationary_nodes(&self, graph: &mut Graph) -> Finding<Vec<Node>> {
+        let structure = self.structure(graph);
+        if structure.closed_classes.len() > 1 {
+            return Err(Withheld::new("The noise has more than one stationary law."));
+        }
+        self.eliminate(&mut Averager::new(graph), &structure)
+    }
+
+    fn eliminate(&self, averager: &mut Averager, structure: &ChainStructure) -> Finding<Vec<Node>> {
+        let count = self.moves.len();
+        averager.afford(count.saturating_mul(count))?;
+        let mut rows = vec![vec![averager.graph.constant(0.0); count]; count];
+        for (row, moves) in rows.iter_mut().zip(&self.moves) {
+            for step in moves {
+                let entry = &mut row[self.next[step.outcome]];
+                *entry = averager.graph.add(*entry, step.chance);
+            }
+        }
+        let law = linalg::stationary_in(averager, rows, structure.closed_classes[0][0]);
+        averager.afford(0).map(|()| law)
+    }
+
+    /// The classes of the chain, where a chance that depends on the iterates counts as positive.
+    fn structure(&self, graph: &Graph) -> ChainStructure {
+        let successors = |moves: &Vec<Move>| {
+            let possible = moves.iter().filter(|step| graph.value(step.chance).is_none_or(|p| p > 0.0));
+            possible.map(|step| self.next[step.outcome]).collect()
+        };
+        ChainStructure::new(&self.moves.iter().map(successors).collect::<Vec<_>>())
+    }
+
     /// The transition matrix, given the chance of every move in order.
     fn transition(&self, chances: &[f64]) -> Matrix {
         let mut transition = Matrix::zeros(self.moves.len(), self.moves.len());
@@ -70,12 +102,7 @@ pub(super) struct Chain<'a> {
 pub(super) fn read_by<'a>(graph: &Graph, sources: &'a [Source], drift: &[Node]) -> Finding<Vec<Chain<'a>>> {
     let mut chains: Vec<Chain> = Vec::new();
     for (source, number) in sources.iter().zip(1..).filter(|pair| graph.depends(drift, &[pair.0.outcome])) {
-        let mut successors = vec![Vec::new(); source.moves.len()];
-        for (targets, moves) in successors.iter_mut().zip(&source.moves) {
-            let possible = moves.iter().filter(|step| graph.value(step.chance).is_none_or(|p| p > 0.0));
-            targets.extend(possible.map(|step| source.next[step.outcome]));
-        }
-        let structure = ChainStructure::new(&successors);
+        let structure = source.structure(graph);
         if let [first, second, ..] = &structure.closed_classes[..] {
             return Err(Withheld(format!(
                 "There is no averaged drift: noise {number} has more than one closed class (states {} and {} \
@@ -117,18 +144,9 @@ impl Chain<'_> {
     }
 
     fn controlled_law(&self, averager: &mut Averager) -> Finding<Vec<Node>> {
-        let (source, count) = (self.source, self.source.moves.len());
-        averager.afford(count.saturating_mul(count))?;
-        let zero = averager.graph.constant(0.0);
-        let mut rows = vec![vec![zero; count]; count];
-        for (row, moves) in rows.iter_mut().zip(&source.moves) {
-            for step in moves {
-                let entry = &mut row[source.next[step.outcome]];
-                *entry = averager.graph.add(*entry, step.chance);
-            }
-        }
-        let states = linalg::stationary_in(averager, rows, self.structure.closed_classes[0][0]);
-        let mut law = vec![zero; source.next.len()];
+        let source = self.source;
+        let states = source.eliminate(averager, &self.structure)?;
+        let mut law = vec![averager.graph.constant(0.0); source.next.len()];
         for (&mass, moves) in states.iter().zip(&source.moves) {
             for step in moves {
                 let flow = averager.mul(mass, step.chance);
