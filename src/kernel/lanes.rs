@@ -1,5 +1,7 @@
 //! The slots of many paths, laid out for two-lane SIMD.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 /// One slot of two neighbouring lanes.
@@ -49,6 +51,14 @@ impl Lanes {
             *two = pairs[slot].0;
         }
         values.truncate(self.count);
+    }
+
+    /// Copies some `slots` of `source`, which has as many lanes, to those from `target` on.
+    pub fn copy(&mut self, target: usize, source: &Self, slots: Range<usize>) {
+        for (to, from) in self.pairs.chunks_exact_mut(self.slots).zip(source.pairs.chunks_exact(source.slots))
+        {
+            to[target..].iter_mut().zip(&from[slots.clone()]).for_each(|(to, from)| *to = *from);
+        }
     }
 
     /// The memory that a compiled kernel works on.

@@ -62,6 +62,11 @@ impl Program {
         self.step.instructions.len() + self.targets.len()
     }
 
+    /// How much there is to send and load, in numbers. An operation weighs about as much as twenty.
+    pub fn bulk(&self) -> usize {
+        20 * self.cost() + self.step.tables.iter().map(|table| table.data.len()).sum::<usize>()
+    }
+
     /// The number of slots.
     pub fn slots(&self) -> usize {
         self.step.inputs - self.clock.outputs.len()

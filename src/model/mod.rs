@@ -5,12 +5,14 @@ mod formulas;
 mod mdp;
 pub mod mean;
 mod recursion;
+mod tracking;
 
 use std::ops::Deref;
 
 pub use equilibrium::Equilibrium;
 pub use mean::Mean;
 pub use recursion::{Move, Recursion, Source};
+pub use tracking::{Tracker, Tracking};
 
 use crate::report::Finding;
 use crate::scenario::{Problem, Scenario};
@@ -24,6 +26,8 @@ pub struct Model {
     pub mean: Finding<Mean>,
     /// z*, where F̄ vanishes.
     pub equilibrium: Finding<Equilibrium>,
+    /// How to get the tracking error x − h(y).
+    pub tracking: Finding<Tracking>,
 }
 
 impl Model {
@@ -31,8 +35,12 @@ impl Model {
     pub fn new(scenario: &Scenario) -> Result<Self, Problem> {
         let mut recursion = Recursion::build(scenario)?;
         let mean = Mean::new(&mut recursion);
-        let equilibrium = mean.as_ref().map_err(Clone::clone).and_then(|mean| Equilibrium::find(&recursion, mean));
-        Ok(Self { recursion, mean, equilibrium })
+        let equilibrium =
+            mean.as_ref().map_err(Clone::clone).and_then(|mean| Equilibrium::find(&recursion, mean));
+        let tracking = mean.as_ref().map_err(Clone::clone);
+        let tracking =
+            tracking.and_then(|mean| Tracking::new(&mut recursion, mean, equilibrium.as_ref().ok()));
+        Ok(Self { recursion, mean, equilibrium, tracking })
     }
 }
 

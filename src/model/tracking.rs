@@ -1,0 +1,262 @@
+//! The tracking error x − h(y), where h(y) solves f̄(h(y), y) = 0.
+//!
+//! Where f̄ is affine in x, one Newton step from x is exact, and the error is a closed form. Otherwise
+//! a damped Newton iteration starts from x. The iteration is a [`Program`], so it runs compiled.
+
+use serde::{Deserialize, Serialize};
+
+use super::equilibrium::Equilibrium;
+use super::mean::Mean;
+use super::{Model, Recursion};
+use crate::graph::{Degree, Evaluator, Graph, Node, Op};
+use crate::kernel::{Backend, Interpreter, Kernel, Lanes, Program};
+use crate::linalg::{self, Matrix};
+use crate::report::{Finding, Withheld, point};
+
+/// Up to this many fast variables, ∂f̄/∂x is inverted at every point. With more, once.
+const MAX_PIVOTED: usize = 6;
+const MAX_ITERATIONS: usize = 80;
+/// The starting points of the search for further solutions.
+const SURVEY: usize = 16;
+
+/// How to get x − h(y).
+#[derive(Clone, Debug)]
+pub struct Tracking {
+    /// x − h(y) as nodes of the state, where it has a closed form.
+    pub closed_form: Option<Vec<Node>>,
+    /// Finds it for many points at once, closed form or not.
+    pub tracker: Tracker,
+    /// What a reader must know if f̄(·, y) was seen to have several roots.
+    pub note: Option<String>,
+}
+
+/// The search for h(y). Its slots are z, x − h, the step to try next, and the least ‖f̄‖² so far, which is
+/// negative once the search has ended.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tracker {
+    /// One iteration.
+    pub program: Program,
+    /// Where to start again if the search from x fails: x*, or else x₀.
+    restart: Vec<f64>,
+    size: usize,
+}
+
+impl Tracking {
+    /// Adds the closed form, if there is one, to the recursion's graph.
+    pub fn new(recursion: &mut Recursion, mean: &Mean, equilibrium: Option<&Equilibrium>) -> Finding<Self> {
+        let reference = equilibrium.map_or(&recursion.start, |found| &found.point).clone();
+        let (fast, state) = (recursion.fast, &recursion.state);
+        let (x, drift) = (&state[..fast], &mean.drift[..fast]);
+        let degree = recursion.graph.degree(drift, x);
+        if fast == 0 {
+            return Err(Withheld::new("There is no fast variable."));
+        } else if degree == Degree::Free {
+            return Err(Withheld::new("There is no h(y): the averaged f does not depend on x."));
+        }
+        let mut graph = recursion.graph.clone();
+        let (step, exact_slope) = newton_step(&mut graph, state, drift, &reference, degree)?;
+        let closed = degree == Degree::Affine && exact_slope;
+        if closed {
+            recursion.graph = graph.clone();
+        }
+        let tolerance = if exact_slope { 1e-4 } else { 1e-8 };
+        let program = iteration(&mut graph, state, drift, &step, (!closed).then_some(tolerance))?;
+        let tracker = Tracker { program, restart: reference[..fast].to_vec(), size: state.len() };
+        let note = if closed { None } else { tracker.survey(&reference)? };
+        Ok(Self { closed_form: closed.then_some(step), tracker, note })
+    }
+}
+
+/// (∂f̄/∂x)⁻¹ f̄, and whether that slope is the point's own rather than the one at `reference`.
+fn newton_step(
+    graph: &mut Graph,
+    state: &[Node],
+    drift: &[Node],
+    reference: &[f64],
+    degree: Degree,
+) -> Finding<(Vec<Node>, bool)> {
+    let fast = drift.len();
+    let direction = graph.inputs(fast);
+    let seeds: Vec<(Node, Node)> = state.iter().copied().zip(direction.iter().copied()).collect();
+    let slope = graph.tangents(drift, &seeds);
+    let constant = degree == Degree::Affine && graph.degree(&slope, state) == Degree::Free;
+    let unit = |axis: usize| (0..fast).map(move |i| f64::from(i == axis));
+
+    if constant || fast > MAX_PIVOTED {
+        let points: Vec<f64> =
+            (0..fast).flat_map(|axis| reference.iter().copied().chain(unit(axis))).collect();
+        let columns = Evaluator::new(graph, &[state, &direction].concat(), &slope).batch(fast, &points);
+        let inverse = linalg::inverse(&Matrix::from_vec(fast, fast, columns)).map_err(|_| {
+            Withheld::new("There is no single h(y): the averaged f has a singular derivative in x.")
+        })?;
+        if fast > MAX_PIVOTED {
+            let rows = linalg::rows(&inverse).into_iter().map(|row| {
+                let row = graph.parameters(&row);
+                graph.dot(&row, drift)
+            });
+            return Ok((rows.collect(), constant));
+        }
+    }
+    let mut rows = vec![Vec::new(); fast];
+    for axis in 0..fast {
+        let seeds: Vec<(Node, Node)> =
+            state.iter().zip(unit(axis)).map(|(&x, rate)| (x, graph.constant(rate))).collect();
+        rows.iter_mut().zip(graph.tangents(drift, &seeds)).for_each(|(row, entry)| row.push(entry));
+    }
+    rows.iter_mut().zip(drift).for_each(|(row, &value)| row.push(value));
+    Ok((eliminate(graph, rows), true))
+}
+
+/// Solves the system whose `rows` end in their right sides, choosing each pivot at run time.
+fn eliminate(graph: &mut Graph, mut rows: Vec<Vec<Node>>) -> Vec<Node> {
+    let size = rows.len();
+    for pivot in 0..size {
+        for other in pivot + 1..size {
+            let [own, rival] = [pivot, other].map(|row| graph.abs(rows[row][pivot]));
+            let swap = graph.less(own, rival);
+            for column in pivot..=size {
+                let (upper, lower) = (rows[pivot][column], rows[other][column]);
+                rows[pivot][column] = graph.select(swap, lower, upper);
+                rows[other][column] = graph.select(swap, upper, lower);
+            }
+        }
+        for other in (0..size).filter(|&other| other != pivot) {
+            if graph.literal(rows[other][pivot]) == Some(0.0) {
+                continue;
+            }
+            let factor = graph.div(rows[other][pivot], rows[pivot][pivot]);
+            for column in pivot + 1..=size {
+                let share = graph.mul(factor, rows[pivot][column]);
+                rows[other][column] = graph.sub(rows[other][column], share);
+            }
+        }
+    }
+    (0..size).map(|row| graph.div(rows[row][size], rows[row][row])).collect()
+}
+
+/// Tries the pending step. If ‖f̄‖ falls, it is taken and the next one is Newton's; if not, it is halved.
+/// The search ends when Newton's step is below `tolerance` times the error, or at once without one.
+fn iteration(
+    graph: &mut Graph,
+    state: &[Node],
+    drift: &[Node],
+    step: &[Node],
+    tolerance: Option<f64>,
+) -> Finding<Program> {
+    let fast = drift.len();
+    let (gap, pending, least) = (graph.inputs(fast), graph.inputs(fast), graph.input());
+    let slots = [state, &gap, &pending, &[least]].concat();
+    let [zero, ended] = [0.0, -1.0].map(|value| graph.constant(value));
+    let Some(tolerance) = tolerance else {
+        let updates: Vec<_> = gap.iter().copied().zip(step.iter().copied()).chain([(least, ended)]).collect();
+        return Program::new(graph, &slots, None, &updates);
+    };
+
+    let tried = graph.zip(Op::Add, &gap, &pending);
+    let root = graph.zip(Op::Sub, &state[..fast], &tried);
+    let at_root: Vec<(Node, Node)> = state.iter().copied().zip(root.iter().copied()).collect();
+    let both = graph.substitute(&[drift, step].concat(), &at_root);
+    let (drift, newton) = both.split_at(fast);
+    let residual = graph.dot(drift, drift);
+    let better = graph.less(residual, least);
+
+    // Where the slope vanishes, Newton's step is endless or undefined: follow the flow instead.
+    let [length, place, error] = [newton, &root, &tried].map(|vector| graph.dot(vector, vector));
+    let scale = graph.with(Op::Add, place, 1.0);
+    let longest = graph.with(Op::Mul, scale, 1e12);
+    let usable = graph.less(length, longest);
+    let [relative, floor] =
+        [graph.with(Op::Mul, error, tolerance * tolerance), graph.with(Op::Mul, scale, 1e-29)];
+    let enough = graph.add(relative, floor);
+    let least_positive = graph.constant(f64::MIN_POSITIVE);
+    let [short, solved] = [graph.less(length, enough), graph.less(residual, least_positive)];
+    let done = graph.or(short, solved);
+
+    let lowered = graph.select(done, ended, residual);
+    let mut updates = vec![(least, graph.select(better, lowered, least))];
+    for i in 0..fast {
+        let next = graph.select(usable, newton[i], drift[i]);
+        let last = graph.select(done, next, zero);
+        let [taken, halved] = [graph.add(tried[i], last), graph.with(Op::Mul, pending[i], 0.5)];
+        updates.push((gap[i], graph.select(better, taken, gap[i])));
+        updates.push((pending[i], graph.select(better, next, halved)));
+    }
+    Program::new(graph, &slots, None, &updates)
+}
+
+impl Tracker {
+    /// Reads z from the first slots of `lanes`, and writes x − h(y) from slot `target` on, or NaN where no
+    /// h(y) is found. `kernel` is this tracker's program, loaded.
+    pub fn track(&self, kernel: &mut dyn Kernel, lanes: &mut Lanes, target: usize) {
+        let (fast, count) = (self.restart.len(), lanes.count());
+        let least = self.size + 2 * fast;
+        let mut work = Lanes::new(least + 1, count);
+        work.copy(0, lanes, 0..self.size);
+        (0..count).for_each(|lane| work.set(least, lane, f64::INFINITY));
+        let mut open: Vec<usize> = (0..count).collect();
+        for iteration in 1..=2 * MAX_ITERATIONS {
+            kernel.run(&mut work, 0, 1);
+            open.retain(|&lane| work.get(least, lane) >= 0.0);
+            if open.is_empty() {
+                break;
+            }
+            for &lane in open.iter().filter(|_| iteration == MAX_ITERATIONS) {
+                work.set(least, lane, f64::INFINITY);
+                for (i, start) in self.restart.iter().enumerate() {
+                    work.set(self.size + i, lane, work.get(i, lane) - start);
+                    work.set(self.size + fast + i, lane, 0.0);
+                }
+            }
+        }
+        open.iter().for_each(|&lane| (0..fast).for_each(|i| work.set(self.size + i, lane, f64::NAN)));
+        lanes.copy(target, &work, self.size..self.size + fast);
+    }
+
+    /// h(y) for each point (x, y) of `points`, searched from its x.
+    pub fn solve(&self, points: &[Vec<f64>]) -> Vec<Option<Vec<f64>>> {
+        let fast = self.restart.len();
+        let mut lanes = Lanes::new(self.size + fast, points.len());
+        for (lane, point) in points.iter().enumerate() {
+            point.iter().enumerate().for_each(|(slot, &value)| lanes.set(slot, lane, value));
+        }
+        self.track(&mut *Interpreter.load(&self.program), &mut lanes, self.size);
+        let root = |lane| (0..fast).map(|i| lanes.get(i, lane) - lanes.get(self.size + i, lane)).collect();
+        (0..points.len())
+            .map(root)
+            .map(|root: Vec<f64>| linalg::largest(&root).is_finite().then_some(root))
+            .collect()
+    }
+
+    /// Searches from points ever farther around `reference`, to see whether h has no value or several there.
+    fn survey(&self, reference: &[f64]) -> Finding<Option<String>> {
+        let (x, y) = reference.split_at(self.restart.len());
+        let start = |trial: usize| {
+            let reach = (1.0 + linalg::largest(x)) * f64::from(1 << (trial / 2)) / 16.0;
+            let side = |i: usize| if (trial >> (i % 4)) % 2 == 0 { reach } else { -reach };
+            x.iter().enumerate().map(|(i, x)| x + side(i)).chain(y.iter().copied()).collect()
+        };
+        let roots: Vec<Vec<f64>> =
+            self.solve(&(0..SURVEY).map(start).collect::<Vec<_>>()).into_iter().flatten().collect();
+        let at = if y.is_empty() { String::new() } else { format!(" at y = {}", point(y)) };
+        let first = roots
+            .first()
+            .ok_or_else(|| Withheld(format!("No h(y) was found: the averaged f has no root in x{at}.")))?;
+        let apart =
+            |root: &&Vec<f64>| root.iter().zip(first).any(|(a, b)| (a - b).abs() > 1e-2 * (1.0 + b.abs()));
+        Ok(roots.iter().find(apart).map(|other| {
+            format!(
+                "h(y) is not unique: the averaged f vanishes at both x = {} and x = {}{at}. The tracking error is \
+                 measured from the root that Newton’s method reaches from each path’s own x.",
+                point(first),
+                point(other)
+            )
+        }))
+    }
+}
+
+impl Model {
+    /// h(y), searched from `guess`. For many points, [`Tracker::solve`] is faster.
+    pub fn tracked(&self, y: &[f64], guess: &[f64]) -> Option<Vec<f64>> {
+        self.tracking.as_ref().ok()?.tracker.solve(&[[guess, y].concat()]).pop()?
+    }
+}

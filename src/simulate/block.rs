@@ -1,0 +1,260 @@
+//! A block of paths, and taking it from one step to a later one.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::SplitMix64;
+use serde::{Deserialize, Serialize};
+
+use super::failure::{self, Failure, WINDOW};
+use super::plan::{Plan, tail_marks};
+use super::record::{BANDED_PATHS, CLOUD_PATHS, Moment, Record};
+use super::summary::Summary;
+use super::{grid, random};
+use crate::kernel::{Backend, Kernel, Lanes, Program};
+
+/// The sample paths, which are the first ones. They all lie in the first block.
+const TRACED_PATHS: usize = 8;
+
+/// The state of some paths.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Block {
+    pub index: usize,
+    pub paths: usize,
+    pub step: u64,
+    /// Empty until the block has started.
+    lanes: Lanes,
+    /// The lanes at the last multiple of [`WINDOW`], from which a divergence is traced.
+    anchor: Lanes,
+    /// The lanes that had diverged by then.
+    ended: Vec<bool>,
+    failure: Option<Failure>,
+}
+
+/// What a block saw on its way.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct Findings {
+    /// The steps that it took.
+    pub steps: u64,
+    pub records: Vec<(Moment, Record)>,
+    /// Steps, each with the z of all sample paths, one after another.
+    pub frames: Vec<(u64, Vec<f64>)>,
+    /// The slots of the first path one step before the target.
+    pub last_but_one: Option<Vec<f64>>,
+}
+
+/// A plan with its programs loaded as they are needed.
+pub(super) struct Machine<'a> {
+    plan: &'a Plan,
+    backend: &'a mut dyn Backend,
+    kernels: Vec<(&'a Program, Box<dyn Kernel>)>,
+    checkpoints: Vec<u64>,
+    frames: Vec<u64>,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(plan: &'a Plan, backend: &'a mut dyn Backend) -> Self {
+        let (steps, curves) = (plan.settings.steps, plan.settings.curves);
+        let (checkpoints, frames) =
+            if curves { (grid::checkpoints(steps), grid::frames(steps)) } else { Default::default() };
+        Self { plan, backend, kernels: Vec::new(), checkpoints, frames }
+    }
+
+    fn kernel(&mut self, program: &'a Program) -> &mut dyn Kernel {
+        let place =
+            self.kernels.iter().position(|(loaded, _)| std::ptr::eq(*loaded, program)).unwrap_or_else(|| {
+                self.kernels.push((program, self.backend.load(program)));
+                self.kernels.len() - 1
+            });
+        &mut *self.kernels[place].1
+    }
+
+    /// Takes `block` to step `until`, on its way to `target`, where it is read.
+    pub fn advance(&mut self, block: &mut Block, until: u64, target: u64) -> Findings {
+        let (plan, mut findings) = (self.plan, Findings { steps: until - block.step, ..Findings::default() });
+        if !block.has_started() {
+            self.start(block);
+            self.look(block, target, &mut findings);
+        }
+        while block.step < until {
+            if block.index == 0 && block.step + 1 == target {
+                findings.last_but_one =
+                    Some((0..plan.step.slots()).map(|slot| block.lanes.get(slot, 0)).collect());
+            }
+            let [tail, halfway] = tail_marks(plan.settings.steps);
+            let sample = self.next_sample(block.step);
+            let stops = if block.index == 0 { &self.frames } else { &self.checkpoints };
+            let stop = stops.get(stops.partition_point(|&stop| stop <= block.step)).copied();
+            let worked = if block.index == 0 { target - 1 } else { 0 };
+            let marks =
+                [(block.step / WINDOW + 1) * WINDOW, tail, halfway, worked, sample.0, stop.unwrap_or(0)];
+            let next = marks.into_iter().filter(|&mark| mark > block.step).fold(until, u64::min);
+
+            if block.ended.contains(&false) {
+                let program = if block.step < tail { &plan.step } else { &plan.tail_step };
+                self.kernel(program).run(&mut block.lanes, block.step, (next - block.step) as u32);
+            }
+            block.step = next;
+            if next == sample.0 {
+                self.add_tracking_error(block, sample.1);
+            }
+            if next == halfway {
+                let now = block.lanes.clone();
+                block.lanes.copy(plan.halfway, &now, plan.sums.clone());
+            }
+            if next % WINDOW == 0 {
+                (block.ended, block.failure) = self.examine(block, next - WINDOW);
+                block.anchor.clone_from(&block.lanes);
+            }
+            self.look(block, target, &mut findings);
+        }
+        findings
+    }
+
+    fn start(&mut self, block: &mut Block) {
+        let plan = self.plan;
+        block.lanes = Lanes::new(plan.start.slots(), block.paths);
+        for (lane, path) in plan.paths_of(block.index).take(block.paths).enumerate() {
+            for (slot, word) in (plan.stream..).zip(random::first_state(plan.settings.seed, path)) {
+                block.lanes.set(slot, lane, f64::from_bits(word));
+            }
+        }
+        self.kernel(&plan.start).run(&mut block.lanes, 0, 1);
+        (block.anchor, block.ended) = (block.lanes.clone(), vec![false; block.paths]);
+    }
+
+    /// Which lanes have diverged by now, and the first to do so. The anchor stands at step `anchored`.
+    fn examine(&mut self, block: &Block, anchored: u64) -> (Vec<bool>, Option<Failure>) {
+        let plan = self.plan;
+        let has_ended = |lane: usize| block.ended[lane] || failure::cause(plan, &block.lanes, lane).is_some();
+        let ended: Vec<bool> = (0..block.paths).map(has_ended).collect();
+        let failure = block.failure.clone().or_else(|| {
+            let first_path = plan.paths_of(block.index).start;
+            ended.contains(&true).then(|| {
+                Failure::trace(plan, self.kernel(&plan.step), block.anchor.clone(), anchored, first_path)
+            })?
+        });
+        (ended, failure)
+    }
+
+    /// The next step after `step` at which a thinned tracking error is sampled, and the steps that it stands for.
+    ///
+    /// Each half of the tail is cut into strides, and one step is drawn from each. That is unbiased, and
+    /// no cycle of the iterates can fall in step with it.
+    fn next_sample(&self, step: u64) -> (u64, u64) {
+        let (Some(stride), settings) = (self.plan.stride, &self.plan.settings) else { return (0, 0) };
+        let [tail, halfway] = tail_marks(settings.steps);
+        let mut from = step.max(tail);
+        while from < settings.steps {
+            let (begin, end) = if from < halfway { (tail, halfway) } else { (halfway, settings.steps) };
+            let first = from - (from - begin) % stride;
+            let length = stride.min(end - first);
+            let drawn = first
+                + 1
+                + SplitMix64::seed_from_u64(settings.seed ^ first.rotate_left(20)).next_u64() % length;
+            if drawn > step {
+                return (drawn, length);
+            }
+            from = first + length;
+        }
+        (0, 0)
+    }
+
+    fn track(&mut self, block: &mut Block) {
+        let plan = self.plan;
+        if let Some(tracker) = &plan.tracker {
+            tracker.track(self.kernel(&tracker.program), &mut block.lanes, plan.gap.start);
+        }
+    }
+
+    fn add_tracking_error(&mut self, block: &mut Block, weight: u64) {
+        self.track(block);
+        let (lanes, sum) = (&mut block.lanes, self.plan.sums.end - 2);
+        for lane in 0..block.paths {
+            let square: f64 =
+                self.plan.gap.clone().map(|slot| lanes.get(slot, lane) * lanes.get(slot, lane)).sum();
+            lanes.set(sum, lane, lanes.get(sum, lane) + weight as f64 * square);
+        }
+    }
+
+    /// Keeps whatever is due at the block's step.
+    fn look(&mut self, block: &mut Block, target: u64, findings: &mut Findings) {
+        let (plan, step) = (self.plan, block.step);
+        let read = step == target || self.checkpoints.binary_search(&step).is_ok();
+        let traced = block.index == 0 && self.frames.binary_search(&step).is_ok();
+        if !read && !traced {
+            return;
+        }
+        let (ended, failure) = self.examine(block, step - step % WINDOW);
+        if traced {
+            let value = |lane: usize, slot| if ended[lane] { f64::NAN } else { block.lanes.get(slot, lane) };
+            let lanes = 0..block.paths.min(TRACED_PATHS);
+            findings.frames.push((
+                step,
+                lanes.flat_map(|lane| (0..plan.size).map(move |slot| value(lane, slot))).collect(),
+            ));
+        }
+        if read {
+            self.track(block);
+            let mut record = self.read(block, Moment::Step(step), &ended);
+            if plan.settings.curves && step == target && plan.paths_of(block.index).start < CLOUD_PATHS {
+                let point = |lane| {
+                    (0..plan.size).chain(plan.gap.clone()).map(|slot| block.lanes.get(slot, lane)).collect()
+                };
+                record.cloud = (0..block.paths).filter(|&lane| !ended[lane]).map(point).collect();
+            }
+            findings.records.push((Moment::Step(step), Record { failure, ..record }));
+        }
+        if step == plan.settings.steps {
+            findings.records.push((Moment::Tail, self.read(block, Moment::Tail, &ended)));
+        }
+    }
+
+    fn read(&mut self, block: &mut Block, moment: Moment, ended: &[bool]) -> Record {
+        let plan = self.plan;
+        let reading = if moment == Moment::Tail { &plan.tail } else { &plan.instant };
+        self.kernel(&reading.program).run(&mut block.lanes, 0, 1);
+        let sampled =
+            plan.settings.curves && moment != Moment::Tail && plan.paths_of(block.index).start < BANDED_PATHS;
+        let mut record = Record { paths: block.paths as u64, ..Record::default() };
+        let (mut values, any_ended) = (Vec::new(), ended.contains(&true));
+        for column in 0..reading.columns {
+            block.lanes.read(plan.columns + column, &mut values);
+            if any_ended {
+                let mut ended = ended.iter();
+                values.retain(|_| ended.next() == Some(&false));
+            }
+            record.summaries.push(Summary::of(&values));
+            if sampled && plan.banded.contains(&column) {
+                record.samples.push(values.clone());
+            }
+        }
+        record
+    }
+}
+
+impl Block {
+    pub fn new(index: usize, paths: usize) -> Self {
+        Self {
+            index,
+            paths,
+            step: 0,
+            lanes: Lanes::default(),
+            anchor: Lanes::default(),
+            ended: Vec::new(),
+            failure: None,
+        }
+    }
+
+    pub fn has_started(&self) -> bool {
+        !self.ended.is_empty()
+    }
+
+    /// Whether it still has something to do on the way to `target`.
+    pub fn is_short_of(&self, target: u64) -> bool {
+        !self.has_started() || self.step < target
+    }
+
+    /// Lets go of the lanes of a block that has reached the end.
+    pub fn retire(&mut self) {
+        (self.lanes, self.anchor) = Default::default();
+    }
+}

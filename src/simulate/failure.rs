@@ -1,0 +1,81 @@
+//! Divergence: telling which paths have left, and finding the step at which the first one did.
+
+use serde::{Deserialize, Serialize};
+
+use super::plan::Plan;
+use crate::kernel::{Kernel, Lanes};
+
+/// A path has diverged once a coordinate is not a number or is this large. Its fourth power is still finite.
+pub const DIVERGENCE_BOUND: f64 = 1e60;
+
+/// Paths are examined after every so many steps, and whenever they are read.
+pub(super) const WINDOW: u64 = 256;
+
+/// Why a path ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cause {
+    /// A coordinate passed [`DIVERGENCE_BOUND`].
+    Escaped,
+    /// The drift was not a number, as with 0/0 or the logarithm of a negative number.
+    Undefined,
+    /// A row of a kernel left [0, 1] or stopped adding up to 1.
+    Kernel,
+}
+
+/// The first path to diverge.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    /// The first k at which it had diverged.
+    pub step: u64,
+    /// Its number, from 0.
+    pub path: u64,
+    /// Why.
+    pub cause: Cause,
+    /// Its z one step earlier.
+    pub from: Vec<f64>,
+}
+
+impl Failure {
+    /// The earlier of two.
+    pub(super) fn first(one: Option<Self>, other: Option<Self>) -> Option<Self> {
+        one.into_iter().chain(other).min_by_key(|failure| (failure.step, failure.path))
+    }
+
+    /// Repeats the steps from `step`, at which `lanes` stand, one at a time until a path has diverged.
+    pub(super) fn trace(
+        plan: &Plan,
+        kernel: &mut dyn Kernel,
+        mut lanes: Lanes,
+        step: u64,
+        first_path: u64,
+    ) -> Option<Self> {
+        let mut before = lanes.clone();
+        for step in step..=step + WINDOW {
+            if let Some((lane, cause)) =
+                (0..lanes.count()).find_map(|lane| Some((lane, cause(plan, &lanes, lane)?)))
+            {
+                let from = (0..plan.size).map(|slot| before.get(slot, lane)).collect();
+                return Some(Self { step, path: first_path + lane as u64, cause, from });
+            }
+            before.clone_from(&lanes);
+            kernel.run(&mut lanes, step, 1);
+        }
+        None
+    }
+}
+
+/// What is wrong with one lane as it stands, if anything.
+pub(super) fn cause(plan: &Plan, lanes: &Lanes, lane: usize) -> Option<Cause> {
+    if plan.fault.is_some_and(|slot| lanes.get(slot, lane) != 0.0) {
+        return Some(Cause::Kernel);
+    }
+    let mut found = None;
+    for slot in 0..plan.size {
+        let size = lanes.get(slot, lane).abs();
+        if size >= DIVERGENCE_BOUND {
+            return Some(Cause::Escaped);
+        }
+        found = if size.is_nan() { Some(Cause::Undefined) } else { found };
+    }
+    found
+}

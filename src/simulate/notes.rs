@@ -1,0 +1,77 @@
+//! What a reader must be told before trusting a run's numbers.
+
+use super::failure::{Cause, DIVERGENCE_BOUND};
+use super::results::{Checkpoint, Results};
+use crate::linalg::largest;
+use crate::model::Model;
+use crate::report::{number, point};
+
+/// An error below this share of the iterates' size has few correct digits left.
+const ROUNDING: f64 = 1e-14;
+
+impl Results {
+    /// How many paths diverged, from which step and why, if any did.
+    pub fn divergence(&self) -> Option<String> {
+        let failure = self.failure.as_ref()?;
+        let worst = self.checkpoints.iter().max_by_key(|checkpoint| checkpoint.diverged)?;
+        let from = point(&failure.from);
+        let cause = match failure.cause {
+            Cause::Escaped => format!("it grew past {}", number(DIVERGENCE_BOUND)),
+            Cause::Undefined => format!(
+                "the drift at {from} is not a number, as with 0/0 or the logarithm or root of a negative number"
+            ),
+            Cause::Kernel => {
+                format!("at {from} a row of the noise’s kernel leaves [0, 1] or does not add up to 1")
+            }
+        };
+        Some(match (worst.diverged, worst.paths) {
+            (_, 1) => format!("The path diverged at step {}: {cause}.", failure.step),
+            (diverged, paths) => {
+                format!("{diverged} of {paths} paths diverged, the first at step {}: {cause}.", failure.step)
+            }
+        })
+    }
+
+    /// The other warnings: heavy tails, another equilibrium, a lost h(y), and errors as small as rounding.
+    pub fn notes(&self, model: &Model) -> Vec<String> {
+        let Some(latest) = self.latest().filter(|latest| latest.diverged < latest.paths) else {
+            return Vec::new();
+        };
+        let all_moments =
+            || [Some(&latest.moments), self.tail.as_ref().map(|tail| &tail.moments)].into_iter().flatten();
+        let mut notes = Vec::new();
+        if all_moments()
+            .flat_map(|moments| moments.mse_x.iter().chain(&moments.mse_y).chain(&moments.mean))
+            .any(|mean| mean.heavy_tailed)
+        {
+            notes.push(
+                "The errors are heavy-tailed: one path carries over half of a variance. Means and their error \
+                 bars may be far too small; the quantiles hold."
+                    .into(),
+            );
+        }
+        if latest.elsewhere > 0.0 {
+            notes.push(format!(
+                "{}% of the paths end nearer to another equilibrium than to the one that bias and MSE are measured from.",
+                number(100.0 * latest.elsewhere)
+            ));
+        }
+        if model.tracking.is_ok() && all_moments().any(|moments| moments.mse_x.is_none()) {
+            notes.push("On some paths no h(y) was found, so the fast error has no mean there.".into());
+        }
+        if is_near_rounding(latest) {
+            notes.push(
+                "An error is as small as the rounding of the iterates, so its value is not accurate.".into(),
+            );
+        }
+        notes
+    }
+}
+
+fn is_near_rounding(checkpoint: &Checkpoint) -> bool {
+    let floor = ROUNDING * largest(checkpoint.extent.as_flattened());
+    [checkpoint.moments.mse_x, checkpoint.moments.mse_y]
+        .into_iter()
+        .flatten()
+        .any(|mse| mse.value.sqrt() < floor)
+}

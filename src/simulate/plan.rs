@@ -1,0 +1,194 @@
+//! Everything that a worker needs to simulate a model: its programs, and where things are in the lanes.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::observe::{Columns, Iterate, Observer, Quantity};
+use super::start;
+use super::step::{Step, Workbench};
+use crate::graph::Node;
+use crate::kernel::Program;
+use crate::model::{Model, Tracker};
+use crate::report::Finding;
+use crate::theory::Theory;
+
+/// The most paths in a block.
+const MAX_BLOCK: usize = 128;
+/// The numbers that a block's steps work on should stay in the processor's nearest cache.
+const MAX_WORKING_SET: usize = 3072;
+/// The coordinates of x, and of y, that get quantile bands.
+const BANDED_COORDINATES: usize = 4;
+/// A thinned tracking error costs about this share of the steps between two of its samples.
+const THINNED_SHARE: f64 = 0.12;
+/// It is still sampled at least this often in the tail, or at every step of a shorter one.
+const MIN_TAIL_SAMPLES: u64 = 128;
+
+/// What to simulate.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    /// The number of steps.
+    pub steps: u64,
+    /// The number of paths.
+    pub paths: u64,
+    /// The seed of the random streams.
+    pub seed: u64,
+    /// Whether to run the linear shadow, where the model has one.
+    pub variance_reduction: bool,
+    /// Whether to run a second copy with twice the step sizes, for Richardson–Romberg extrapolation.
+    pub extrapolate: bool,
+    /// Whether to keep what plots against k need: checkpoints, quantiles, sample paths and the cloud.
+    pub curves: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { steps: 1, paths: 1, seed: 1, variance_reduction: true, extrapolate: false, curves: false }
+    }
+}
+
+/// A program that writes some quantities to the slots from [`Plan::columns`] on.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Reading {
+    pub program: Program,
+    pub columns: usize,
+}
+
+/// The programs of a run. They share their slots, of which the first `size` hold z.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Plan {
+    pub settings: Settings,
+    pub size: usize,
+    pub start: Program,
+    /// A step of the first half.
+    pub step: Program,
+    /// A step of the second half, which also adds to the sums.
+    pub tail_step: Program,
+    pub instant: Reading,
+    pub tail: Reading,
+    pub tracker: Option<Tracker>,
+    /// The first of the four slots of the random stream.
+    pub stream: usize,
+    pub fault: Option<usize>,
+    pub sums: Range<usize>,
+    /// The first slot of the copy of the sums that is taken halfway through the tail.
+    pub halfway: usize,
+    /// The slots that the tracker writes x − h(y) to.
+    pub gap: Range<usize>,
+    pub columns: usize,
+    /// The columns of `instant` whose quantiles are wanted.
+    pub banded: Vec<usize>,
+    /// If the tracking error is thinned, the steps for which one sample of it stands.
+    pub stride: Option<u64>,
+    /// The paths in a full block.
+    pub block: usize,
+}
+
+/// What only the run itself needs to know about its plan.
+pub(super) struct Legend {
+    pub instant: Vec<Quantity>,
+    pub tail: Vec<Quantity>,
+    pub bench: Workbench,
+    pub step: Step,
+}
+
+impl Plan {
+    pub fn new(theory: &Theory, settings: Settings) -> Finding<(Self, Legend)> {
+        let model: &Model = &theory.model;
+        let mut bench = Workbench { graph: model.graph.clone(), slots: model.state.clone() };
+        let shadowed = settings.variance_reduction && is_random(model);
+        let step = Step::new(&mut bench, theory, shadowed, settings.extrapolate);
+        let observer = Observer::new(&mut bench.graph, model);
+        let sums = observer.sums(&mut bench, &step);
+        let working_set = bench.slots.len();
+
+        let halfway = bench.slots(sums.slots.len());
+        let tracker = model.tracking.as_ref().ok().map(|tracking| tracking.tracker.clone());
+        let gap = bench.slots(if tracker.is_some() { model.fast } else { 0 });
+        let [start, middle] = tail_marks(settings.steps);
+        let halves = [middle - start, settings.steps - middle];
+        let instant = observer.instant(&mut bench.graph, &step, &gap);
+        let tail = observer.tail(&mut bench.graph, &step, [&sums.slots, &halfway], halves);
+        let columns = bench.slots(instant.len().max(tail.len()));
+        let first_steps = start::updates(&mut bench.graph, model, &step);
+
+        let mut program = |updates: &[(Node, Node)]| {
+            Program::new(&mut bench.graph, &bench.slots, Some(step.clock), updates)
+        };
+        let (start, plain_step) = (program(&first_steps)?, program(&step.updates)?);
+        let tail_step = program(&[&step.updates[..], &sums.updates].concat())?;
+        let mut reading = |wanted: &Columns| {
+            let updates: Vec<_> =
+                columns.iter().zip(wanted).map(|(&slot, column)| (slot, column.1)).collect();
+            program(&updates).map(|program| Reading { program, columns: wanted.len() })
+        };
+        let readings = (reading(&instant)?, reading(&tail)?);
+        let [instant, tail]: [Vec<Quantity>; 2] =
+            [instant, tail].map(|columns| columns.iter().map(|column| column.0).collect());
+
+        let plan = Self {
+            settings,
+            size: model.state.len(),
+            stream: bench.place(step.stream[0]),
+            fault: step.fault.map(|slot| bench.place(slot)),
+            sums: bench.place(sums.slots[0])..working_set,
+            halfway: working_set,
+            gap: working_set + halfway.len()..bench.place(columns[0]),
+            columns: bench.place(columns[0]),
+            banded: (0..instant.len()).filter(|&column| is_banded(instant[column], model.fast)).collect(),
+            stride: sums.thinned.then(|| stride(model, settings.steps)),
+            block: (MAX_WORKING_SET / working_set).next_power_of_two().clamp(8, MAX_BLOCK),
+            start,
+            step: plain_step,
+            tail_step,
+            instant: readings.0,
+            tail: readings.1,
+            tracker,
+        };
+        Ok((plan, Legend { instant, tail, bench, step }))
+    }
+
+    /// The paths of block `index`. The first blocks are small, so that a rough picture comes soon.
+    pub fn paths_of(&self, index: usize) -> Range<u64> {
+        let quarter = self.block as u64 / 4;
+        let edge =
+            |index: usize| if index < 3 { quarter * index as u64 } else { (self.block * (index - 2)) as u64 };
+        edge(index)..edge(index + 1)
+    }
+}
+
+/// The tail is the steps after the first of these. Its second half is those after the second.
+pub(super) fn tail_marks(steps: u64) -> [u64; 2] {
+    let start = steps / 2;
+    [start, start + (steps - start) / 2]
+}
+
+/// Whether two paths can differ.
+pub(super) fn is_random(model: &Model) -> bool {
+    let draws: Vec<Node> =
+        model.sources.iter().filter(|source| source.next.len() > 1).map(|source| source.outcome).collect();
+    model.spread > 0.0 || model.graph.depends(&model.drift, &[&draws[..], &model.normals].concat())
+}
+
+fn is_banded(quantity: Quantity, fast: usize) -> bool {
+    match quantity {
+        Quantity::Coordinate { kind: Iterate::Plain, index, shadowed: false } => {
+            index.checked_sub(fast).unwrap_or(index) < BANDED_COORDINATES
+        }
+        Quantity::FastError | Quantity::SlowError(Iterate::Plain) | Quantity::Measure(_) => true,
+        _ => false,
+    }
+}
+
+/// The spacing of the tracking error's samples. A model with no randomness has no error bar to hide in.
+fn stride(model: &Model, steps: u64) -> u64 {
+    const STEP_OVERHEAD: usize = 60;
+    const COST_PER_COORDINATE: usize = 60;
+    const USUAL_ITERATIONS: usize = 4;
+    let (Ok(tracking), true) = (&model.tracking, is_random(model)) else { return 1 };
+    let iterations = if tracking.closed_form.is_some() { 1 } else { USUAL_ITERATIONS };
+    let sample = iterations * tracking.tracker.program.cost() + COST_PER_COORDINATE * model.state.len();
+    let step = model.graph.reachable(&model.drift).len() + STEP_OVERHEAD;
+    let wanted = (sample as f64 / step as f64 / THINNED_SHARE) as u64;
+    wanted.min(steps / 2 / MIN_TAIL_SAMPLES).max(1)
+}

@@ -1,0 +1,124 @@
+//! Each path's random stream: xoshiro256+ (Blackman and Vigna), as nodes.
+//!
+//! Printed links depend on every detail here, so none of it may change.
+
+use std::f64::consts::TAU;
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::SplitMix64;
+
+use crate::graph::{Graph, Node, Op};
+use crate::kernel::elementary::{self, TURN_BITS};
+
+const MANTISSA: u64 = (1 << 52) - 1;
+/// Of the 64 bits behind two normal draws, those that give the angle. The rest reach 7.5 standard deviations.
+const ANGLE_BITS: u8 = 24;
+
+/// The generator's first state for one path: words 4·path + 1 to 4·path + 4 of a SplitMix64 stream.
+pub(super) fn first_state(seed: u64, path: u64) -> [u64; 4] {
+    const SPLITMIX_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+    let key = SplitMix64::seed_from_u64(seed).next_u64();
+    let mut words =
+        SplitMix64::seed_from_u64(key.wrapping_add(SPLITMIX_STEP.wrapping_mul(path.wrapping_mul(4))));
+    [(); 4].map(|()| words.next_u64())
+}
+
+/// The draws of one step.
+pub(super) struct Stream {
+    /// The generator's state after the draws so far.
+    pub state: [Node; 4],
+    /// A word whose low half is still unused.
+    half_used: Option<Node>,
+}
+
+impl Stream {
+    pub fn new(state: [Node; 4]) -> Self {
+        Self { state, half_used: None }
+    }
+
+    fn word(&mut self, graph: &mut Graph) -> Node {
+        let [a, b, c, d] = self.state;
+        let [c, turned] = [graph.xor(c, a), graph.xor(d, b)];
+        let shifted = graph.apply(Op::ShiftLeft(17), &[b]);
+        let [high, low] = [Op::ShiftLeft(45), Op::ShiftRight(19)].map(|shift| graph.apply(shift, &[turned]));
+        self.state = [graph.xor(a, turned), graph.xor(b, c), graph.xor(c, shifted), graph.or(high, low)];
+        graph.apply(Op::IntAdd, &[a, d])
+    }
+
+    /// Uniform on [1, 2), from a whole word.
+    pub fn fine(&mut self, graph: &mut Graph) -> Node {
+        let word = self.word(graph);
+        from_high_bits(graph, word)
+    }
+
+    /// Uniform on [1, 2), good to 32 bits, from half a word.
+    pub fn coarse(&mut self, graph: &mut Graph) -> Node {
+        if let Some(word) = self.half_used.take() {
+            return from_low_bits(graph, word, 32);
+        }
+        let word = self.word(graph);
+        self.half_used = Some(word);
+        from_high_bits(graph, word)
+    }
+
+    /// `count` independent standard normal draws, two from each word (Box and Muller).
+    pub fn normals(&mut self, graph: &mut Graph, count: usize) -> Vec<Node> {
+        const ROW: f64 = TAU / (1 << TURN_BITS) as f64;
+        let mut draws = Vec::new();
+        while draws.len() < count {
+            let word = self.word(graph);
+            let [two, uniform] = [graph.constant(2.0), from_high_bits(graph, word)];
+            let positive = graph.sub(two, uniform);
+            let log = elementary::log_in_range(graph, positive);
+            let square = graph.with(Op::Mul, log, -2.0);
+            let radius = graph.sqrt(square);
+
+            let row = graph.apply(Op::ShiftRight(ANGLE_BITS - TURN_BITS), &[word]);
+            let within = from_low_bits(graph, word, ANGLE_BITS - TURN_BITS);
+            let centred = graph.with(Op::Sub, within, 1.5);
+            let rest = graph.with(Op::Mul, centred, ROW);
+            draws.extend(elementary::sine_and_cosine(graph, row, rest).map(|side| graph.mul(radius, side)));
+        }
+        draws.truncate(count);
+        draws
+    }
+}
+
+fn from_high_bits(graph: &mut Graph, word: Node) -> Node {
+    let mantissa = graph.apply(Op::ShiftRight(12), &[word]);
+    graph.with(Op::Or, mantissa, 1.0)
+}
+
+fn from_low_bits(graph: &mut Graph, word: Node, bits: u8) -> Node {
+    let raised = graph.apply(Op::ShiftLeft(52 - bits), &[word]);
+    let mantissa = graph.with_bits(Op::And, raised, MANTISSA);
+    graph.with(Op::Or, mantissa, 1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand_xoshiro::Xoshiro256Plus;
+
+    use super::*;
+    use crate::graph::Evaluator;
+
+    #[test]
+    fn the_stream_is_xoshiro256_plus() {
+        let mut graph = Graph::new();
+        let state = [(); 4].map(|()| graph.input());
+        let mut stream = Stream::new(state);
+        let words = [(); 20].map(|()| stream.word(&mut graph));
+        let first = first_state(7, 3);
+        let drawn = Evaluator::new(&graph, &state, &words).at(&first.map(f64::from_bits));
+
+        let mut reference =
+            Xoshiro256Plus::from_seed(first.map(u64::to_le_bytes).concat().try_into().unwrap());
+        assert!(drawn.iter().all(|word| word.to_bits() == reference.next_u64()));
+    }
+
+    #[test]
+    fn paths_take_consecutive_words_of_one_splitmix_stream() {
+        let mut words = SplitMix64::seed_from_u64(SplitMix64::seed_from_u64(7).next_u64());
+        assert!((0..3).flat_map(|path| first_state(7, path)).all(|word| word == words.next_u64()));
+    }
+}

@@ -1,0 +1,101 @@
+//! The linear shadow, a control variate for the mean.
+//!
+//! Beside each path runs w ← w − Dₖ(J w + M) from w₀ = 0, on the same noise. M has mean zero, so E w = 0
+//! exactly and z − w has the mean of z. Near the equilibrium w follows z − z* closely, and z − w varies
+//! far less than z.
+
+use super::noise::by_state;
+use super::step::Replica;
+use crate::graph::{Graph, Node, Op};
+use crate::linalg;
+use crate::model::Model;
+use crate::theory::{Outcomes, Poisson, Theory};
+
+/// The shadow is left out where it would cost more than this many steps of the model itself.
+const MAX_RELATIVE_COST: usize = 4;
+/// The cost that any step has, besides its drift.
+const STEP_OVERHEAD: usize = 100;
+
+/// The parts of the shadow's drift.
+pub(super) struct Shadow<'a> {
+    /// The rows of J.
+    jacobian: Vec<Vec<Node>>,
+    /// F(z*, o) − F̄(z*), of the noise's inputs. With constant kernels this is M.
+    noise: Vec<Node>,
+    /// Where a kernel depends on z, the Poisson solution at z*, which makes M a martingale difference.
+    memory: Option<(&'a Outcomes, &'a Poisson)>,
+}
+
+impl<'a> Shadow<'a> {
+    /// The shadow of a model that has an attracting equilibrium with a Jacobian, if it is affordable.
+    pub fn new(graph: &mut Graph, theory: &'a Theory) -> Option<Self> {
+        let model: &Model = &theory.model;
+        let equilibrium = model.equilibrium.as_ref().ok().filter(|found| found.attracting)?;
+        let (jacobian, mean) = (equilibrium.jacobian.as_ref().ok()?, model.mean.as_ref().ok()?);
+        let controlled = model.sources.iter().any(|source| source.is_controlled(graph));
+        let size = model.state.len();
+        let moves: f64 = model
+            .sources
+            .iter()
+            .map(|source| source.moves.iter().map(Vec::len).sum::<usize>() as f64)
+            .product();
+        let cost = (2 * size * size) as f64 + if controlled { moves * (2 * size + 4) as f64 } else { 0.0 };
+        if cost > (MAX_RELATIVE_COST * (graph.reachable(&model.drift).len() + STEP_OVERHEAD)) as f64 {
+            return None;
+        }
+        let memory = if controlled { Some((theory.outcomes().ok()?, theory.poisson().ok()?)) } else { None };
+        let at_rest: Vec<(Node, Node)> =
+            model.state.iter().copied().zip(graph.parameters(&equilibrium.point)).collect();
+        let centred = graph.zip(Op::Sub, &model.drift, &mean.drift);
+        let jacobian = linalg::rows(jacobian).iter().map(|row| graph.parameters(row)).collect();
+        Some(Self { jacobian, noise: graph.substitute(&centred, &at_rest), memory })
+    }
+
+    /// J w + M.
+    pub fn drift(&self, graph: &mut Graph, model: &Model, replica: &Replica) -> Vec<Node> {
+        let mut noise = self.noise.clone();
+        if let Some((outcomes, poisson)) = &self.memory {
+            let correction = memory_term(graph, model, &replica.states, outcomes, poisson);
+            noise = graph.zip(Op::Add, &noise, &correction);
+        }
+        let noise = graph.substitute(&noise, &replica.bindings);
+        let pull: Vec<Node> = self.jacobian.iter().map(|row| graph.dot(row, &replica.shadow)).collect();
+        graph.zip(Op::Add, &pull, &noise)
+    }
+}
+
+/// u(state after the move) − Σ K(z)(state, o) v(o), of the model's inputs.
+fn memory_term(
+    graph: &mut Graph,
+    model: &Model,
+    states: &[Node],
+    outcomes: &Outcomes,
+    poisson: &Poisson,
+) -> Vec<Node> {
+    let zero = graph.constant(0.0);
+    let (mut drawn, mut radix, mut chances) = (zero, 1.0, vec![graph.constant(1.0)]);
+    for (source, &state) in model.sources.iter().zip(states) {
+        let weight = graph.constant(radix);
+        drawn = graph.mul_add(source.outcome, weight, drawn);
+        radix *= source.next.len() as f64;
+        let mut by_outcome = vec![vec![zero; source.moves.len()]; source.next.len()];
+        for (from, row) in source.moves.iter().enumerate() {
+            row.iter().for_each(|step| by_outcome[step.outcome][from] = step.chance);
+        }
+        let mut joint = Vec::new();
+        for column in &by_outcome {
+            let chance = by_state(graph, state, column);
+            joint.extend(chances.iter().map(|&earlier| graph.mul(earlier, chance)));
+        }
+        chances = joint;
+    }
+    let ahead = linalg::rows(&poisson.ahead.transpose());
+    let table: Vec<f64> = outcomes.next.iter().flat_map(|&state| ahead[state].iter().copied()).collect();
+    let ahead = graph.lookup(drawn, outcomes.next.len(), table);
+    let expected = linalg::rows(&poisson.solution).into_iter().map(|row| {
+        let row = graph.parameters(&row);
+        graph.dot(&chances, &row)
+    });
+    let expected: Vec<Node> = expected.collect();
+    graph.zip(Op::Sub, &ahead, &expected)
+}

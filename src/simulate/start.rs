@@ -1,0 +1,46 @@
+//! The start of a path, as nodes: its iterates, and the first state of each source.
+
+use super::noise;
+use super::random::Stream;
+use super::step::Step;
+use crate::graph::{Graph, Node, Op};
+use crate::model::{Model, Move, Source};
+
+/// The updates that take freshly seeded slots to step 0.
+pub(super) fn updates(graph: &mut Graph, model: &Model, step: &Step) -> Vec<(Node, Node)> {
+    let mut stream = Stream::new(step.stream);
+    let width = graph.parameter(2.0 * model.spread);
+    // The draws are made even with no spread, so that changing it leaves the rest of the stream in place.
+    let coordinate = |&centre: &f64| {
+        let [centre, uniform] = [graph.parameter(centre), stream.fine(graph)];
+        let centred = graph.with(Op::Sub, uniform, 1.5);
+        graph.mul_add(width, centred, centre)
+    };
+    let start: Vec<Node> = model.start.iter().map(coordinate).collect();
+    let at_start: Vec<(Node, Node)> = model.state.iter().copied().zip(start.iter().copied()).collect();
+
+    let mut updates = Vec::new();
+    for (index, source) in model.sources.iter().enumerate().filter(|(_, source)| source.moves.len() > 1) {
+        let law = first_law(graph, model, source);
+        let moves = law.into_iter().enumerate().map(|(outcome, chance)| Move { outcome, chance }).collect();
+        let [only, uniform] = [graph.constant(0.0), stream.fine(graph)];
+        let state = noise::outcome(graph, &[moves], only, uniform);
+        let state = graph.substitute(&[state], &at_start)[0];
+        updates.extend(step.replicas.iter().map(|replica| (replica.states[index], state)));
+    }
+    for replica in &step.replicas {
+        updates.extend(replica.iterates.iter().copied().zip(start.iter().copied()));
+    }
+    updates.extend(step.stream.into_iter().zip(stream.state));
+    updates
+}
+
+/// The stationary law at the path's own start. A chain with several such laws starts uniformly.
+fn first_law(graph: &mut Graph, model: &Model, source: &Source) -> Vec<Node> {
+    let count = source.moves.len();
+    let Ok(at_centre) = source.stationary_at(model, &model.start) else {
+        return graph.parameters(&vec![1.0 / count as f64; count]);
+    };
+
+    graph.parameters(&at_centre)
+}

@@ -1,0 +1,182 @@
+//! One whole step of a path, as nodes: draw the noise, move the iterates, move their shadow.
+
+use super::noise;
+use super::random::Stream;
+use super::shadow::Shadow;
+use crate::graph::{Graph, Node, Op};
+use crate::model::{Model, Region};
+use crate::theory::Theory;
+
+/// A graph under construction, with the slots that it has asked for.
+pub(super) struct Workbench {
+    pub graph: Graph,
+    pub slots: Vec<Node>,
+}
+
+impl Workbench {
+    /// `count` new slots, which start at zero.
+    pub fn slots(&mut self, count: usize) -> Vec<Node> {
+        let fresh = self.graph.inputs(count);
+        self.slots.extend(&fresh);
+        fresh
+    }
+
+    /// The place of a slot in the lanes.
+    pub fn place(&self, slot: Node) -> usize {
+        self.slots.iter().position(|&other| other == slot).expect("it is a slot")
+    }
+}
+
+/// One copy of the recursion. Extrapolation runs a second, with twice the steps and the same draws.
+pub(super) struct Replica {
+    /// The slots of z.
+    pub iterates: Vec<Node>,
+    /// The slot of each source's state, or a literal 0 where it has only one.
+    pub states: Vec<Node>,
+    /// The slots of the shadow w, if there is one.
+    pub shadow: Vec<Node>,
+    /// The model's inputs (z, the outcomes, the normal draws), each with what it stands for in this step.
+    pub bindings: Vec<(Node, Node)>,
+    /// z after the step.
+    pub next_iterates: Vec<Node>,
+    /// w after the step.
+    pub next_shadow: Vec<Node>,
+}
+
+/// A step of all replicas.
+pub(super) struct Step {
+    /// The input k.
+    pub clock: Node,
+    /// The slots of the random stream's state.
+    pub stream: [Node; 4],
+    /// A slot that is set once a kernel has failed to be a law. There is none if no kernel can.
+    pub fault: Option<Node>,
+    pub replicas: Vec<Replica>,
+    pub updates: Vec<(Node, Node)>,
+}
+
+impl Step {
+    /// The first slots of `bench` are the model's own z.
+    pub fn new(bench: &mut Workbench, theory: &Theory, shadowed: bool, extrapolated: bool) -> Self {
+        let model: &Model = &theory.model;
+        let shadow = if shadowed { Shadow::new(&mut bench.graph, theory) } else { None };
+        let stream_slots = [(); 4].map(|()| bench.slots(1)[0]);
+        let controlled = model.sources.iter().any(|source| source.is_controlled(&model.graph));
+        let fault = controlled.then(|| bench.slots(1)[0]);
+
+        let graph = &mut bench.graph;
+        let clock = graph.input();
+        let mut stream = Stream::new(stream_slots);
+        let uniforms: Vec<Node> =
+            model.sources.iter().map(|source| noise::uniform_for(graph, &mut stream, source)).collect();
+        let normals = stream.normals(graph, model.normals.len());
+        let updates = stream_slots.into_iter().zip(stream.state).collect();
+        let mut step = Self { clock, stream: stream_slots, fault, replicas: Vec::new(), updates };
+
+        for scale in if extrapolated { &[1.0, 2.0][..] } else { &[1.0] } {
+            let iterates = if *scale == 1.0 { model.state.clone() } else { bench.slots(model.state.len()) };
+            let mut replica = step.draw(bench, model, iterates, &uniforms);
+            replica.bindings.extend(model.normals.iter().copied().zip(normals.iter().copied()));
+            let sizes = step_sizes(&mut bench.graph, model, clock, *scale);
+            let drift = bench.graph.substitute(&model.drift, &replica.bindings);
+            let moved = descend(&mut bench.graph, &replica.iterates, &sizes, &drift);
+            replica.next_iterates = project(&mut bench.graph, model, &moved);
+            if let Some(shadow) = &shadow {
+                replica.shadow = bench.slots(moved.len());
+                let drift = shadow.drift(&mut bench.graph, model, &replica);
+                replica.next_shadow = descend(&mut bench.graph, &replica.shadow, &sizes, &drift);
+            }
+            step.updates.extend(replica.iterates.iter().copied().zip(replica.next_iterates.iter().copied()));
+            step.updates.extend(replica.shadow.iter().copied().zip(replica.next_shadow.iter().copied()));
+            step.replicas.push(replica);
+        }
+        if let Some(fault) = fault {
+            let faults = step.faults(&mut bench.graph, model, fault);
+            step.updates.push((fault, faults));
+        }
+        step
+    }
+
+    /// A replica whose sources have moved.
+    fn draw(
+        &mut self,
+        bench: &mut Workbench,
+        model: &Model,
+        iterates: Vec<Node>,
+        uniforms: &[Node],
+    ) -> Replica {
+        let own: Vec<(Node, Node)> = model.state.iter().copied().zip(iterates.iter().copied()).collect();
+        let (mut states, mut bindings) = (Vec::new(), own.clone());
+        for (source, &uniform) in model.sources.iter().zip(uniforms) {
+            let remembers = source.moves.len() > 1;
+            let state = if remembers { bench.slots(1)[0] } else { bench.graph.constant(0.0) };
+            let outcome = noise::outcome(&mut bench.graph, &source.moves, state, uniform);
+            let outcome = bench.graph.substitute(&[outcome], &own)[0];
+            if remembers {
+                self.updates.push((state, noise::next_state(&mut bench.graph, source, outcome)));
+            }
+            states.push(state);
+            bindings.push((source.outcome, outcome));
+        }
+        Replica {
+            iterates,
+            states,
+            shadow: Vec::new(),
+            bindings,
+            next_iterates: Vec::new(),
+            next_shadow: Vec::new(),
+        }
+    }
+
+    /// `fault`, or 1 where a kernel that depends on the iterates is not a law.
+    fn faults(&self, graph: &mut Graph, model: &Model, fault: Node) -> Node {
+        let sources = model.sources.iter().zip(&self.replicas[0].states);
+        sources.filter(|(source, _)| source.is_controlled(&model.graph)).fold(
+            fault,
+            |fault, (source, &state)| {
+                let [one, fine] = [graph.constant(1.0), noise::is_law(graph, source, state)];
+                let now = graph.apply(Op::AndNot, &[one, fine]);
+                graph.or(fault, now)
+            },
+        )
+    }
+}
+
+/// The step size of each coordinate, times `scale`.
+fn step_sizes(graph: &mut Graph, model: &Model, clock: Node, scale: f64) -> Vec<Node> {
+    let [alpha, beta] = model.schedule.nodes(graph, clock).map(|size| graph.with(Op::Mul, size, scale));
+    [vec![alpha; model.fast], vec![beta; model.slow]].concat()
+}
+
+fn descend(graph: &mut Graph, from: &[Node], sizes: &[Node], drift: &[Node]) -> Vec<Node> {
+    let moves = graph.zip(Op::Mul, sizes, drift);
+    graph.zip(Op::Sub, from, &moves)
+}
+
+/// The nearest point of the projections' regions.
+fn project(graph: &mut Graph, model: &Model, z: &[Node]) -> Vec<Node> {
+    let mut projected = Vec::new();
+    for (region, part) in model.projection.iter().zip([&z[..model.fast], &z[model.fast..]]) {
+        projected.extend(match region {
+            None => part.to_vec(),
+            Some(Region::Box { min, max }) => {
+                let [min, max] = [min, max].map(|ends| graph.parameters(ends));
+                let raised = graph.zip(Op::Max, part, &min);
+                graph.zip(Op::Min, &raised, &max)
+            }
+            Some(Region::Ball { center, radius }) => {
+                let (center, radius) = (graph.parameters(center), graph.parameter(*radius));
+                let offsets = graph.zip(Op::Sub, part, &center);
+                let square = graph.dot(&offsets, &offsets);
+                let distance = graph.sqrt(square);
+                let [outside, shrink] = [graph.less(radius, distance), graph.div(radius, distance)];
+                let pulled = |i: usize| {
+                    let on_edge = graph.mul_add(shrink, offsets[i], center[i]);
+                    graph.select(outside, on_edge, part[i])
+                };
+                (0..part.len()).map(pulled).collect()
+            }
+        });
+    }
+    projected
+}

@@ -1,0 +1,76 @@
+//! The mean of one quantity across paths, with its standard error.
+
+use serde::{Deserialize, Serialize};
+
+/// With fewer paths than this, one path's share of the variance says little about the tails.
+const MIN_PATHS_FOR_TAILS: u64 = 100;
+
+/// A mean across paths.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    /// The mean.
+    pub value: f64,
+    /// Its standard error: 0 for a model with no randomness, and otherwise `None` for a single path.
+    pub se: Option<f64>,
+    /// Whether one path carries over half of the variance, so that the standard error cannot be trusted.
+    pub heavy_tailed: bool,
+}
+
+/// The first two moments and the range of some values. Deviations are kept, not squares, so nothing cancels.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Summary {
+    pub count: u64,
+    pub mean: f64,
+    /// The sum of the squared deviations from the mean.
+    pub scatter: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Summary {
+    pub fn of(values: &[f64]) -> Self {
+        let first = values.first().copied().unwrap_or(f64::NAN);
+        let (mut total, mut low, mut high) = (0.0, first, first);
+        for &value in values {
+            total += value - first;
+            low = if value < low { value } else { low };
+            high = if value > high { value } else { high };
+        }
+        let mean = first + total / values.len() as f64;
+        let scatter = values.iter().map(|value| (value - mean) * (value - mean)).sum();
+        Self { count: values.len() as u64, mean, scatter, low, high }
+    }
+
+    /// Adds the values of `other` (Chan, Golub and LeVeque).
+    pub fn merge(&mut self, other: &Self) {
+        if self.count == 0 {
+            *self = *other;
+        } else if other.count > 0 {
+            let (shift, share) =
+                (other.mean - self.mean, other.count as f64 / (self.count + other.count) as f64);
+            self.scatter += other.scatter + shift * shift * self.count as f64 * share;
+            self.mean += shift * share;
+            self.count += other.count;
+            (self.low, self.high) = (self.low.min(other.low), self.high.max(other.high));
+        }
+    }
+
+    /// `None` if there are no values, or one of them is not a finite number.
+    pub fn estimate(&self, random: bool) -> Option<Estimate> {
+        let count = self.count as f64;
+        let se = if random {
+            (self.count > 1).then(|| (self.scatter / (count - 1.0) / count).sqrt())
+        } else {
+            Some(0.0)
+        };
+        let farthest = (self.high - self.mean).max(self.mean - self.low);
+        let above_rounding = farthest > 1e-9 * self.mean.abs();
+        let heavy_tailed =
+            self.count >= MIN_PATHS_FOR_TAILS && above_rounding && farthest * farthest > self.scatter / 2.0;
+        (self.mean.is_finite() && self.scatter.is_finite()).then_some(Estimate {
+            value: self.mean,
+            se,
+            heavy_tailed,
+        })
+    }
+}

@@ -1,0 +1,49 @@
+//! The latest update of the first path, with all its numbers.
+
+use super::run::Run;
+use crate::graph::{Evaluator, Node};
+
+/// The update from k to k + 1.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WorkedStep {
+    /// k.
+    pub step: u64,
+    /// z before.
+    pub before: Vec<f64>,
+    /// The outcome that each finite source drew, from 0.
+    pub outcomes: Vec<usize>,
+    /// The entries of each of the model's `noise_values`, in its order.
+    pub noise: Vec<Vec<f64>>,
+    /// F = (f, g).
+    pub drift: Vec<f64>,
+    /// (αₖ, βₖ).
+    pub sizes: (f64, f64),
+    /// z after, projected if the model has a projection.
+    pub after: Vec<f64>,
+}
+
+impl Run {
+    /// The update that brought the first path to the target, once it is there.
+    pub fn worked_step(&self) -> Option<WorkedStep> {
+        let (arrived, slots) = self.last_but_one.as_ref().filter(|(step, _)| *step == self.target())?;
+        let (model, bench, replica) = (&self.model, &self.legend.bench, &self.legend.step.replicas[0]);
+        let mut graph = bench.graph.clone();
+        let inputs = [&bench.slots[..], &[self.legend.step.clock]].concat();
+        let point = [&slots[..], &[(arrived - 1) as f64]].concat();
+        let after = Evaluator::new(&graph, &inputs, &replica.next_iterates).at(&point);
+        let mut values = |nodes: &[Node]| {
+            let bound = graph.substitute(nodes, &replica.bindings);
+            Evaluator::new(&graph, &inputs, &bound).at(&point)
+        };
+        let outcomes: Vec<Node> = model.sources.iter().map(|source| source.outcome).collect();
+        Some(WorkedStep {
+            step: arrived - 1,
+            before: slots[..self.plan.size].to_vec(),
+            outcomes: values(&outcomes).into_iter().map(|outcome| outcome as usize).collect(),
+            noise: model.noise_values.iter().map(|(_, tensor)| values(&tensor.entries)).collect(),
+            drift: values(&model.drift),
+            sizes: model.schedule.at(arrived - 1),
+            after,
+        })
+    }
+}
