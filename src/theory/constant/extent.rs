@@ -1,0 +1,129 @@
+//! The box of iterates over which assumptions are checked, and the points at which it is sampled.
+
+use crate::graph::Evaluator;
+use crate::linalg::largest;
+use crate::model::Region;
+use crate::model::mean::scattered;
+use crate::theory::Theory;
+
+/// Where a box comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The scenario gives it, or a projection does.
+    Given,
+    /// It holds the simulated paths.
+    Paths,
+    /// It holds the start and the equilibrium, or failing that h(y₀), with room for the noise.
+    Guessed,
+}
+
+/// A box of iterates.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Extent {
+    /// The least and the greatest value of each coordinate of z.
+    pub ranges: Vec<[f64; 2]>,
+    /// Where the ranges come from that the scenario does not give.
+    pub origin: Origin,
+}
+
+impl Extent {
+    /// The user's ranges, else a projection's, else those `visited`, else a guess.
+    pub(super) fn new(theory: &Theory, visited: Option<&[[f64; 2]]>) -> Self {
+        let (model, limits) = (&theory.model, projection_limits(theory));
+        let mut origin = Origin::Given;
+        let mut room = None;
+        let (x, y) = model.start.split_at(model.fast);
+        let goal = theory
+            .point()
+            .map(<[f64]>::to_vec)
+            .unwrap_or_else(|_| [&model.tracked(y, x).unwrap_or(x.to_vec()), y].concat());
+        let mut range = |axis: usize| {
+            let (part, place) = if axis < model.fast { (0, axis) } else { (1, axis - model.fast) };
+            let wanted = theory.constant.wanted_box[part].as_ref().and_then(|ranges| ranges.get(place));
+            if let Some(&given) = wanted.or(Some(&limits[axis]).filter(|ends| largest(*ends).is_finite())) {
+                return given;
+            }
+            origin = if visited.is_some() { Origin::Paths } else { Origin::Guessed };
+            let (start, centre) = (model.start[axis], goal[axis]);
+            let [low, high] = visited.map(|ranges| ranges[axis]).unwrap_or_else(|| {
+                let room: &Vec<f64> = room.get_or_insert_with(|| noise_room(theory));
+                [start.min(centre) - room[axis], start.max(centre) + room[axis]]
+            });
+            let [low, high] =
+                tidy([low.min(centre).min(start - model.spread), high.max(centre).max(start + model.spread)]);
+            [low.max(limits[axis][0]).min(high), high.min(limits[axis][1]).max(low)]
+        };
+        let ranges = (0..model.state.len()).map(&mut range).collect();
+        Self { ranges, origin }
+    }
+
+    /// Whether the box holds `z`, up to rounding.
+    pub fn holds(&self, z: &[f64]) -> bool {
+        z.iter().zip(&self.ranges).all(|(value, ends)| {
+            let slack = 1e-12 * largest(ends);
+            (ends[0] - slack..=ends[1] + slack).contains(value)
+        })
+    }
+
+    /// About `count` points: a grid in one or two dimensions, and else corners and scattered points.
+    pub(super) fn points(&self, count: usize) -> Vec<Vec<f64>> {
+        let size = self.ranges.len();
+        let side = if size == 1 { count } else { count.isqrt() };
+        let shares = |index: usize| -> Vec<f64> {
+            match size {
+                1 | 2 => [index % side, index / side].map(|place| place as f64 / (side - 1) as f64).to_vec(),
+                3..=6 if index < (count / 2).min(1 << size) => {
+                    (0..size).map(|axis| (index >> axis & 1) as f64).collect()
+                }
+                _ if index % 3 == 0 => scattered(index, size).iter().map(|share| share.round()).collect(),
+                _ => scattered(index, size),
+            }
+        };
+        let place = |(share, [low, high]): (f64, &[f64; 2])| (1.0 - share) * low + share * high;
+        let count = if size == 2 { side * side } else { count };
+        (0..count).map(|index| shares(index).into_iter().zip(&self.ranges).map(place).collect()).collect()
+    }
+}
+
+/// The interval to which the projections confine each coordinate. Its ends may be infinite.
+pub(super) fn projection_limits(theory: &Theory) -> Vec<[f64; 2]> {
+    let model = &theory.model;
+    let mut limits = Vec::new();
+    for (region, count) in model.projection.iter().zip([model.fast, model.slow]) {
+        limits.extend((0..count).map(|axis| match region {
+            None => [f64::NEG_INFINITY, f64::INFINITY],
+            Some(Region::Box { min, max }) => [min[axis], max[axis]],
+            Some(Region::Ball { center, radius }) => [center[axis] - radius, center[axis] + radius],
+        }));
+    }
+    limits
+}
+
+/// How far the noise may carry each coordinate: four predicted standard deviations, or failing that a
+/// few times √step times the drift's size.
+fn noise_room(theory: &Theory) -> Vec<f64> {
+    let model = &theory.model;
+    let axes = 0..model.state.len();
+    if let Ok(predicted) = theory.first_order() {
+        return axes.map(|axis| 4.0 * predicted.covariance[(axis, axis)].max(0.0).sqrt()).collect();
+    }
+    let mut size = 0.0_f64;
+    if let Ok(noise) = theory.outcomes() {
+        let drift: Evaluator = noise.evaluator(&model.graph, &model.state, &model.drift);
+        noise.each(&drift, theory.point().unwrap_or(&model.start), &mut |_, _, values| {
+            size = size.max(largest(values))
+        });
+    }
+    let room = 3.0 * model.schedule.alpha.max(model.schedule.beta).sqrt() * size;
+    vec![if room.is_finite() { room } else { 0.0 }; axes.len()]
+}
+
+/// A slightly wider range with round ends, so that it reads well and seldom changes.
+fn tidy([low, high]: [f64; 2]) -> [f64; 2] {
+    if low >= high {
+        let room = if low == 0.0 { 0.1 } else { 0.1 * low.abs() };
+        return [low - room, low + room];
+    }
+    let per_unit = libm::pow(10.0, 1.0 - libm::log10(high - low).round());
+    [(low * per_unit).floor() / per_unit + 0.0, (high * per_unit).ceil() / per_unit + 0.0]
+}
