@@ -58,6 +58,10 @@ pub(super) fn changed(text: &str, changes: &[(&str, Value)]) -> Result<(String, 
 
 /// The dotted path that a name stands for in this document.
 pub(super) fn path_of(root: &Item, name: &str, value: &Value) -> Result<String, Problem> {
+    // These come before the params, so that a link can choose its view whatever the scenario names.
+    if ["theme", "sliders", "panels"].contains(&name) {
+        return Ok(format!("view.{name}"));
+    }
     let spelt = canonical_name(name.strip_prefix("params.").unwrap_or(name));
     let params: Vec<(&str, &Item)> =
         root.get("params").and_then(Item::as_table_like).map_or(Vec::new(), |table| table.iter().collect());
@@ -69,13 +73,12 @@ pub(super) fn path_of(root: &Item, name: &str, value: &Value) -> Result<String, 
         return Ok(name.into());
     }
     let system = if root.get("mdp").is_some() { "mdp" } else { "model" };
-    let homes: [(&str, &[&str]); 6] = [
+    let homes: [(&str, &[&str]); 5] = [
         ("steps", &Schedule::KEYS),
         ("run", &RunSettings::KEYS),
         (system, &["x0", "y0", "spread"]),
         ("model", &["f", "g"]),
         ("mdp", &["algorithm", "discount"]),
-        ("view", &["theme", "sliders", "panels"]),
     ];
     if let Some((section, _)) = homes.iter().find(|(_, keys)| keys.contains(&&*spelt)) {
         return Ok(format!("{section}.{spelt}"));

@@ -8,6 +8,7 @@ mod chances;
 mod choose;
 mod edit;
 pub mod limits;
+pub mod link;
 mod problem;
 mod read;
 mod settings;

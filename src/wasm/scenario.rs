@@ -5,7 +5,7 @@ use js_sys::{Array, ArrayBuffer, Object, Reflect};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::scenario::{self, Problem, Scenario, Value};
+use crate::scenario::{self, Problem, Scenario, Value, link};
 
 /// Deeper than any scenario, and so the end of an object that holds itself.
 const DEEPEST: usize = 16;
@@ -94,4 +94,27 @@ pub fn set_written(text: &str, name: &str, written: &str) -> Result<String, JsVa
 #[wasm_bindgen(js_name = scenarioText)]
 pub fn scenario_text(document: &JsValue) -> Result<String, JsValue> {
     Ok(scenario::to_text(&value_of(document, "", 0)?)?)
+}
+
+fn entries<'a>(ids: &'a [String], texts: &'a [String]) -> Vec<(&'a str, &'a str)> {
+    ids.iter().zip(texts).map(|(id, text)| (id.as_str(), text.as_str())).collect()
+}
+
+/// The text that a link holds, or `undefined` if it names no scenario. `ids` and `texts` are the gallery.
+#[wasm_bindgen(js_name = readLink)]
+pub fn read_link(address: &str, ids: Vec<String>, texts: Vec<String>) -> Result<Option<String>, JsValue> {
+    Ok(link::read(address, &entries(&ids, &texts))?)
+}
+
+/// The part of a link after `#`. Throws if the scenario is too large for a safe link.
+#[wasm_bindgen(js_name = writeLink)]
+pub fn write_link(text: &str, ids: Vec<String>, texts: Vec<String>) -> Result<String, JsValue> {
+    Ok(link::write(text, &entries(&ids, &texts))?)
+}
+
+/// The params and step keys, as an object from name to value.
+#[wasm_bindgen(js_name = scenarioNumbers)]
+pub fn scenario_numbers(text: &str) -> Result<JsValue, JsValue> {
+    let numbers = Scenario::parse(text)?.params.into_iter().map(|param| (param.name, param.value.into()));
+    Ok(plain(&Value::Table(numbers.collect())))
 }

@@ -85,6 +85,7 @@ fn solve(definitions: &[(String, Formula)]) -> Read<Vec<f64>> {
             return Err(Problem::at(&formula.path, message));
         };
         numbers[ready].1 = value_of(&definitions[ready].1, &numbers)?;
+        check_sign(numbers[ready].0, numbers[ready].1)?;
     }
 }
 
@@ -105,25 +106,28 @@ pub fn constants(root: &Field) -> Read<Vec<(String, Array)>> {
     Ok(constants)
 }
 
+/// Refuses a negative step key at once, before a tie such as `alpha^1.5` fails because of it.
+fn check_sign(name: &str, value: f64) -> Read<()> {
+    let rule = match name {
+        _ if value >= 0.0 => return Ok(()),
+        "alpha" | "beta" => "a step cannot be negative. The update already subtracts f and g",
+        "alpha_power" | "beta_power" => "it cannot be negative. The step is divided by k to this power",
+        "offset" => "it cannot be negative, because k starts at 0",
+        _ => return Ok(()),
+    };
+    Err(Problem::at(&format!("steps.{name}"), format!("{name} is {}, but {rule}.", number(value))))
+}
+
 /// The schedule that the last five of `params` make.
 pub fn schedule(params: &[Param]) -> Read<Schedule> {
     let steps = &params[params.len() - Schedule::KEYS.len()..];
-    let refuse = |param: &Param, rule: &str| {
-        let message = format!("{} is {}, but {rule}.", param.name, number(param.value));
-        Err(Problem::at(&format!("steps.{}", param.name), message))
-    };
     let [alpha, beta, alpha_power, beta_power, offset] = std::array::from_fn(|at| steps[at].value);
     let schedule = Schedule { alpha, beta, alpha_power, beta_power, offset };
-    match steps.iter().position(|param| param.value < 0.0) {
-        Some(at @ 0..2) => {
-            refuse(&steps[at], "a step cannot be negative. The update already subtracts f and g")
-        }
-        Some(at @ 2..4) => {
-            refuse(&steps[at], "it cannot be negative. The step is divided by k to this power")
-        }
-        _ if offset < 0.0 || (offset == 0.0 && !schedule.is_constant()) => {
-            refuse(&steps[4], "it must be above 0, because k starts at 0")
-        }
-        _ => Ok(schedule),
+    if offset == 0.0 && !schedule.is_constant() {
+        return Err(Problem::at(
+            "steps.offset",
+            "k starts at 0, so a decaying step needs an offset above 0.",
+        ));
     }
+    Ok(schedule)
 }

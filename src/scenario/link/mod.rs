@@ -1,0 +1,167 @@
+//! A scenario as the part of a link after `#`.
+//!
+//! A changed gallery entry is written to be read, as `example=tracking&alpha=0.05`. Anything else is
+//! packed, as `s=…`. Reading undoes what Markdown, LaTeX, mail and web sites do to links on their way.
+//!
+//! ```
+//! use twoscale::scenario::link;
+//!
+//! let gallery = [("demo", "format = 1\n[steps]\nalpha = 0.1\n")];
+//! let text = link::read("https://example.org/#example=demo&alpha=0.05.", &gallery)?.unwrap();
+//! assert_eq!(link::write(&text, &gallery)?, "example=demo&alpha=0.05");
+//! # Ok::<(), twoscale::scenario::Problem>(())
+//! ```
+
+mod packed;
+mod readable;
+
+use percent_encoding::percent_decode_str;
+
+use super::problem::{excerpt, suggestion};
+use super::{Problem, Value, limits};
+
+/// The entries that short links lean on: each id with its text.
+pub type Gallery<'a> = [(&'a str, &'a str)];
+
+/// The link to any text, be it a valid scenario or a draft, unless it is too large for a safe link.
+pub fn write(text: &str, gallery: &Gallery) -> Result<String, Problem> {
+    let packed = format!("s={}", packed::pack(text));
+    let readable = readable::write(text, gallery).filter(|link| link.len() <= packed.len().max(200));
+    let link = readable.unwrap_or(packed);
+    if link.len() > limits::LINK_LENGTH || text.len() > limits::TEXT_BYTES {
+        return Err(Problem::at("", "This scenario is too large for a safe link. Share it as a file."));
+    }
+    Ok(link)
+}
+
+/// The text that a link holds, or `None` if it names no scenario. `link` is a whole address, or only
+/// its part after `#` or `?`.
+pub fn read(link: &str, gallery: &Gallery) -> Result<Option<String>, Problem> {
+    if link.len() > 2 * limits::TEXT_BYTES {
+        return Err(super::toml::too_long());
+    }
+    let link = unmangled(link)?;
+    let Some(mut pairs) = pairs(&link)? else { return Ok(None) };
+    let is_source = |name: &str| name == "example" || name == "s";
+    let Some(at) = pairs.iter().position(|(name, _)| is_source(name)) else {
+        return Err(damaged("it names no example"));
+    };
+    check_last_number(&pairs)?;
+    let mut text = match pairs.remove(at) {
+        // What the page puts in its address in place of a link that would be too long.
+        ("s", "file") => {
+            return Err(Problem::at(
+                "",
+                "This scenario was too large for a link. Ask its author for the file.",
+            ));
+        }
+        ("s", packed) => packed::unpack(packed)?,
+        (_, id) => entry(id, gallery)?.into(),
+    };
+    for run in pairs.chunk_by(|a, b| a.0 != "unset" && b.0 != "unset") {
+        let changes: Vec<_> = run.iter().map(|&(name, value)| (name, Value::from_written(value))).collect();
+        let changed = match run[0] {
+            ("unset", path) => super::edit(&text, path, None),
+            _ => super::set(&text, &changes),
+        };
+        text = changed.map_err(|cause| Problem::at("", format!("This link is cut or mistyped. {cause}")))?;
+    }
+    Ok(Some(text))
+}
+
+fn damaged(cause: &str) -> Problem {
+    Problem::at(
+        "",
+        format!("This link is cut or damaged: {cause}. Copy the whole link again from its source."),
+    )
+}
+
+fn entry<'a>(id: &str, gallery: &Gallery<'a>) -> Result<&'a str, Problem> {
+    gallery.iter().find(|(known, _)| *known == id).map(|(_, text)| *text).ok_or_else(|| {
+        let ids: Vec<&str> = gallery.iter().map(|(known, _)| *known).collect();
+        let (id, advice) = (excerpt(id), suggestion(id, &ids));
+        Problem::at("", format!("The gallery has no example “{id}”, so this link may be cut. {advice}"))
+    })
+}
+
+/// The link without escapes and without the punctuation of the sentence around it.
+///
+/// Links that are written here never hold `&`, `#` or `%` within a value. So the whole link may be decoded
+/// before it is split, and as often as sites have encoded it.
+fn unmangled(link: &str) -> Result<String, Problem> {
+    let mut link = link.trim();
+    for _ in 0..8 {
+        let Some(last) = link.chars().next_back() else { break };
+        let is_unmatched = |open: char| link.matches(last).count() > link.matches(open).count();
+        let is_stray = match last {
+            ')' => is_unmatched('('),
+            ']' => is_unmatched('['),
+            '}' => is_unmatched('{'),
+            '"' | '\'' => link.matches(last).count() % 2 == 1,
+            _ => ".,;:!?*_~>`…”’»。".contains(last),
+        };
+        if !is_stray {
+            break;
+        }
+        link = &link[..link.len() - last.len_utf8()];
+    }
+    let mut link = link.to_string();
+    for (escaped, plain) in [("\\#", "#"), ("\\%", "%"), ("\\&", "&"), ("\\_", "_")] {
+        link = link.replace(escaped, plain);
+    }
+    for _ in 0..3 {
+        link = percent_decode_str(&link).decode_utf8_lossy().replace("&amp;", "&");
+    }
+    let state = link.rsplit(['#', '?']).next().unwrap_or_default();
+    let tail = state.rsplit_once('%').map(|(_, tail)| tail);
+    if state.ends_with('\u{fffd}') || tail.is_some_and(|tail| tail.len() < 2) {
+        return Err(damaged("it ends in the middle of a character"));
+    }
+    Ok(link)
+}
+
+/// The names and values after `#`, or else after `?`. None if neither part speaks of a scenario.
+fn pairs(link: &str) -> Result<Option<Vec<(&str, &str)>>, Problem> {
+    let (address, fragment) = link.split_once('#').unwrap_or((link, ""));
+    let has_source =
+        |part: &str| part.split('&').any(|pair| pair.starts_with("example=") || pair.starts_with("s="));
+    let is_bare = address.split(['?', '/']).next().is_some_and(|start| start.contains('='));
+    let query = if is_bare { address } else { address.split_once('?').map_or("", |(_, query)| query) };
+    let is_stump = |part: &str| !part.is_empty() && ("example".starts_with(part) || part == "s");
+    let state = match [fragment, query].into_iter().find(|part| has_source(part)) {
+        Some(state) => state,
+        None if is_stump(fragment) || is_stump(query) || fragment.contains('=') => fragment,
+        None => return Ok(None),
+    };
+    let is_tracker = |name: &str| name.starts_with("utm_") || name.ends_with("clid");
+    let mut pairs = Vec::new();
+    for pair in state.split('&') {
+        match pair.split_once('=') {
+            Some((name, _)) if is_tracker(name) => {}
+            Some((name, value)) if !value.is_empty() => pairs.push((name, value)),
+            _ => return Err(damaged(&format!("a value is missing after “{}”", excerpt(pair)))),
+        }
+    }
+    if pairs.len() > limits::LINK_CHANGES {
+        return Err(Problem::at(
+            "",
+            format!("A link may change at most {} values.", limits::LINK_CHANGES - 1),
+        ));
+    }
+    Ok(Some(pairs))
+}
+
+/// Refuses a link that ends in `0.0`, which is how `0.05` looks when it is cut.
+fn check_last_number(pairs: &[(&str, &str)]) -> Result<(), Problem> {
+    match pairs.last() {
+        Some((name, value))
+            if value.strip_prefix("0.").is_some_and(|rest| rest.bytes().all(|digit| digit == b'0')) =>
+        {
+            let (name, value) = (excerpt(name), excerpt(value));
+            let message =
+                format!("This link looks cut, as it ends in {name}={value}. If zero is meant, write 0.");
+            Err(Problem::at("", message))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,168 @@
+//! An MDP's recursion, against its matrices written out in full and against known problems.
+
+use twoscale::graph::Evaluator;
+use twoscale::linalg::{self, Matrix, Vector};
+use twoscale::model::Recursion;
+use twoscale::scenario::{Algorithm, Mdp, Scenario, System, set};
+
+use super::{build, refusal};
+
+const HEAD: &str = "format = 1\nsteps = { alpha = 0.05, beta = 0.005 }\n[mdp]\n";
+
+fn random(algorithm: &str, size: &str) -> String {
+    format!("{HEAD}algorithm = '{algorithm}'\ndiscount = 0.8\nrandom = {{ {size} }}")
+}
+
+fn problem(text: &str) -> Mdp {
+    let System::Mdp(mdp) = Scenario::parse(text).unwrap().system else { panic!("no MDP") };
+    mdp
+}
+
+fn measures(recursion: &Recursion, theta: &[f64]) -> Vec<f64> {
+    let nodes: Vec<_> = recursion.measures.iter().map(|(_, node)| *node).collect();
+    Evaluator::new(&recursion.graph, recursion.y(), &nodes).at(theta)
+}
+
+fn assert_near(found: &[f64], wanted: &[f64], tolerance: f64) {
+    assert_eq!(found.len(), wanted.len());
+    assert!(found.iter().zip(wanted).all(|(a, b)| (a - b).abs() < tolerance), "{found:?}\n{wanted:?}");
+}
+
+/// F averaged over the source's moves, by running its chain until it settles.
+fn averaged_drift(recursion: &Recursion, z: &[f64]) -> Vec<f64> {
+    let source = &recursion.sources[0];
+    let mut law = vec![1.0 / source.moves.len() as f64; source.moves.len()];
+    let mut weights = vec![0.0; source.next.len()];
+    for _ in 0..2_000 {
+        let mut next: Vec<f64> = law.iter().map(|chance| chance / 2.0).collect();
+        for (state, moves) in source.moves.iter().enumerate() {
+            for step in moves {
+                weights[step.outcome] = law[state] * recursion.graph.value(step.chance).unwrap();
+                next[source.next[step.outcome]] += weights[step.outcome] / 2.0;
+            }
+        }
+        law = next;
+    }
+    let drift = Evaluator::new(
+        &recursion.graph,
+        &[&recursion.state[..], &[source.outcome]].concat(),
+        &recursion.drift,
+    );
+    let at = |outcome: usize| Vector::from_vec(drift.at(&[z, &[outcome as f64]].concat())) * weights[outcome];
+    (0..weights.len()).map(at).sum::<Vector>().as_slice().to_vec()
+}
+
+#[test]
+fn every_algorithm_is_its_matrices_at_every_transition_and_on_average() {
+    for (name, algorithm) in Algorithm::NAMED {
+        let text = random(name, "states = 5, actions = 3, features = 3");
+        let (mdp, recursion) = (problem(&text), build(&text).unwrap());
+        let (omega, theta) =
+            (Vector::from_vec(vec![0.3, -1.0, 2.0]), Vector::from_vec(vec![1.5, 0.25, -0.7]));
+        let z = [&omega.as_slice()[..recursion.fast], theta.as_slice()].concat();
+        let inputs = [&recursion.state[..], &[recursion.sources[0].outcome]].concat();
+        let drift = Evaluator::new(&recursion.graph, &inputs, &recursion.drift);
+        for (outcome, step) in mdp.transitions.iter().enumerate() {
+            let phi = |state: usize| Vector::from_column_slice(&mdp.features.numbers[3 * state..][..3]);
+            let (here, next, at) = (phi(step.from), phi(step.to), 3 * step.from + step.action);
+            let rho = mdp.target.numbers[at] / mdp.behavior.numbers[at];
+            let a = rho * &here * (&here - 0.8 * &next).transpose();
+            let (b, c, r) =
+                (0.8 * rho * next * here.transpose(), &here * here.transpose(), rho * step.reward * here);
+            let (f, g) = match algorithm {
+                Algorithm::Gtd => (&a * &theta + &omega - &r, -a.transpose() * &omega),
+                Algorithm::Gtd2 => (&a * &theta + c * &omega - &r, -a.transpose() * &omega),
+                Algorithm::Tdc => (&a * &theta + c * &omega - &r, &a * &theta + b * &omega - &r),
+                Algorithm::TdAverage => (&a * &omega - &r, &theta - &omega),
+                Algorithm::Td => (Vector::zeros(0), &a * &theta - &r),
+            };
+            assert_near(
+                &drift.at(&[&z[..], &[outcome as f64]].concat()),
+                &[f.as_slice(), g.as_slice()].concat(),
+                1e-13,
+            );
+        }
+        let mean = Evaluator::new(&recursion.graph, &recursion.state, recursion.known_mean.as_ref().unwrap());
+        assert_near(&mean.at(&z), &averaged_drift(&recursion, &z), 1e-12);
+    }
+}
+
+#[test]
+fn a_step_costs_in_proportion_to_the_features_and_their_table_is_held_once() {
+    let measure = |features: usize| {
+        let recursion = build(&random("tdc", &format!("states = 100, features = {features}"))).unwrap();
+        let held: usize = recursion.graph.tables().iter().map(|table| table.rows()).sum();
+        (recursion.graph.reachable(&recursion.drift).len(), held)
+    };
+    let ((small, _), (large, rows)) = (measure(6), measure(60));
+    assert!(large <= 10 * small, "{small} and {large} operations");
+    assert_eq!(rows, 100 + 100 * 2 * 3);
+}
+
+#[test]
+fn bairds_star_starts_with_its_known_errors() {
+    let feature = |state: usize, at: usize| match (state, at) {
+        (6, 7) => 2.0,
+        (6, 6) | (_, 7) => 1.0,
+        _ => 2.0 * f64::from(state == at),
+    };
+    let features = linalg::rows(&Matrix::from_fn(7, 8, feature));
+    let dashed = vec![["1/6", "1/6", "1/6", "1/6", "1/6", "1/6", "0"]; 7];
+    let text = format!(
+        "{HEAD}algorithm = 'tdc'\ndiscount = 0.99\ntransition = [{dashed:?}, {:?}]\nreward = 0\n\
+         features = {features:?}\nbehavior = ['6/7', '1/7']\ntarget = [0, 1]",
+        vec![[0, 0, 0, 0, 0, 0, 1]; 7]
+    );
+    let found = measures(&build(&text).unwrap(), &[1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 10.0, 1.0]);
+    assert_near(&found, &[8.221408, 5.318432], 1e-6);
+}
+
+fn boyan() -> String {
+    let chance = |from: usize, to: usize| match to.wrapping_sub(from) {
+        1 if from == 11 => 1.0,
+        1 | 2 => 0.5,
+        _ => 0.0,
+    };
+    let hat = |state: usize, at: usize| (1.0 - (state as f64 / 4.0 - at as f64).abs()).max(0.0);
+    let rewards: Vec<i32> = (0..13).map(|state| if state == 11 { -2 } else { -3 }).collect();
+    format!(
+        "{HEAD}algorithm = 'td'\ndiscount = 1\nterminal = 13\nstart = 1\ntransition = {:?}\nreward = {rewards:?}\n\
+         features = {:?}",
+        linalg::rows(&Matrix::from_fn(13, 13, chance)),
+        linalg::rows(&Matrix::from_fn(13, 4, hat))
+    )
+}
+
+#[test]
+fn boyans_chain_rests_at_its_true_values_wherever_episodes_start() {
+    let solution = [-24.0, -16.0, -8.0, 0.0];
+    let spread = twoscale::scenario::Value::from_written("[0.5, 0, 0.25, 0, 0, 0, 0, 0.25, 0, 0, 0, 0, 0]");
+    for text in [boyan(), set(&boyan(), &[("mdp.start", spread)]).unwrap()] {
+        let recursion = build(&text).unwrap();
+        assert_near(&averaged_drift(&recursion, &solution), &[0.0; 4], 1e-12);
+        assert_near(&measures(&recursion, &solution), &[0.0; 2], 1e-12);
+        // Every value is off by 1.
+        assert_near(&measures(&recursion, &solution.map(|value| value + 1.0))[1..], &[1.0], 1e-12);
+    }
+}
+
+#[test]
+fn a_problem_that_cannot_be_sampled_is_refused() {
+    let unseen = random("gtd", "states = 3, features = 2") + "\nbehavior = [1, 0]";
+    assert!(refusal(&unseen).message.contains("importance ratio"));
+    assert!(refusal(&boyan().replace("start = 1", "start = 13")).message.contains("terminal"));
+    assert_eq!(refusal(&boyan().replace("terminal = 13\nstart = 1", "")).path, "mdp.transition");
+}
+
+#[test]
+fn a_seed_always_draws_the_same_problem() {
+    let mdp = problem(&random("td", "states = 9, features = 2, seed = 7"));
+    let last = mdp.transitions[53];
+    let drawn = [last.to as f64, last.chance, last.reward, mdp.target.numbers[0], mdp.features.numbers[17]];
+    assert_eq!(
+        drawn,
+        [8.0, 0.46397224703360296, 0.3482979159254862, 0.45244086633980435, -0.09027205725121322]
+    );
+    assert!(mdp.transitions.chunks(3).all(|moves| moves[0].to < moves[1].to && moves[1].to < moves[2].to));
+    assert_ne!(problem(&random("td", "states = 9, features = 2, seed = 8")).features, mdp.features);
+}
