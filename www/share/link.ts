@@ -1,0 +1,29 @@
+/** A scenario's text to and from the part of a link after `#`. Needs no DOM. */
+
+import type { Wasm } from "../runtime/types.ts";
+import { attempt } from "./attempt.ts";
+
+/** The entries that short links lean on: each id with its text. */
+export type Gallery = Readonly<Record<string, string>>;
+
+/** The text that `link` holds, or undefined if it names no scenario. Throws if it is cut or damaged. */
+export function findScenario(wasm: Wasm, link: string, gallery: Gallery): string | undefined {
+  return wasm.readLink(link, Object.keys(gallery), Object.values(gallery));
+}
+
+/** As `findScenario`, for a link that must name a scenario. */
+export function readLink(wasm: Wasm, link: string, gallery: Gallery): string {
+  const text = findScenario(wasm, link, gallery);
+  if (text !== undefined) return text;
+  throw new Error("This link names no scenario, so it may be cut. A whole one ends in #example=… or #s=….");
+}
+
+/** The part after `#`. Throws if the scenario is too large for a safe link. */
+export function writeLink(wasm: Wasm, text: string, gallery: Gallery): string {
+  return wasm.writeLink(text, Object.keys(gallery), Object.values(gallery));
+}
+
+/** As `writeLink`, but undefined for a scenario that is too large. */
+export function linkIfAny(wasm: Wasm, text: string, gallery: Gallery): string | undefined {
+  return attempt(() => writeLink(wasm, text, gallery));
+}
