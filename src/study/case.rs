@@ -1,0 +1,150 @@
+//! One model with its theory, and the calculations that are started for it.
+
+use std::cell::OnceCell;
+
+use super::Sweep;
+use super::needs::Needs;
+use super::task::{Found, Work};
+use crate::report::{Finding, Withheld};
+use crate::scenario::{Problem, Scenario};
+use crate::simulate::{self, Results, Run, Settings};
+use crate::theory::{ExactRun, Moments, Theory};
+
+/// The scenario, or one of its `[[compare]]` variants.
+pub struct Case {
+    /// Its label, which is empty unless cases are compared.
+    pub label: String,
+    /// The scenario with the variant's changes made.
+    pub scenario: Scenario,
+    /// The model and its theory.
+    pub theory: Theory,
+    /// Its paths, if the goal needs them. Read them through [`Self::results`].
+    pub run: Option<Run>,
+    /// Its exact moments, if the goal needs them and the model has them.
+    pub exact: Option<ExactRun>,
+    /// Its sweep, if the goal needs it.
+    pub sweep: Option<Sweep>,
+    /// Why there is no run, although one is needed.
+    pub(super) no_run: Option<Withheld>,
+    no_exact: Option<Withheld>,
+    results: OnceCell<Results>,
+}
+
+impl Case {
+    pub(super) fn all(scenario: &Scenario, needs: &Needs) -> Result<Vec<Self>, Problem> {
+        let variants = scenario.cases()?;
+        let count = variants.len();
+        variants.into_iter().map(|(label, variant)| Self::new(label, variant, needs, count)).collect()
+    }
+
+    fn new(label: String, scenario: Scenario, needs: &Needs, cases: usize) -> Result<Self, Problem> {
+        let theory = Theory::of(&scenario).map_err(|problem| match label.as_str() {
+            "" => problem,
+            label => {
+                Problem { message: format!("In the case “{label}”: {}", problem.message), ..problem }
+            }
+        })?;
+        let settings = settings(&scenario, needs);
+        let (run, no_run) = split(needs.run.then(|| Run::new(&theory, settings)));
+        let (exact, no_exact) = split(needs.exact.then(|| exact_run(&theory, settings)));
+        let sweep = Sweep::new(&scenario, &theory, needs, cases)?;
+        Ok(Self { label, scenario, theory, run, exact, sweep, no_run, no_exact, results: OnceCell::new() })
+    }
+
+    /// The statistics of the run as they stand, if there is a run.
+    pub fn results(&self) -> Option<&Results> {
+        self.run.as_ref().map(|run| self.results.get_or_init(|| run.results()))
+    }
+
+    /// The exact moments after the last step.
+    pub fn exact_moments(&self) -> Finding<&Moments> {
+        last_exact(self.exact.as_ref(), self.no_exact.as_ref())
+    }
+
+    /// Whether nothing is left to do, up to the run's target.
+    pub fn is_done(&self) -> bool {
+        self.run.as_ref().is_none_or(Run::is_done)
+            && self.exact.as_ref().is_none_or(ExactRun::is_done)
+            && self.sweep.as_ref().is_none_or(Sweep::is_done)
+    }
+
+    pub(super) fn set_target(&mut self, step: u64) {
+        if let Some(run) = &mut self.run {
+            run.set_target(step);
+            self.results.take();
+        }
+    }
+
+    /// Exact tasks follow one another, so they go first. Paths and sweep share the rest by their progress.
+    pub(super) fn next_work(&mut self) -> Option<(Option<usize>, Work)> {
+        if let Some(task) = self.exact.as_mut().and_then(ExactRun::next_task) {
+            return Some((None, Work::Exact(Box::new(task))));
+        }
+        let run_leads = self
+            .run
+            .as_ref()
+            .zip(self.sweep.as_ref())
+            .is_some_and(|(run, sweep)| run.progress() > sweep.progress());
+        let mut paths = || Some((None, Work::Paths(self.run.as_mut()?.next_task()?)));
+        let mut swept = || self.sweep.as_mut()?.next_work().map(|(point, work)| (Some(point), work));
+        if run_leads { swept().or_else(paths) } else { paths().or_else(swept) }
+    }
+
+    pub(super) fn absorb(&mut self, point: Option<usize>, found: Found) {
+        match (point.zip(self.sweep.as_mut()), found, &mut self.run, &mut self.exact) {
+            (Some((point, sweep)), found, ..) => sweep.absorb(point, found),
+            (None, Found::Exact(outcome), _, Some(exact)) => exact.absorb(*outcome),
+            (None, Found::Paths(outcome), Some(run), _) => {
+                run.absorb(outcome);
+                self.results.take();
+                if run.is_done() && run.target() == run.settings().steps {
+                    self.tell_extent();
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The assumptions are checked over where the paths went, unless the scenario gives a box.
+    fn tell_extent(&self) {
+        let mut extent = vec![[f64::INFINITY, f64::NEG_INFINITY]; self.theory.model.state.len()];
+        for checkpoint in self.results().iter().flat_map(|results| &results.checkpoints) {
+            for (whole, [low, high]) in extent.iter_mut().zip(&checkpoint.extent) {
+                *whole = [whole[0].min(*low), whole[1].max(*high)];
+            }
+        }
+        self.theory.paths_went(&extent);
+    }
+}
+
+/// What the scenario's `[run]` asks for.
+pub(super) fn settings(scenario: &Scenario, needs: &Needs) -> Settings {
+    let run = &scenario.run;
+    Settings {
+        steps: run.steps_or_default(),
+        paths: run.paths_or_default(),
+        seed: run.seed,
+        variance_reduction: run.variance_reduction,
+        extrapolate: run.extrapolate || needs.extrapolate,
+        curves: needs.curves,
+    }
+}
+
+/// Exact moments at the steps at which a run with these settings is read.
+pub(super) fn exact_run(theory: &Theory, settings: Settings) -> Finding<ExactRun> {
+    let grid = if settings.curves { simulate::checkpoints(settings.steps) } else { vec![settings.steps] };
+    ExactRun::new(theory, &grid)
+}
+
+pub(super) fn last_exact<'a>(exact: Option<&'a ExactRun>, reason: Option<&Withheld>) -> Finding<&'a Moments> {
+    let unasked = || Withheld::new("Exact moments were not asked for.");
+    exact.ok_or_else(|| reason.cloned().unwrap_or_else(unasked))?.last()
+}
+
+/// What was started, or else why it could not be.
+pub(super) fn split<T>(started: Option<Finding<T>>) -> (Option<T>, Option<Withheld>) {
+    match started.transpose() {
+        Ok(started) => (started, None),
+        Err(reason) => (None, Some(reason)),
+    }
+}

@@ -1,0 +1,187 @@
+//! What a reader must know before trusting a study's numbers.
+
+use serde::Serialize;
+
+use super::{Case, Goal, Point, Study, Sweep};
+use crate::model::Model;
+use crate::report::number;
+use crate::simulate::Results;
+
+/// How much a notice matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    /// Something is left out, for a reason.
+    Info,
+    /// A number does not mean what it seems to.
+    Warning,
+}
+
+/// One thing to know.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Notice {
+    /// How much it matters.
+    pub level: Level,
+    /// A stable name, such as `diverged`.
+    pub kind: &'static str,
+    /// Whole sentences.
+    pub text: String,
+}
+
+fn info(kind: &'static str, text: impl Into<String>) -> Notice {
+    Notice { level: Level::Info, kind, text: text.into() }
+}
+
+fn warning(kind: &'static str, text: impl Into<String>) -> Notice {
+    Notice { level: Level::Warning, kind, text: text.into() }
+}
+
+impl Study {
+    /// The notices of all cases, warnings first. One that not all cases share names its case.
+    pub fn notices(&self) -> Vec<Notice> {
+        let by_case: Vec<Vec<Notice>> = self.cases.iter().map(|case| case.notices(self.goal)).collect();
+        let mut notices = Vec::new();
+        for (case, own) in self.cases.iter().zip(&by_case) {
+            for notice in own {
+                let shared = by_case.iter().all(|others| others.contains(notice));
+                let text =
+                    if shared { notice.text.clone() } else { format!("{}: {}", case.label, notice.text) };
+                let notice = Notice { text, ..*notice };
+                if !notices.contains(&notice) {
+                    notices.push(notice);
+                }
+            }
+        }
+        let (mut warnings, infos): (Vec<_>, Vec<_>) =
+            notices.into_iter().partition(|notice| notice.level == Level::Warning);
+        warnings.extend(infos);
+        warnings
+    }
+}
+
+impl Case {
+    fn notices(&self, goal: Goal) -> Vec<Notice> {
+        let model = &self.theory.model;
+        let mut notices = Vec::new();
+        notices.extend(self.no_run.as_ref().map(|reason| warning("too-large", &reason.0)));
+        if let Some(results) = self.results() {
+            notices.extend(of_paths(results, model));
+            let unsettled = results.tail.as_ref().is_some_and(|tail| tail.settled == Some(false));
+            if unsettled && goal == Goal::Simulate && self.theory.has_constant_steps() {
+                notices.push(warning(
+                    "unsettled",
+                    "The moments still drift in the tail, so it is no steady state. Run more steps.",
+                ));
+            }
+        }
+        // A sweep replaces the scenario's own values, which then say nothing about what is shown.
+        if self.run.is_some() || self.sweep.is_none() {
+            notices.extend(of_model(model));
+            notices.extend(of_steps(model, self.scenario.run.steps_or_default()));
+        }
+        notices.extend(self.sweep.iter().flat_map(Sweep::notices));
+        notices
+    }
+}
+
+fn of_model(model: &Model) -> Vec<Notice> {
+    let mut notices = match &model.equilibrium {
+        Ok(equilibrium) => equilibrium.notes().into_iter().map(|note| warning("equilibrium", note)).collect(),
+        Err(reason) => {
+            vec![info("no-equilibrium", format!("{reason} Without one there is no bias and no slow error."))]
+        }
+    };
+    match &model.tracking {
+        Ok(tracking) => notices.extend(tracking.note.as_ref().map(|note| warning("several-targets", note))),
+        Err(reason) if model.fast > 0 => notices.push(info("no-target", &reason.0)),
+        Err(_) => {}
+    }
+    notices
+}
+
+fn of_steps(model: &Model, steps: u64) -> Option<Notice> {
+    let (alpha, beta) = model.schedule.at(steps);
+    if model.fast > 0 && alpha == 0.0 {
+        Some(warning("zero-step", "α is 0, so x never moves."))
+    } else if model.slow > 0 && beta == 0.0 {
+        Some(warning("zero-step", "β is 0, so y never moves."))
+    } else if model.fast > 0 && model.slow > 0 && beta > alpha {
+        let text = "The step of y is larger than that of x, so y is not the slow variable. Results for two time scales need β ≤ α.";
+        Some(info("reversed-steps", text))
+    } else {
+        None
+    }
+}
+
+fn of_paths(results: &Results, model: &Model) -> Vec<Notice> {
+    let mut notices: Vec<Notice> =
+        results.divergence().map(|text| warning("diverged", text)).into_iter().collect();
+    notices.extend(results.notes(model).into_iter().map(|note| warning("estimate", note)));
+    if results.latest().and_then(|latest| latest.moments.mean.first()).is_some_and(|mean| mean.se.is_none()) {
+        notices.push(info("one-path", "One path gives no error bars, and its squared error is not a mean."));
+    }
+    notices
+}
+
+impl Sweep {
+    /// One notice of each kind: that of the first point that has it, with the number of those that do.
+    fn notices(&self) -> Vec<Notice> {
+        let mut kinds: Vec<(Notice, &Point, usize)> = Vec::new();
+        for point in &self.points {
+            for notice in point.notices() {
+                let is_like =
+                    |seen: &Notice| seen.kind == notice.kind && seen.text.get(..12) == notice.text.get(..12);
+                let is_one = |seen: &Notice| {
+                    is_like(seen)
+                        || (seen.kind == notice.kind && ["diverged", "withheld"].contains(&seen.kind))
+                };
+                match kinds.iter_mut().find(|(seen, ..)| is_one(seen)) {
+                    Some((.., count)) => *count += 1,
+                    None => kinds.push((notice, point, 1)),
+                }
+            }
+        }
+        let placed = |(notice, first, count): (Notice, &Point, usize)| {
+            let values = self
+                .axes
+                .iter()
+                .zip(&first.at)
+                .map(|(axis, &value)| format!("{} = {}", axis.name, number(value)));
+            let at = values.collect::<Vec<_>>().join(", ");
+            let text = match count {
+                _ if count == self.points.len() && notice.kind != "diverged" => notice.text,
+                1 => format!("At {at}: {}", notice.text),
+                _ => format!("At {count} points, such as {at}: {}", notice.text),
+            };
+            Notice { text, ..notice }
+        };
+        kinds.into_iter().map(placed).collect()
+    }
+}
+
+impl Point {
+    fn notices(&self) -> Vec<Notice> {
+        let mut notices: Vec<Notice> =
+            self.withheld().map(|reason| warning("withheld", &reason.0)).into_iter().collect();
+        let Some(theory) = self.theory() else { return notices };
+        notices.extend(of_model(&theory.model));
+        notices.extend(of_steps(&theory.model, self.steps));
+        notices.extend(self.results().into_iter().flat_map(|results| of_paths(results, &theory.model)));
+        if self.is_done() && self.settled() == Some(false) && !self.has_diverged() {
+            let advice = match self.scenario().and_then(|scenario| scenario.run.steps) {
+                Some(_) => "Raise run.steps, or remove it to let each point choose.",
+                None => "Set run.steps to run longer.",
+            };
+            notices.push(warning(
+                "unsettled",
+                format!("The run has not settled, and is left out of the slopes. {advice}"),
+            ));
+        } else if self.is_imprecise() {
+            notices.push(info(
+                "imprecise",
+                "The budget ran out before the wanted precision. A smaller run.precision raises it.",
+            ));
+        }
+        notices
+    }
+}

@@ -1,0 +1,78 @@
+//! The reports that the command prints and the JavaScript API returns.
+
+mod simulation;
+mod sweep;
+
+use super::{Case, Goal, Level, Study};
+use crate::theory::{self, Entry};
+
+/// The named parts of a record, in order.
+type Parts = Vec<(&'static str, Entry)>;
+
+impl Study {
+    /// The report of the study's goal, as far as it has come. It serialises as plain JSON data.
+    ///
+    /// With `curves`, a simulation's report also has the moments at every checkpoint. The report is that of
+    /// the first case; if cases are compared, `cases` has each one's.
+    pub fn report(&self, curves: bool) -> Entry {
+        let mut reports: Vec<_> =
+            self.cases.iter().map(|case| entries(case.report(self.goal, curves))).collect();
+        let mut whole = reports[0].clone();
+        let notice = |notice: super::Notice| {
+            let level = if notice.level == Level::Warning { "warning" } else { "info" };
+            Entry::record([
+                ("level", level.into()),
+                ("kind", notice.kind.into()),
+                ("text", Entry::Text(notice.text)),
+            ])
+        };
+        whole.push(("notices".into(), Entry::List(self.notices().into_iter().map(notice).collect())));
+        if !self.scenario.compare.is_empty() {
+            for (report, case) in reports.iter_mut().zip(&self.cases) {
+                report.insert(0, ("label".into(), case.label.as_str().into()));
+            }
+            whole.push(("cases".into(), Entry::List(reports.into_iter().map(Entry::Record).collect())));
+        }
+        Entry::Record(whole)
+    }
+}
+
+impl Case {
+    fn report(&self, goal: Goal, curves: bool) -> Entry {
+        let parts = match (goal, &self.sweep, &self.run) {
+            (Goal::Theory | Goal::Model, ..) => return theory::report(&self.theory, self.exact_moments()),
+            (_, Some(found), _) => sweep::parts(found),
+            (_, None, run) => {
+                let size = run.as_ref().map(|run| [run.target(), run.settings().paths]);
+                simulation::parts(&self.theory.model, size.zip(self.results()), self.no_run.as_ref(), curves)
+            }
+        };
+        explained(parts)
+    }
+}
+
+/// A record of `parts`, and `reasons` for those that are withheld.
+fn explained(mut parts: Parts) -> Entry {
+    let mut reasons = Vec::new();
+    parts.iter().for_each(|(name, part)| gather_reasons(part, name, &mut reasons));
+    parts.push(("reasons", Entry::Record(reasons)));
+    Entry::record(parts)
+}
+
+fn gather_reasons(entry: &Entry, path: &str, reasons: &mut Vec<(String, Entry)>) {
+    match entry {
+        Entry::Withheld(reason) => reasons.push((path.into(), Entry::Text(reason.0.clone()))),
+        Entry::Record(parts) => {
+            parts.iter().for_each(|(name, part)| gather_reasons(part, &format!("{path}.{name}"), reasons))
+        }
+        _ => {}
+    }
+}
+
+fn entries(record: Entry) -> Vec<(String, Entry)> {
+    if let Entry::Record(entries) = record { entries } else { Vec::new() }
+}
+
+fn count(count: u64) -> Entry {
+    (count as f64).into()
+}

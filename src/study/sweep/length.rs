@@ -1,0 +1,74 @@
+//! How long a model with constant steps takes to forget its start.
+
+use crate::linalg::{self, largest};
+use crate::theory::Theory;
+
+/// The first half of a run is burn-in. It lasts between so many relaxation times.
+const BURN_IN: [f64; 2] = [8.0, 40.0];
+/// With no equilibrium to approach, the slow variable gets this many of its time scales.
+const WANDERING_BURN_IN: f64 = 4.0;
+/// The burn-in shrinks the start to this share of the slow step, which is the order of the smallest bias.
+const LEFT_OF_START: f64 = 0.005;
+const MIN_STEPS: u64 = 256;
+/// Below this share of the equilibrium's size, a bias is rounding.
+const ROUNDING: f64 = 1e-13;
+
+/// The approach to the steady state.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Relaxation {
+    /// The slowest rate of the linearised recursion, per step, if there is one and it is stable.
+    rate: Option<f64>,
+    /// How far from the equilibrium the paths start, and the size of rounding there.
+    distance: f64,
+    rounding: f64,
+    /// The steps that should bring a tail in the steady state.
+    pub steps: u64,
+}
+
+impl Relaxation {
+    pub fn new(theory: &Theory) -> Self {
+        let model = &theory.model;
+        let sizes = [(model.fast, model.schedule.alpha), (model.slow, model.schedule.beta)];
+        let used =
+            || sizes.iter().filter(|(variables, size)| *variables > 0 && *size > 0.0).map(|used| used.1);
+        let (smallest, greatest) =
+            (used().reduce(f64::min).unwrap_or(1.0), used().reduce(f64::max).unwrap_or(1.0));
+        let Ok(point) = theory.point() else {
+            let burn_in = (2.0 * BURN_IN[0] / greatest).max(WANDERING_BURN_IN / smallest);
+            return Self { steps: steps(burn_in), ..Self::default() };
+        };
+        let offset: Vec<f64> = model.start.iter().zip(point).map(|(start, rest)| start - rest).collect();
+        let distance = largest(&offset) + model.spread;
+        let times = libm::log(distance / (LEFT_OF_START * smallest)).clamp(BURN_IN[0], BURN_IN[1]);
+        let rate = slowest_rate(theory);
+        Self {
+            rate,
+            distance,
+            rounding: ROUNDING * largest(point),
+            steps: steps(times / rate.unwrap_or(smallest)),
+        }
+    }
+
+    /// The relaxation times in the burn-in of a run, where the rate is known.
+    pub fn burn_in(&self, steps: u64) -> Option<f64> {
+        Some(self.rate? * steps as f64 / 2.0)
+    }
+
+    /// What the start and rounding may still add to the tail's mean. A bias this small is none.
+    pub fn residue(&self, steps: u64) -> f64 {
+        self.rounding
+            + self.burn_in(steps).map_or(0.0, |times| self.distance * libm::exp(-times) / times.max(1.0))
+    }
+}
+
+fn steps(burn_in: f64) -> u64 {
+    ((2.0 * burn_in) as u64).max(MIN_STEPS)
+}
+
+/// −log of the spectral radius of I − DJ.
+fn slowest_rate(theory: &Theory) -> Option<f64> {
+    let schedule = &theory.model.schedule;
+    let pull = theory.jacobian().ok()?.scaled_rows(schedule.alpha, schedule.beta);
+    let radius = linalg::spectral_radius(&(linalg::identity(pull.nrows()) - pull)).ok()?;
+    (radius < 1.0 - ROUNDING).then(|| (-libm::log(radius)).min(1.0))
+}

@@ -1,0 +1,150 @@
+//! Sweeps: the steady state at each value of one or two numbers.
+//!
+//! Each [`Point`] is a model of its own, built when its turn comes. It chooses its length from its own
+//! slowest rate (`length`), and is refined in rounds (`rounds`). What a round does depends only on the
+//! finished round before it, so the numbers do not depend on the workers. The earliest rounds go first:
+//! all points are there roughly before any is sharp.
+
+mod length;
+mod moment;
+mod point;
+mod rounds;
+
+pub use moment::Moment;
+pub use point::Point;
+
+use super::needs::Needs;
+use super::task::{Found, Work};
+use crate::linalg::{Line, fit_line};
+use crate::scenario::{Problem, Scenario, SweepAxis};
+use crate::simulate::Estimate;
+use crate::theory::Theory;
+
+/// The operations that a whole study's sweeps may spend on precision: a few seconds of one core.
+const BUDGET: f64 = 6e10;
+/// The precision that this budget is for. A finer one raises it as the work needed rises, with the square.
+const BUDGET_PRECISION: f64 = 0.05;
+/// The points that are built for each task, so that their predictions run ahead of their estimates.
+const BUILT_AHEAD: usize = 3;
+/// Every point keeps its model. This bounds their nodes and their bytes of text, all together.
+const MAX_BULK: usize = 20_000_000;
+/// A value enters a fit only if it is this many standard errors above zero.
+const FIT_ERRORS: f64 = 3.0;
+
+/// A case's sweep.
+pub struct Sweep {
+    /// The one or two swept numbers.
+    pub axes: Vec<SweepAxis>,
+    /// Every combination of their values. The last axis runs fastest.
+    pub points: Vec<Point>,
+    shared: Shared,
+    built: usize,
+}
+
+/// What all points have in common.
+struct Shared {
+    scenario: Scenario,
+    needs: Needs,
+    /// One point's share of the budget.
+    budget: f64,
+}
+
+impl Sweep {
+    /// The sweep of one of `cases` cases, if there is one and it is needed.
+    pub(super) fn new(
+        scenario: &Scenario,
+        theory: &Theory,
+        needs: &Needs,
+        cases: usize,
+    ) -> Result<Option<Self>, Problem> {
+        if scenario.sweep.is_empty() || (needs.swept.is_empty() && !needs.exact_sweep) {
+            return Ok(None);
+        }
+        let mut grid = vec![Vec::new()];
+        for axis in &scenario.sweep {
+            let extended = |at: &Vec<f64>| {
+                axis.values.iter().map(|&value| [&at[..], &[value]].concat()).collect::<Vec<_>>()
+            };
+            grid = grid.iter().flat_map(extended).collect();
+        }
+        let most = MAX_BULK / cases / (theory.model.graph.size() + scenario.text.len());
+        if grid.len() > most {
+            let message = format!("A model of this size can be swept over at most {most} points. Use fewer.");
+            return Err(scenario.locate(Problem::at("sweep", message)));
+        }
+        let finer = (BUDGET_PRECISION / scenario.run.precision).max(1.0);
+        let budget = BUDGET * finer * finer / (cases * grid.len()) as f64;
+        Ok(Some(Self {
+            axes: scenario.sweep.clone(),
+            points: grid.into_iter().map(Point::new).collect(),
+            shared: Shared { scenario: scenario.clone(), needs: needs.clone(), budget },
+            built: 0,
+        }))
+    }
+
+    /// The line through `reading` of each point, (x, y), on log-log axes. Points that have not settled, or
+    /// whose y cannot be told from zero, are left out.
+    pub fn fit(&self, reading: &dyn Fn(&Point) -> Option<(f64, Estimate)>) -> Option<Line> {
+        let logarithms = |(x, y): (f64, Estimate)| {
+            let se = y.se.unwrap_or(0.0);
+            (x > 0.0 && y.value.abs() > FIT_ERRORS * se)
+                .then(|| (libm::log(x), libm::log(y.value.abs()), se / y.value.abs()))
+        };
+        let settled = self.points.iter().filter(|point| point.settled() != Some(false));
+        fit_line(&settled.filter_map(reading).filter_map(logarithms).collect::<Vec<_>>())
+    }
+
+    /// How a moment scales with the swept number, if just one is swept.
+    pub fn slope(&self, moment: Moment) -> Option<Line> {
+        self.fit(&|point| Some((point.at[0], point.estimate(moment).filter(|_| self.axes.len() == 1)?)))
+    }
+
+    /// Whether every point is final.
+    pub fn is_done(&self) -> bool {
+        self.points.iter().all(Point::is_done)
+    }
+
+    /// About what share of the work is done.
+    pub fn progress(&self) -> f64 {
+        self.mean(&Point::progress)
+    }
+
+    /// The updates of one path in the rounds begun so far, with the points yet to be built at the same cost.
+    pub(super) fn updates(&self) -> f64 {
+        let begun: f64 = self.points.iter().map(|point| point.steps as f64 * point.paths.max(1) as f64).sum();
+        begun * self.points.len() as f64 / self.built.max(1) as f64
+    }
+
+    /// The share of the points that have something to draw.
+    pub(super) fn picture(&self) -> f64 {
+        self.mean(&|point| f64::from(point.is_drawable()))
+    }
+
+    pub(super) fn next_work(&mut self) -> Option<(usize, Work)> {
+        loop {
+            for index in (self.built..self.points.len()).take(BUILT_AHEAD) {
+                self.points[index].build(&self.shared, index);
+                self.built += 1;
+            }
+            // While points are still to be built, a later round would be ahead of their first.
+            let unbuilt = self.built < self.points.len();
+            let last_round = if unbuilt { 0 } else { self.points.iter().map(Point::round).max()? };
+            let work = (0..=last_round).find_map(|round| {
+                let mut in_round =
+                    self.points.iter_mut().enumerate().filter(|(_, point)| point.round() == round);
+                in_round.find_map(|(index, point)| Some((index, point.next_work()?)))
+            });
+            if work.is_some() || !unbuilt {
+                return work;
+            }
+        }
+    }
+
+    pub(super) fn absorb(&mut self, point: usize, found: Found) {
+        self.points[point].absorb(&self.shared, found);
+    }
+
+    fn mean(&self, share: &dyn Fn(&Point) -> f64) -> f64 {
+        self.points.iter().map(share).sum::<f64>() / self.points.len() as f64
+    }
+}

@@ -1,0 +1,217 @@
+//! One point of a sweep: its model, its run, and what it has found.
+
+use super::length::Relaxation;
+use super::rounds::{FIRST_PATHS, Round};
+use super::{Moment, Shared};
+use crate::report::{Finding, Withheld};
+use crate::scenario::{Scenario, Value};
+use crate::simulate::{Estimate, Moments, Results, Run, Settings};
+use crate::study::case::{exact_run, last_exact, settings, split};
+use crate::study::task::{Found, Work};
+use crate::theory::{self, ExactRun, Theory};
+
+/// Points get unrelated seeds, so that their errors are independent and a slope's interval is honest.
+const SEED_STRIDE: u64 = 0xD1B5_4A32_D192_ED03;
+/// A burn-in of fewer relaxation times has not settled, whether or not the paths show it.
+const LEAST_BURN_IN: f64 = 3.0;
+/// A burn-in of this many has, where a lone random path cannot tell.
+const AMPLE_BURN_IN: f64 = 7.0;
+
+/// One combination of the swept values.
+#[derive(Default)]
+pub struct Point {
+    /// The value on each axis.
+    pub at: Vec<f64>,
+    /// The steps of the latest round.
+    pub steps: u64,
+    /// The paths of the latest round.
+    pub paths: u64,
+    pub(super) relaxation: Relaxation,
+    pub(super) lengthenings: u32,
+    /// The operations in one step of one path.
+    pub(super) step_cost: f64,
+    model: Option<(Scenario, Theory)>,
+    withheld: Option<Withheld>,
+    exact: Option<ExactRun>,
+    no_exact: Option<Withheld>,
+    /// The round under way. It goes when the point is final.
+    run: Option<Run>,
+    rounds: u32,
+    /// The last finished round, and its steps.
+    found: Option<(Results, u64)>,
+    imprecise: bool,
+    /// The most operations that the point is expected to take.
+    allowance: f64,
+}
+
+impl Point {
+    pub(super) fn new(at: Vec<f64>) -> Self {
+        Self { at, ..Self::default() }
+    }
+
+    /// The scenario at these values, once the point is built.
+    pub fn scenario(&self) -> Option<&Scenario> {
+        self.model.as_ref().map(|model| &model.0)
+    }
+
+    /// Its model and theory, once it is built.
+    pub fn theory(&self) -> Option<&Theory> {
+        self.model.as_ref().map(|model| &model.1)
+    }
+
+    /// Why it cannot be simulated, such as a chance that these values make negative.
+    pub fn withheld(&self) -> Option<&Withheld> {
+        self.withheld.as_ref()
+    }
+
+    /// The last finished round.
+    pub fn results(&self) -> Option<&Results> {
+        self.found.as_ref().map(|found| &found.0)
+    }
+
+    /// Its exact moments against k, if they are needed and the model has them.
+    pub fn exact(&self) -> Option<&ExactRun> {
+        self.exact.as_ref()
+    }
+
+    /// The exact moments after the last step.
+    pub fn exact_moments(&self) -> Finding<&theory::Moments> {
+        last_exact(self.exact(), self.no_exact.as_ref().or(self.withheld()))
+    }
+
+    /// The tail's moments under constant steps, and the final ones under decaying steps. There are none if a
+    /// path diverged.
+    pub fn moments(&self) -> Option<&Moments> {
+        let results = self.results().filter(|_| !self.has_diverged())?;
+        Some(if self.is_steady()? { &results.tail.as_ref()?.moments } else { &results.latest()?.moments })
+    }
+
+    /// One of those moments. The error of a bias includes what may be left of the start.
+    pub fn estimate(&self, moment: Moment) -> Option<Estimate> {
+        let estimate = moment.of(self.moments()?, self.theory()?.model.fast)?;
+        let residue = if moment.is_bias() { self.relaxation.residue(self.found.as_ref()?.1) } else { 0.0 };
+        Some(Estimate { se: estimate.se.map(|se| libm::hypot(se, residue)), ..estimate })
+    }
+
+    /// Whether the last round reached the steady state. Decaying steps have none, and give `None`.
+    pub fn settled(&self) -> Option<bool> {
+        let (results, steps) = self.found.as_ref().filter(|_| self.is_steady() == Some(true))?;
+        let burn_in = self.relaxation.burn_in(*steps);
+        let seen =
+            results.tail.as_ref()?.settled.unwrap_or(burn_in.is_some_and(|times| times >= AMPLE_BURN_IN));
+        Some(seen && !self.has_diverged() && burn_in.is_none_or(|times| times >= LEAST_BURN_IN))
+    }
+
+    /// Whether a path of the last round diverged.
+    pub fn has_diverged(&self) -> bool {
+        self.results().is_some_and(|results| results.failure.is_some())
+    }
+
+    /// Whether the budget ran out before the wanted precision was reached.
+    pub fn is_imprecise(&self) -> bool {
+        self.imprecise
+    }
+
+    /// Whether the point is final.
+    pub fn is_done(&self) -> bool {
+        let built = self.model.is_some() || self.withheld.is_some();
+        built && self.run.is_none() && self.exact().is_none_or(ExactRun::is_done)
+    }
+
+    pub(super) fn is_drawable(&self) -> bool {
+        let only_exact = self.run.is_none() && self.exact().is_some_and(|exact| !exact.points().is_empty());
+        self.found.is_some() || only_exact || self.is_done()
+    }
+
+    pub(super) fn round(&self) -> u32 {
+        self.rounds
+    }
+
+    pub(super) fn progress(&self) -> f64 {
+        match (&self.run, &self.exact) {
+            (Some(run), _) => run.progress() * run.cost() / self.allowance.max(run.cost()),
+            (None, Some(exact)) => exact.progress(),
+            (None, None) => f64::from(self.is_done()),
+        }
+    }
+
+    pub(super) fn build(&mut self, shared: &Shared, index: usize) {
+        let names = shared.scenario.sweep.iter().map(|axis| axis.name.as_str());
+        let changes: Vec<(&str, Value)> = names.zip(self.at.iter().map(|&value| value.into())).collect();
+        let built =
+            shared.scenario.with(&changes).and_then(|scenario| Ok((Theory::of(&scenario)?, scenario)));
+        let (theory, scenario) = match built {
+            Ok(built) => built,
+            Err(problem) => return self.withheld = Some(Withheld(problem.to_string())),
+        };
+        let mut settings = settings(&scenario, &shared.needs);
+        (self.exact, self.no_exact) = split(shared.needs.exact_sweep.then(|| exact_run(&theory, settings)));
+        self.steps = settings.steps;
+        let steady = theory.has_constant_steps();
+        let chooses_steps = steady && scenario.run.steps.is_none();
+        settings.paths = scenario.run.paths.map_or(FIRST_PATHS, |paths| paths.min(FIRST_PATHS));
+        settings.seed = settings.seed.wrapping_add(SEED_STRIDE.wrapping_mul(index as u64));
+        settings.curves = false;
+        if steady && !shared.needs.swept.is_empty() {
+            self.relaxation = Relaxation::new(&theory);
+        }
+        self.model = Some((scenario, theory));
+        if shared.needs.swept.is_empty() {
+            return;
+        }
+        if chooses_steps {
+            settings.steps = self.relaxation.steps.min(crate::scenario::limits::STEPS);
+        }
+        self.start(shared, settings);
+        if chooses_steps && self.steps > self.affordable_steps(shared) {
+            self.start(shared, Settings { steps: self.affordable_steps(shared), ..settings });
+        }
+    }
+
+    pub(super) fn next_work(&mut self) -> Option<Work> {
+        let exact = self.exact.as_mut().and_then(ExactRun::next_task).map(|task| Work::Exact(Box::new(task)));
+        exact.or_else(|| Some(Work::Paths(self.run.as_mut()?.next_task()?)))
+    }
+
+    pub(super) fn absorb(&mut self, shared: &Shared, found: Found) {
+        match (found, &mut self.run, &mut self.exact) {
+            (Found::Paths(outcome), Some(run), _) => run.absorb(outcome),
+            (Found::Exact(outcome), _, Some(exact)) => exact.absorb(*outcome),
+            _ => {}
+        }
+        while let Some(run) = self.run.take_if(|run| run.is_done()) {
+            self.end_round(shared, run);
+        }
+    }
+
+    fn is_steady(&self) -> Option<bool> {
+        self.theory().map(Theory::has_constant_steps)
+    }
+
+    fn start(&mut self, shared: &Shared, settings: Settings) {
+        let Some((scenario, theory)) = &self.model else { return };
+        (self.steps, self.paths) = (settings.steps, settings.paths);
+        (self.run, self.withheld) = split(Some(Run::new(theory, settings)));
+        let cost = self.run.as_ref().map_or(1.0, Run::cost);
+        self.step_cost = cost / (self.steps as f64 * self.paths.max(8) as f64);
+        self.allowance =
+            scenario.run.paths.map_or(shared.budget, |paths| cost * paths as f64 / self.paths as f64);
+    }
+
+    fn end_round(&mut self, shared: &Shared, mut run: Run) {
+        self.found = Some((run.results(), self.steps));
+        self.rounds += 1;
+        match self.next_round(shared) {
+            Some(Round::Longer(steps)) => {
+                self.lengthenings += 1;
+                self.start(shared, Settings { steps, paths: self.paths.min(FIRST_PATHS), ..run.settings() });
+            }
+            Some(Round::Wider(paths)) => {
+                self.paths = paths;
+                run.set_paths(paths);
+                self.run = Some(run);
+            }
+            None => self.imprecise = shared.scenario.run.paths.is_none() && self.shortfall(shared) > 1.0,
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! What a point does after a round: run longer, add paths, or rest.
+
+use super::{Point, Shared};
+use crate::scenario::limits;
+
+/// The paths of a first round: enough for a rough standard error.
+pub(super) const FIRST_PATHS: u64 = 32;
+/// A round has at most this many times the paths of the one before, whose standard error may be off.
+const GROWTH: u64 = 8;
+/// A point that has not settled starts again this many times as long, at most so often.
+const LENGTHENING: u64 = 4;
+const MAX_LENGTHENINGS: u32 = 3;
+/// Settling comes before precision: for its first paths a point may spend this many times its budget.
+const OVERDRAFT: f64 = 16.0;
+
+pub(super) enum Round {
+    /// A fresh run of so many steps.
+    Longer(u64),
+    /// The same run with so many paths.
+    Wider(u64),
+}
+
+impl Point {
+    /// The round to follow the finished one, if any.
+    pub(super) fn next_round(&self, shared: &Shared) -> Option<Round> {
+        let run = &self.scenario()?.run;
+        let unsettled = self.settled() == Some(false);
+        if unsettled && !self.has_diverged() && run.steps.is_none() && self.lengthenings < MAX_LENGTHENINGS {
+            let longer = (LENGTHENING * self.steps).min(self.affordable_steps(shared));
+            if longer >= 2 * self.steps {
+                return Some(Round::Longer(longer));
+            }
+        }
+        let wanted = match run.paths {
+            Some(paths) => paths,
+            // More paths cannot mend either.
+            None if unsettled || self.has_diverged() => return None,
+            None => {
+                let shortfall = self.shortfall(shared);
+                let needed =
+                    (self.paths as f64 * shortfall * shortfall).min(limits::PATHS as f64).ceil() as u64;
+                let affordable =
+                    ((shared.budget / (self.step_cost * self.steps as f64)) as u64).clamp(1, limits::PATHS);
+                needed.next_power_of_two().min(1 << affordable.ilog2())
+            }
+        };
+        (wanted > self.paths).then(|| Round::Wider(wanted.min(GROWTH * self.paths)))
+    }
+
+    /// The longest first round that the budget allows.
+    pub(super) fn affordable_steps(&self, shared: &Shared) -> u64 {
+        ((OVERDRAFT * shared.budget / (self.step_cost * FIRST_PATHS as f64)) as u64).clamp(1, limits::STEPS)
+    }
+
+    /// The factor by which the worst standard error is above the wanted precision.
+    pub(super) fn shortfall(&self, shared: &Shared) -> f64 {
+        let of = |&moment: &super::Moment| {
+            let estimate = moment.of(self.moments()?, self.theory()?.model.fast)?;
+            let floor = if moment.is_bias() { self.relaxation.residue(self.steps) } else { 0.0 };
+            let se = estimate.se.filter(|&se| se > floor)?;
+            Some(se / (shared.scenario.run.precision * estimate.value))
+        };
+        shared.needs.swept.iter().filter_map(of).fold(0.0, f64::max)
+    }
+}

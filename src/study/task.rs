@@ -1,0 +1,53 @@
+//! Work that can be done anywhere, and what it brings back.
+
+use serde::{Deserialize, Serialize};
+
+use crate::kernel::Backend;
+use crate::simulate::{PathsOutcome, PathsTask};
+use crate::theory::{ExactOutcome, ExactTask};
+
+/// A piece of a study. It holds all that it needs, and takes milliseconds.
+#[derive(Serialize, Deserialize)]
+pub struct Task {
+    pub(super) address: Address,
+    pub(super) work: Work,
+}
+
+/// What a [`Task`] brings back.
+#[derive(Serialize, Deserialize)]
+pub struct Outcome {
+    pub(super) address: Address,
+    pub(super) found: Found,
+}
+
+/// Where in the study an outcome belongs.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Address {
+    pub epoch: u32,
+    pub case: usize,
+    /// The point of the case's sweep, or none for the case itself.
+    pub point: Option<usize>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Work {
+    Paths(PathsTask),
+    Exact(Box<ExactTask>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Found {
+    Paths(PathsOutcome),
+    Exact(Box<ExactOutcome>),
+}
+
+impl Task {
+    /// Does the work.
+    pub fn run(self, backend: &mut dyn Backend) -> Outcome {
+        let found = match self.work {
+            Work::Paths(task) => Found::Paths(task.run(backend)),
+            Work::Exact(task) => Found::Exact(Box::new(task.run(backend))),
+        };
+        Outcome { address: self.address, found }
+    }
+}
