@@ -19,16 +19,17 @@ const NO_COMPILING =
 
 let loaded: Promise<Runtime> | undefined;
 
-/**
- * The page's one runtime, from the module's address or its bytes. Later calls give the same runtime.
- * It fails with a message that is meant for the reader.
- */
-export function loadRuntime(source: URL | BufferSource, workers = navigator.hardwareConcurrency || 2): Promise<Runtime> {
-  loaded ??= start(source, Math.min(workers, MAX_WORKERS));
+/** The runtime that all of a page's figures share: later calls give the same one. */
+export function loadRuntime(source: URL | BufferSource): Promise<Runtime> {
+  loaded ??= createRuntime(source);
   return loaded;
 }
 
-async function start(source: URL | BufferSource, workers: number): Promise<Runtime> {
+/** A runtime from the module's address or its bytes. It fails with a message that is meant for the reader. */
+export async function createRuntime(
+  source: URL | BufferSource,
+  workers = Math.min(navigator.hardwareConcurrency || 2, MAX_WORKERS),
+): Promise<Runtime> {
   if (typeof WebAssembly !== "object" || !WebAssembly.validate(new Uint8Array(SIMD_PROBE))) throw new Error(NO_SIMD);
   const script = URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
   const [module, first] = await Promise.all([compile(source), firstThread(script)]);
@@ -71,7 +72,7 @@ async function compile(source: URL | BufferSource): Promise<WebAssembly.Module> 
 }
 
 /** Fetched whole, not compiled as a stream, which works only on hosts that know the media type. */
-async function download(url: URL): Promise<ArrayBuffer> {
+export async function download(url: URL): Promise<ArrayBuffer> {
   const response = await fetch(url).catch(() => undefined);
   if (response?.ok) return response.arrayBuffer();
   const cause = response ? `status ${response.status}` : "from another origin or a sandbox, its host must allow CORS";

@@ -76,14 +76,14 @@ export class Coordinator {
     const alone = !Number.isFinite(queue);
     const task = this.nextTask((job) => alone || job.urgent);
     if (!task) return;
-    if (alone && this.soloMilliseconds > SOLO_MILLISECONDS) this.send({ type: "hire" });
     const started = performance.now();
     try {
-      task.done(this.wasm.run_task(task.bytes));
+      task.done(this.wasm.runTask(task.bytes));
     } catch (error) {
       task.failed(String(error));
     }
     this.soloMilliseconds += performance.now() - started;
+    if (alone && this.soloMilliseconds > SOLO_MILLISECONDS) this.send({ type: "hire" });
     this.wake();
   }
 

@@ -3,10 +3,13 @@
 import type { Study } from "#wasm";
 import type { Action, FromJob, Question, ToJob } from "./messages.ts";
 import type { Task } from "./pool.ts";
-import type { Goal, Problem, Snapshot, Status, Wasm } from "./types.ts";
+import { problemOf } from "./problem.ts";
+import type { Goal, Snapshot, Status, Wasm } from "./types.ts";
 
 /** The longest wait for something to draw. Until then the last figure stays, so that axes do not flash empty. */
 const FIRST_PICTURE_MILLISECONDS = 150;
+/** The longest wait for the rest of a rough picture that has begun. */
+const PARTIAL_PICTURE_MILLISECONDS = 25;
 const FRAME_MILLISECONDS = 16;
 const REFRESH_MILLISECONDS = 80;
 /** While the study runs flat out, it gets this many times as long as a snapshot takes to make and draw. */
@@ -46,7 +49,7 @@ export class Job {
 
   /** Whether somebody is looking at an old figure until this job has run a task. */
   get urgent(): boolean {
-    return this.goal === "panels" && this.news === "awaited" && this.study?.has_picture() === false;
+    return this.goal === "panels" && this.news === "awaited" && this.study?.picture() === 0;
   }
 
   receive(message: ToJob): void {
@@ -79,7 +82,7 @@ export class Job {
 
   /** The next task, whose outcome goes through `guard` into the study. */
   nextTask(guard: (action: () => void) => void): Task | undefined {
-    const bytes = this.visible && !this.rest ? this.study?.next_task() : undefined;
+    const bytes = this.visible && !this.rest ? this.study?.nextTask() : undefined;
     if (!bytes) return undefined;
     const generation = this.generation;
     const stale = () => generation !== this.generation;
@@ -95,14 +98,14 @@ export class Job {
   tick(): number {
     const study = this.study;
     if (!study) return Number.POSITIVE_INFINITY;
-    if (this.news === "none" && study.is_done() && !this.sentDone && !this.rest) this.news = "some";
+    if (this.news === "none" && study.isDone() && !this.sentDone && !this.rest) this.news = "some";
     const wait = this.untilSnapshot(study);
     if (wait > 0) return wait;
     this.sendSnapshot(study);
-    if (this.motion === "playing" && study.is_done() && !this.rest) {
-      study.play_on((performance.now() - this.playedAt) / 1000);
+    if (this.motion === "playing" && study.isDone() && !this.rest) {
+      study.playOn((performance.now() - this.playedAt) / 1000);
       this.playedAt = performance.now();
-      if (study.is_at_end()) this.motion = "free";
+      if (study.isAtEnd()) this.motion = "free";
       this.news = "some";
       return 0;
     }
@@ -118,15 +121,16 @@ export class Job {
         this.generation += 1;
       }
     } catch (thrown) {
-      if (thrown instanceof Error) throw thrown;
-      this.send({ type: "problem", revision: this.revision, problem: thrown as Problem, text });
+      const problem = problemOf(thrown);
+      if (!problem) throw thrown;
+      this.send({ type: "problem", revision: this.revision, problem, text });
       this.news = "some";
       return;
     }
     this.text = text;
     this.goal = goal;
     this.rest = null;
-    if (this.study.is_at_end()) this.motion = "free";
+    if (this.study.isAtEnd()) this.motion = "free";
     this.awaitNews();
   }
 
@@ -134,7 +138,7 @@ export class Job {
     const study = this.study;
     if (!study) return;
     const { step, steps } = study.status() as Status;
-    const interrupted = this.rest !== null && this.motion === "free" && !study.is_done();
+    const interrupted = this.rest !== null && this.motion === "free" && !study.isDone();
     this.rest = null;
     if (action === "stop") this.rest = "stopped";
     if (action === "reset") this.hold(study, 0);
@@ -152,8 +156,8 @@ export class Job {
   }
 
   private hold(study: Study, step: number): void {
-    if (!study.set_target(step)) this.generation += 1;
-    this.motion = study.is_at_end() ? "free" : "held";
+    study.setTarget(step);
+    this.motion = study.isAtEnd() ? "free" : "held";
   }
 
   private awaitNews(): void {
@@ -192,10 +196,11 @@ export class Job {
 
   private untilSnapshot(study: Study): number {
     const now = performance.now();
-    const settled = this.rest !== null || study.is_done();
+    const settled = this.rest !== null || study.isDone();
     if (this.news === "awaited") {
-      const ready = settled || !this.visible || (this.motion === "free" && study.has_picture());
-      return ready ? 0 : this.loadedAt + FIRST_PICTURE_MILLISECONDS - now;
+      const picture = this.motion === "free" ? study.picture() : 0;
+      if (settled || !this.visible || picture >= 1) return 0;
+      return this.loadedAt + (picture > 0 ? PARTIAL_PICTURE_MILLISECONDS : FIRST_PICTURE_MILLISECONDS) - now;
     }
     if (this.news === "none" || this.drawing || !this.visible) return Number.POSITIVE_INFINITY;
     if (settled) return this.motion === "playing" ? this.sentAt + FRAME_MILLISECONDS - now : 0;
@@ -220,14 +225,14 @@ export class Job {
     const heldAt = this.motion === "free" ? null : status.step;
     this.send({ type: "snapshot", revision: this.revision, snapshot, heldAt });
     this.news = "none";
-    this.sentDone = study.is_done();
+    this.sentDone = study.isDone();
     this.drawing = true;
     this.sentAt = performance.now();
     this.snapshotMilliseconds = this.sentAt - started;
   }
 
   private state(study: Study): Snapshot["state"] {
-    if (!study.is_done()) return this.rest ?? "running";
+    if (!study.isDone()) return this.rest ?? "running";
     return this.motion === "free" ? "done" : (this.rest ?? (this.motion === "held" ? "paused" : "running"));
   }
 

@@ -96,6 +96,7 @@ export class LiveSession implements Session {
     this.closed = true;
     this.refuseAll("The session was closed.");
     this.line.hangUp();
+    this.options.onClose?.();
   }
 
   receive(message: FromJob): void {

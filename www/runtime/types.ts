@@ -24,8 +24,8 @@ export interface Notice {
   text: string;
 }
 
-/** What a study computes: what its panels draw, or one of the three reports. */
-export type Goal = "panels" | "simulate" | "sweep" | "theory";
+/** What a study computes: what its panels draw, or one of the reports. */
+export type Goal = "panels" | "simulate" | "sweep" | "exact-sweep" | "theory";
 
 /** How far a study has come. */
 export interface Status {
@@ -63,6 +63,8 @@ export interface SessionOptions {
   onProblem(problem: Problem, text: string): void;
   /** True while a text has taken long to give its first picture, so that the page can offer `stop`. */
   onBusy?(busy: boolean): void;
+  /** The session has ended, by its own `close` or by the runtime's. */
+  onClose?(): void;
   /** `panels` by default. */
   goal?: Goal;
   /** Holds each loaded text at step 0 until it is told to move. */

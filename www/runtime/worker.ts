@@ -29,7 +29,7 @@ function work(port: MessagePort): void {
     const [id, bytes] = next;
     queue.delete(id);
     try {
-      const outcome = wasm.run_task(bytes);
+      const outcome = wasm.runTask(bytes);
       send({ type: "done", id, outcome }, [outcome.buffer as ArrayBuffer]);
     } catch (error) {
       queue.clear();

@@ -1,0 +1,18 @@
+/** The API's entry in browsers. */
+
+import { createRuntime, download } from "../runtime/browser.ts";
+import { checkThreads, type StartOptions, Twoscale } from "./twoscale.ts";
+
+export * from "./index.ts";
+
+export interface BrowserOptions extends StartOptions {
+  /** The folder of the built site, with a final slash. By default, the one that this script came from. */
+  site?: URL | string;
+}
+
+/** Loads the module and starts the workers. */
+export async function start({ threads, site = import.meta.url }: BrowserOptions = {}): Promise<Twoscale> {
+  const file = (name: string) => new URL(name, new URL(site, document.baseURI));
+  const runtime = await createRuntime(file("twoscale.wasm"), checkThreads(threads));
+  return new Twoscale(runtime, async (name) => new Uint8Array(await download(file(name))));
+}

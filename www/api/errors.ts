@@ -1,0 +1,20 @@
+/** How the API tells bad input from any other failure. */
+
+import type { Problem } from "../runtime/types.ts";
+
+/** The input is at fault: the message gives the place, the cause and the way out. */
+export class InputError extends Error {
+  override name = "InputError";
+  /** For a bad scenario: its `path`, `line` and so on. */
+  readonly detail: unknown;
+
+  constructor(message: string, detail?: unknown) {
+    super(message);
+    this.detail = detail;
+  }
+}
+
+/** A problem without a detail is a crash, not the input's fault. */
+export function errorOf({ text, detail }: Problem): Error {
+  return detail === undefined ? new Error(text) : new InputError(text, detail);
+}

@@ -1,0 +1,16 @@
+/** The API's entry in Node. */
+
+import { readFile } from "node:fs/promises";
+import { createRuntime } from "../runtime/node.ts";
+import { checkThreads, type StartOptions, Twoscale } from "./twoscale.ts";
+
+export * from "./index.ts";
+
+/** The built site, which the package holds. */
+export const site = new URL("../dist/", import.meta.url);
+
+/** Loads the module. Threads start once there is work for them, and never keep the process alive. */
+export async function start({ threads }: StartOptions = {}): Promise<Twoscale> {
+  const runtime = createRuntime(new URL("twoscale.wasm", site), checkThreads(threads));
+  return new Twoscale(runtime, (name) => readFile(new URL(name, site)));
+}
