@@ -41,7 +41,11 @@ export class Driver {
       return await new Promise((resolve, fail) => {
         const snapshot = (snapshot: Snapshot) => {
           try {
-            onProgress?.({ share: snapshot.progress, secondsLeft: snapshot.secondsLeft, cost: snapshot.cost });
+            onProgress?.({
+              share: snapshot.progress,
+              secondsLeft: snapshot.secondsLeft,
+              cost: snapshot.cost,
+            });
           } catch (error) {
             fail(error);
           }

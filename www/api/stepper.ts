@@ -22,7 +22,8 @@ export class Stepper {
 
   /** Moves every path `count` steps on, but not past the last, and resolves to the step reached. An abort closes the run. */
   async advance(count = 1, watching: Watching = {}): Promise<number> {
-    if (!Number.isInteger(count) || count < 0) throw new InputError(`advance: ${count} is not a whole number of steps.`);
+    if (!Number.isInteger(count) || count < 0)
+      throw new InputError(`advance: ${count} is not a whole number of steps.`);
     return this.#move((session) => session.step(count), watching);
   }
 
@@ -54,7 +55,9 @@ export class Stepper {
   }
 
   #enqueue<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(() => (this.#closed ? Promise.reject(new Error("The run was closed.")) : work()));
+    const result = this.#queue.then(() =>
+      this.#closed ? Promise.reject(new Error("The run was closed.")) : work(),
+    );
     this.#queue = result.catch(() => undefined);
     return result;
   }

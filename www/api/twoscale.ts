@@ -113,12 +113,14 @@ export class Twoscale {
   async figure(source: Source, options: FigureOptions = {}): Promise<string> {
     const { format = "svg", theme, base } = options;
     const { wasm } = this.#runtime;
-    if (!FIGURE_FORMATS.includes(format)) throw new InputError(`format: choose from ${FIGURE_FORMATS.join(", ")}.`);
+    if (!FIGURE_FORMATS.includes(format))
+      throw new InputError(`format: choose from ${FIGURE_FORMATS.join(", ")}.`);
     if (![undefined, "light", "dark"].includes(theme)) throw new InputError("theme: choose light or dark.");
     const text = this.scenario(source, options);
     refusing(() => new wasm.Study(text, "model").free());
     const link = this.#linkIfAny(text, base);
-    if (format === "html") return this.#page(theme ? wasm.set(text, "view.theme", theme) : text, base && link);
+    if (format === "html")
+      return this.#page(theme ? wasm.set(text, "view.theme", theme) : text, base && link);
 
     const driver = this.#open("panels");
     const { figures, notices } = await driver.settle((session) => session.load(text), options);
@@ -181,7 +183,8 @@ export function isName(source: string): boolean {
 }
 
 export function checkThreads(threads: number | undefined): number | undefined {
-  if (threads === undefined || (Number.isInteger(threads) && threads >= 1 && threads <= MAX_THREADS)) return threads;
+  if (threads === undefined || (Number.isInteger(threads) && threads >= 1 && threads <= MAX_THREADS))
+    return threads;
   throw new InputError(`threads: give a whole number from 1 to ${MAX_THREADS}.`);
 }
 

@@ -13,7 +13,8 @@ const MAX_BYTES = 16 << 20;
 export async function readText(file: string): Promise<string> {
   const stream = createReadStream(file, { end: MAX_BYTES, ...(file === "-" && { fd: 0 }) });
   const bytes = await buffer(stream).catch((error) => refuse(`cannot read ${file}`, error));
-  if (bytes.length > MAX_BYTES) throw new InputError(`${file} is over 16 MB, far past the limit on a scenario.`);
+  if (bytes.length > MAX_BYTES)
+    throw new InputError(`${file} is over 16 MB, far past the limit on a scenario.`);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
@@ -26,7 +27,9 @@ export function copySite(site: string, folder: string, force: boolean): void {
   try {
     const clashes = readdirSync(site, { recursive: true, encoding: "utf8" }).filter((name) => {
       const [ours, theirs] = [join(site, name), join(folder, name)];
-      return statSync(ours).isFile() && existsSync(theirs) && !readFileSync(ours).equals(readFileSync(theirs));
+      return (
+        statSync(ours).isFile() && existsSync(theirs) && !readFileSync(ours).equals(readFileSync(theirs))
+      );
     });
     if (clashes.length > 0 && !force) {
       throw new InputError(

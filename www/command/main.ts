@@ -56,7 +56,10 @@ const COMMANDS: Record<string, Command> = {
   figure: onScenario(["output", "base", "theme"], writeFigure),
   link: onScenario(["base"], async (twoscale, text, { base }) => twoscale.link(text, { base })),
   scenario: onScenario([], async (_, text) => text.trimEnd()),
-  gallery: { options: [], run: async () => contents.map(({ id, title }) => `${id.padEnd(20)}${title}`).join("\n") },
+  gallery: {
+    options: [],
+    run: async () => contents.map(({ id, title }) => `${id.padEnd(20)}${title}`).join("\n"),
+  },
 };
 
 function parse(args: string[]) {
@@ -73,7 +76,9 @@ async function main(args: string[]): Promise<string> {
   if (values.version) return TWOSCALE_VERSION;
   if (values.help || name === undefined || name === "help") return HELP.trimEnd();
   if (!Object.hasOwn(COMMANDS, name)) {
-    throw new InputError(`there is no command ${name}. The commands are ${Object.keys(COMMANDS).join(", ")}.`);
+    throw new InputError(
+      `there is no command ${name}. The commands are ${Object.keys(COMMANDS).join(", ")}.`,
+    );
   }
   const command = COMMANDS[name];
   const foreign = Object.keys(values).find((option) => !command.options.includes(option as keyof Options));
@@ -107,7 +112,9 @@ function onScenario(
 
 function reporting(kind: "theory" | "simulate" | "sweep", options: Command["options"]): Command {
   return onScenario(options, async (twoscale, text, { curves, exact }) => {
-    const report = await withProgress<unknown>((onProgress) => twoscale[kind](text, { curves, exact, onProgress }));
+    const report = await withProgress<unknown>((onProgress) =>
+      twoscale[kind](text, { curves, exact, onProgress }),
+    );
     return JSON.stringify(report, null, 2);
   });
 }
@@ -118,8 +125,14 @@ async function readSource(source: string): Promise<string> {
   throw new InputError(`${source} is not a file, a gallery id or a link. For the ids, run twoscale gallery.`);
 }
 
-async function writeFigure(twoscale: Twoscale, text: string, { output, base, theme }: Options): Promise<string> {
-  const format = extname(output ?? "").slice(1).toLowerCase() as FigureFormat;
+async function writeFigure(
+  twoscale: Twoscale,
+  text: string,
+  { output, base, theme }: Options,
+): Promise<string> {
+  const format = extname(output ?? "")
+    .slice(1)
+    .toLowerCase() as FigureFormat;
   if (!output || !FIGURE_FORMATS.includes(format)) {
     throw new InputError(`figure needs -o FILE, where FILE ends in .${FIGURE_FORMATS.join(", .")}.`);
   }
@@ -156,7 +169,8 @@ function assignment(text: string): [string, string] {
 }
 
 function wholeNumber(option: string, text: string | undefined): number | undefined {
-  if (text !== undefined && !/^\d+$/.test(text)) throw new InputError(`--${option}: ${text} is not a whole number.`);
+  if (text !== undefined && !/^\d+$/.test(text))
+    throw new InputError(`--${option}: ${text} is not a whole number.`);
   return text === undefined ? undefined : Number(text);
 }
 

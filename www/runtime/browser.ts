@@ -8,7 +8,10 @@ import type { Runtime } from "./types.ts";
 const MAX_WORKERS = 16;
 
 /** A module whose one function returns `i8x16.popcnt(i8x16.splat(0))`. */
-const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 10, 1, 8, 0, 65, 0, 253, 15, 253, 98, 11];
+const SIMD_PROBE = [
+  0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 10, 1, 8, 0, 65, 0, 253, 15, 253, 98,
+  11,
+];
 
 const NO_SIMD =
   "This browser lacks WebAssembly SIMD, which twoscale needs. Chrome 91, Firefox 89, Safari 16.4 and later versions have it.";
@@ -30,7 +33,8 @@ export async function createRuntime(
   source: URL | BufferSource,
   workers = Math.min(navigator.hardwareConcurrency || 2, MAX_WORKERS),
 ): Promise<Runtime> {
-  if (typeof WebAssembly !== "object" || !WebAssembly.validate(new Uint8Array(SIMD_PROBE))) throw new Error(NO_SIMD);
+  if (typeof WebAssembly !== "object" || !WebAssembly.validate(new Uint8Array(SIMD_PROBE)))
+    throw new Error(NO_SIMD);
   const script = URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
   const [module, first] = await Promise.all([compile(source), firstThread(script)]);
   await wasm.default({ module_or_path: module });
@@ -75,7 +79,9 @@ async function compile(source: URL | BufferSource): Promise<WebAssembly.Module> 
 export async function download(url: URL): Promise<ArrayBuffer> {
   const response = await fetch(url).catch(() => undefined);
   if (response?.ok) return response.arrayBuffer();
-  const cause = response ? `status ${response.status}` : "from another origin or a sandbox, its host must allow CORS";
+  const cause = response
+    ? `status ${response.status}`
+    : "from another origin or a sandbox, its host must allow CORS";
   throw new Error(`twoscale could not load ${url.href} (${cause}).`);
 }
 

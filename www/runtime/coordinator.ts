@@ -34,7 +34,9 @@ export class Coordinator {
     if (message.type === "lost") this.pool.lose(message.worker, "a worker died");
     if (message.type === "job") {
       const { session } = message;
-      const job = this.jobs.get(session) ?? new Job(this.wasm, (message) => this.send({ type: "job", session, message }));
+      const job =
+        this.jobs.get(session) ??
+        new Job(this.wasm, (message) => this.send({ type: "job", session, message }));
       this.jobs.set(session, job);
       this.guard(session, () => job.receive(message.message));
       if (message.message.type === "close") this.jobs.delete(session);
@@ -45,7 +47,8 @@ export class Coordinator {
 
   /** Ends all work, for a coordinator that has no thread of its own to end. */
   close(): void {
-    for (const session of [...this.jobs.keys()]) this.receive({ type: "job", session, message: { type: "close" } });
+    for (const session of [...this.jobs.keys()])
+      this.receive({ type: "job", session, message: { type: "close" } });
     this.pool.close();
   }
 
@@ -63,7 +66,8 @@ export class Coordinator {
     this.runHere();
     while (this.pool.dispatch());
     let wait = Number.POSITIVE_INFINITY;
-    for (const [session, job] of [...this.jobs]) wait = Math.min(wait, this.guard(session, () => job.tick()) ?? wait);
+    for (const [session, job] of [...this.jobs])
+      wait = Math.min(wait, this.guard(session, () => job.tick()) ?? wait);
     clearTimeout(this.alarm);
     if (wait <= 0) this.wake();
     else if (Number.isFinite(wait)) this.alarm = setTimeout(() => this.wake(), wait);
@@ -89,7 +93,10 @@ export class Coordinator {
 
   private nextTask(eligible: (job: Job) => boolean): Task | undefined {
     for (const [session, job] of [...this.jobs]) {
-      const task = this.guard(session, () => eligible(job) && job.nextTask((action) => this.guard(session, action)));
+      const task = this.guard(
+        session,
+        () => eligible(job) && job.nextTask((action) => this.guard(session, action)),
+      );
       if (task) {
         this.jobs.delete(session);
         this.jobs.set(session, job);

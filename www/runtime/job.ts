@@ -142,7 +142,8 @@ export class Job {
     this.rest = null;
     if (action === "stop") this.rest = "stopped";
     if (action === "reset") this.hold(study, 0);
-    if (action === "step") this.hold(study, (this.motion === "free" && this.goal === "panels" ? 0 : step) + count);
+    if (action === "step")
+      this.hold(study, (this.motion === "free" && this.goal === "panels" ? 0 : step) + count);
     if (action === "finish") this.hold(study, steps);
     if (action === "pause") {
       if (this.motion === "free") this.rest = "paused";
@@ -168,7 +169,10 @@ export class Job {
 
   private restartClock(): void {
     this.playedAt = performance.now();
-    this.pace = { since: this.playedAt, progress: (this.study?.status() as Status | undefined)?.progress ?? 0 };
+    this.pace = {
+      since: this.playedAt,
+      progress: (this.study?.status() as Status | undefined)?.progress ?? 0,
+    };
   }
 
   private absorb(outcome: Uint8Array): void {

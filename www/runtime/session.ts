@@ -179,9 +179,11 @@ export class LiveSession implements Session {
 
   private act(action: Action, count = 0): void {
     if (this.closed || this.text === undefined) return;
-    const resumed = !this.attached && action === "play" && this.last?.state !== "done" && this.heldAt === null;
+    const resumed =
+      !this.attached && action === "play" && this.last?.state !== "done" && this.heldAt === null;
     this.attach();
-    if (!resumed && (this.last || this.waiting)) this.line.send({ type: "act", revision: ++this.revision, action, count });
+    if (!resumed && (this.last || this.waiting))
+      this.line.send({ type: "act", revision: ++this.revision, action, count });
   }
 
   private ask(question: Question): Promise<Payload> {
