@@ -1,0 +1,69 @@
+//! h(y), in closed form and by Newton's method.
+
+use twoscale::simulate::Settings;
+
+use super::{plain, simulate, theory};
+
+fn model(f: &str, x0: &str) -> twoscale::theory::Theory {
+    theory(&format!("[model]\nf = {f}\ng = 'y - 2'\nx0 = {x0}\ny0 = 1\n[steps]\nalpha = 0.1\nbeta = 0.01"))
+}
+
+#[test]
+fn h_is_found_from_far_starts_and_flat_slopes() {
+    let cases = [
+        ("'(2 + y)*x - 1'", 0.25, true),
+        ("'x + x^3 - y'", 1.0, false),
+        ("'x^3 - 4y'", 2.0, false),
+        ("'tanh(x - y)'", 2.0, false),
+        ("'log(x) - y'", libm::exp(2.0), false),
+        ("'x - y + abs(x)/2'", 4.0 / 3.0, false),
+    ];
+    for (f, root, closed) in cases {
+        let theory = model(f, "1");
+        assert_eq!(theory.model.tracking.as_ref().unwrap().closed_form.is_some(), closed, "{f}");
+        for guess in [-30.0, 0.0, 0.5, 9.0, 1e3] {
+            let found =
+                theory.model.tracked(&[2.0], &[guess]).unwrap_or_else(|| panic!("{f} from {guess}"))[0];
+            assert!((found - root).abs() < 1e-7 * (1.0 + guess.abs()), "{f} from {guess}: {found}");
+        }
+    }
+}
+
+#[test]
+fn vectors_are_solved_with_pivots_and_with_a_frozen_slope() {
+    let swapped = model("['x2 - y', 'y*x1 - x2 + 1']", "[0, 0]");
+    assert_eq!(swapped.model.tracked(&[4.0], &[9.0, 9.0]).unwrap(), [0.75, 4.0]);
+    let wide = model("'x + tanh(x - y)/3 - y'", "[0, 0, 0, 0, 0, 0, 0, 0]");
+    assert!(wide.model.tracked(&[0.5], &[3.0; 8]).unwrap().iter().all(|x| (x - 0.5).abs() < 1e-7));
+}
+
+#[test]
+fn no_h_and_several_are_reported() {
+    for f in ["'y'", "'x^2 + 1'"] {
+        let theory = model(f, "0");
+        assert!(theory.model.tracking.as_ref().unwrap_err().0.contains("h(y)"), "{f}");
+        assert_eq!(simulate(&theory, plain(3, 1)).latest().unwrap().moments.mse_x, None);
+    }
+    assert!(
+        model("'x^3 - y*x'", "1")
+            .model
+            .tracking
+            .as_ref()
+            .unwrap()
+            .note
+            .as_ref()
+            .unwrap()
+            .contains("not unique")
+    );
+}
+
+#[test]
+fn a_thinned_tracking_error_has_the_mean_of_the_whole_tail() {
+    // Both have h(y) = y and the same paths, but only the first is seen to be affine.
+    let [whole, thinned] = ["x - y + u", "max(x - y, -100) + u"].map(|f| {
+        let theory = theory(&super::LAMBERT.replace("x - y + u", f));
+        simulate(&theory, Settings { seed: 5, ..plain(8000, 128) }).tail.unwrap().moments
+    });
+    assert_ne!(whole.mse_x, thinned.mse_x);
+    super::assert_covers(thinned.mse_x.unwrap(), whole.mse_x.unwrap().value);
+}
