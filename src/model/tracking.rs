@@ -163,6 +163,7 @@ fn iteration(
     // Where the slope vanishes, Newton's step is endless or undefined: follow the flow instead.
     let [length, place, error] = [newton, &root, &tried].map(|vector| graph.dot(vector, vector));
     let scale = graph.with(Op::Add, place, 1.0);
+    let error = graph.min(error, scale);
     let longest = graph.with(Op::Mul, scale, 1e12);
     let usable = graph.less(length, longest);
     let [relative, floor] =

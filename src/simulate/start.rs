@@ -42,5 +42,7 @@ fn first_law(graph: &mut Graph, model: &Model, source: &Source) -> Vec<Node> {
         return graph.parameters(&vec![1.0 / count as f64; count]);
     };
 
-    graph.parameters(&at_centre)
+    let varies = model.spread > 0.0 && source.is_controlled(graph);
+    let own = if varies { source.stationary_nodes(graph).ok() } else { None };
+    own.unwrap_or_else(|| graph.parameters(&at_centre))
 }

@@ -77,8 +77,8 @@ fn the_shadow_is_dropped_where_it_does_not_help() {
 #[test]
 fn extrapolation_raises_the_order_of_the_bias() {
     let (mut steps, mut plain_bias, mut extrapolated) = (Vec::new(), Vec::new(), Vec::new());
-    for alpha in [0.04, 0.08, 0.16] {
-        let settings = Settings { steps: 8000, paths: 256, extrapolate: true, ..Settings::default() };
+    for alpha in [0.02, 0.04, 0.08] {
+        let settings = Settings { steps: 20_000, paths: 256, extrapolate: true, ..Settings::default() };
         let moments = simulate(&theory(&squares(0.0, alpha)), settings).tail.unwrap().moments;
         let combined = moments.extrapolated_bias.unwrap()[1];
         assert_covers(combined, 2.0 * stationary_square(alpha) - stationary_square(2.0 * alpha));

@@ -133,5 +133,14 @@ fn the_random_streams_are_pinned() {
         [[noise]]\nnormal = { w = 2 }\n[steps]\nalpha = 0.125\nbeta = 0";
     let results = simulate(&theory(text), Settings { seed: 42, curves: true, ..plain(20, 3) });
     let ends: Vec<f64> = results.trace.paths[2].iter().map(|coordinate| coordinate[20]).collect();
-    assert_eq!(ends, [0.0; 5]);
+    assert_eq!(
+        ends,
+        [
+            1.211760569911622,
+            1.8141144984712847,
+            2.6507097226099194,
+            0.24877901561195997,
+            -0.21954725926533264
+        ]
+    );
 }
