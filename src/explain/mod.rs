@@ -1,6 +1,68 @@
 //! What stands beside a figure, as plain data: the typeset recursion, the sliders, the lesson with its
 //! live numbers, the worked step, and the theory sheet.
+//!
+//! Mathematics leaves here as MathML in which every piece of a user's text is escaped. All else is text.
 
+mod constant;
+mod decaying;
+mod layout;
+mod lesson;
+mod notation;
+mod printed;
+mod prose;
+mod recursion;
 mod sheet;
+mod slider;
+mod step;
 
+use serde::Serialize;
+
+pub use lesson::LessonText;
+pub use notation::typeset;
+pub use printed::{Line, PrintedSection, sheet};
+pub use prose::{Prose, Run, prose};
+pub use recursion::Update;
 pub use sheet::{Item, Section, Verdict};
+pub use slider::{Control, slider_stops, slider_text};
+pub use step::StepText;
+
+use crate::scenario::Theme;
+use crate::study::Study;
+
+/// All that the page shows of a study besides its figures and its theory sheet.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Explanation {
+    /// The scenario's title.
+    pub title: String,
+    /// The colours that it asks for.
+    pub theme: Theme,
+    /// The lines of the recursion.
+    pub updates: Vec<Update>,
+    /// The step sizes and the noise.
+    pub facts: Vec<Prose>,
+    /// The sliders.
+    pub sliders: Vec<Control>,
+    /// The kind of each panel.
+    pub panels: Vec<&'static str>,
+    /// The lesson, if the scenario has one.
+    pub lesson: Option<LessonText>,
+    /// The last update with its numbers filled in, while the study is held.
+    pub step: Option<StepText>,
+}
+
+impl Explanation {
+    /// The explanation of `study` as far as it has come.
+    pub fn of(study: &Study) -> Self {
+        let scenario = &study.scenario;
+        Self {
+            title: scenario.title.clone(),
+            theme: scenario.theme,
+            updates: recursion::updates(scenario),
+            facts: recursion::facts(scenario),
+            sliders: scenario.sliders.iter().map(slider::control).collect(),
+            panels: scenario.panels.iter().map(|panel| panel.kind.name()).collect(),
+            lesson: lesson::lesson(study),
+            step: step::last_step(study),
+        }
+    }
+}

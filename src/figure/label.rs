@@ -48,7 +48,7 @@ fn greek_letter(name: &str) -> Option<char> {
 }
 
 /// Whether `mark` is an accent that belongs to the character before it.
-pub(super) fn is_accent(mark: char) -> bool {
+pub(crate) fn is_accent(mark: char) -> bool {
     ('\u{300}'..='\u{36f}').contains(&mark)
 }
 

@@ -25,7 +25,7 @@ mod resolve;
 mod syntax;
 mod tokens;
 mod typeset;
-mod unicode;
+pub(crate) mod unicode;
 
 pub use error::{FormulaError, Span};
 pub use function::Function;

@@ -24,7 +24,7 @@ fn translate([from, to]: [&str; 2], character: char) -> Option<char> {
 }
 
 /// The name of a Greek letter.
-pub(super) fn greek_name(letter: char) -> Option<&'static str> {
+pub(crate) fn greek_name(letter: char) -> Option<&'static str> {
     if letter.is_ascii() {
         return None;
     }
@@ -32,17 +32,17 @@ pub(super) fn greek_name(letter: char) -> Option<&'static str> {
 }
 
 /// The Greek letter of a name.
-pub(super) fn greek_letter(name: &str) -> Option<char> {
+pub(crate) fn greek_letter(name: &str) -> Option<char> {
     GREEK_LETTERS.chars().nth(GREEK_NAMES.split(' ').position(|known| known == name)?)
 }
 
 /// The character that a raised one stands for.
-pub(super) fn superscript(character: char) -> Option<char> {
+pub(crate) fn superscript(character: char) -> Option<char> {
     translate(SUPERSCRIPTS, character)
 }
 
 /// The character that a lowered one stands for.
-pub(super) fn subscript(character: char) -> Option<char> {
+pub(crate) fn subscript(character: char) -> Option<char> {
     translate(SUBSCRIPTS, character)
 }
 

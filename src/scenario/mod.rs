@@ -22,6 +22,7 @@ use std::rc::Rc;
 pub(crate) use chances::Chances;
 pub use edit::{edit, set, to_text};
 pub use problem::{Fix, Problem};
+pub(crate) use read::is_iterate;
 pub use settings::{Param, RunSettings, Schedule, SweepAxis, TheorySettings, Variant};
 pub use system::{Algorithm, Array, Chance, Formula, Mdp, Noise, Region, Start, System, Transition};
 pub use toml::document;

@@ -102,6 +102,10 @@ export class FigureView {
     ];
   }
 
+  get state(): FigureState {
+    return this.#state;
+  }
+
   get explanation(): Explanation | undefined {
     return this.snapshot?.explanation as Explanation | undefined;
   }

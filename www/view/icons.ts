@@ -22,6 +22,7 @@ const PATHS = {
   next: "M6 3l5 5-5 5",
   close: "M3.5 3.5l9 9M12.5 3.5l-9 9",
   check: "M3 8.5l3.2 3.2L13 4.5",
+  plus: "M3.5 8h9M8 3.5v9",
   dash: "M4 8h8",
   copy: "M5.5 5.5h8v8h-8zM10.5 3V2.5h-8v8H3",
 };

@@ -25,11 +25,20 @@ export const problemDetail = (problem: Problem | null) => problem?.detail as Pro
 export function problemView(problem: Problem, store: Store, wasm: Wasm, atPlace = false): HTMLElement {
   const detail = problemDetail(problem);
   const fixes = (detail?.fixes ?? []).map(({ label, path, value }) => {
-    const onclick = () => store.set(wasm.edit(store.text, path, value));
+    const onclick = () => store.set(mended(store.text, path, value, wasm));
     return h("button", { type: "button", class: "button", onclick }, label);
   });
   const message = h("p", {}, atPlace && detail ? detail.message : problem.text);
   return h("div", { class: "problem" }, message, detail && quote(detail, store, wasm), ...fixes);
+}
+
+/** A fix that makes a new param also shows its slider, where the text lists the sliders to show. */
+function mended(text: string, path: string, value: unknown, wasm: Wasm): string {
+  const name = /^params\.([^.]+)$/.exec(path)?.[1];
+  const listed: unknown = wasm.fieldAt(text, "view.sliders");
+  const edited = wasm.edit(text, path, value);
+  const isNew = name !== undefined && wasm.fieldAt(text, path) === undefined;
+  return isNew && Array.isArray(listed) ? wasm.edit(edited, "view.sliders", [...listed, name]) : edited;
 }
 
 /** The value at `path` of the store's text if it is a formula or a number, as text. */

@@ -94,12 +94,11 @@ class SliderRow {
   }
 
   #typed(): void {
-    let value: number;
-    try {
-      value = this.#wasm.readNumber(this.#field.value);
-    } catch (error) {
+    const value = this.#wasm.numberValue(this.#field.value);
+    if (value === undefined) {
+      const { message } = this.#wasm.readNumber(this.#field.value) as { message?: string };
       this.#field.setAttribute("aria-invalid", "true");
-      this.#message.textContent = (error as Error).message;
+      this.#message.textContent = message ?? "This is not a finite number. Type one such as 0.05, 1e-3 or 1/3.";
       return;
     }
     this.#setField(this.#wasm.sliderText(value));

@@ -22,7 +22,7 @@ pub(super) const SECTIONS: [&str; 15] = [
 ];
 
 /// Whether a name is x, y or one of their components.
-pub(super) fn is_iterate(name: &str) -> bool {
+pub(crate) fn is_iterate(name: &str) -> bool {
     name.strip_prefix(['x', 'y']).is_some_and(|index| index.bytes().all(|digit| digit.is_ascii_digit()))
 }
 

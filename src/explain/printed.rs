@@ -1,0 +1,159 @@
+//! The whole theory sheet of a study, typeset for the page and for LaTeX.
+
+use serde::Serialize;
+
+use super::layout::shortened;
+use super::notation::typeset;
+use super::prose::{Prose, prose};
+use super::{Item, Section, Verdict};
+use crate::figure::export::tex_label;
+use crate::formula::{Expr, latex, mathml};
+use crate::study::Study;
+use crate::theory::Theory;
+
+/// The page shows this many rows and columns of a matrix. The LaTeX has them all.
+const MAX_SHOWN: usize = 8;
+
+/// A typeset section of the sheet.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct PrintedSection {
+    /// Its heading.
+    pub title: Prose,
+    /// Where it comes from.
+    pub source: String,
+    /// Its lines.
+    pub lines: Vec<Line>,
+    /// All of it as LaTeX, which needs amsmath.
+    pub latex: String,
+}
+
+/// A typeset [`Item`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Line {
+    /// `check`, `value`, `withheld` or `note`.
+    pub kind: &'static str,
+    /// Whether a checked assumption holds.
+    pub verdict: Option<Verdict>,
+    /// A value's equation, as MathML. Otherwise empty.
+    pub mathml: String,
+    /// The assumption, the value's meaning, the reason or the remark.
+    pub text: Prose,
+    /// The number that decides an assumption. Otherwise empty.
+    pub detail: Prose,
+}
+
+/// The assumptions and results of the study's first case.
+pub fn sheet(study: &Study) -> Vec<PrintedSection> {
+    let Some(case) = study.cases.first() else { return Vec::new() };
+    let mut sections = Vec::new();
+    if case.scenario.schedule.is_constant() {
+        sections.extend(super::constant::sections(&case.theory));
+    }
+    sections.extend(super::decaying::sections(&case.theory));
+    let has_checks = |section: &&Section| section.items.iter().any(|item| matches!(item, Item::Check { .. }));
+    sections.insert(sections.iter().take(1).filter(has_checks).count(), equilibrium(&case.theory));
+
+    let mut scope = Section::new("What this sheet is about", "");
+    if study.cases.len() > 1 {
+        scope.note(&format!("The first of the compared cases: {}.", case.label));
+    }
+    for axis in &study.scenario.sweep {
+        let value =
+            case.scenario.params.iter().find(|param| param.name == axis.name).map(|param| param.value);
+        scope.vector(&axis.name, value.as_slice(), "the scenario's own value, which the sweep varies");
+    }
+    sections.insert(0, scope);
+    sections.iter().filter(|section| !section.items.is_empty()).map(Section::printed).collect()
+}
+
+fn equilibrium(theory: &Theory) -> Section {
+    let mut section = Section::new("The equilibrium", "");
+    let Some(point) = section.given(&theory.point()).copied() else { return section };
+    let (x, y) = point.split_at(theory.model.fast);
+    section.vector("x^*", x, "where the fast variable rests");
+    section.vector("y^*", y, "where the slow variable rests");
+    if let Some(jacobian) = section.given(&theory.jacobian()) {
+        section.matrix("J", &jacobian.whole, "the Jacobian of the mean drift");
+    }
+    if let Some(reduction) = section.given(&theory.reduction()) {
+        section.matrix("Δ", &reduction.delta, "the slow drift's slope along $x = h(y)$");
+    }
+    section
+}
+
+impl Section {
+    /// The section, typeset.
+    pub fn printed(&self) -> PrintedSection {
+        let source = if self.source.is_empty() { String::new() } else { format!(" ({})", self.source) };
+        let mut latex = vec![format!("\\paragraph{{{}}}", tex_label(&format!("{}{source}", self.title)))];
+        latex.extend(self.items.iter().map(item_latex));
+        let lines = self.items.iter().map(line).collect();
+        PrintedSection {
+            title: prose(&self.title),
+            source: self.source.clone(),
+            lines,
+            latex: latex.join("\n") + "\n",
+        }
+    }
+}
+
+fn line(item: &Item) -> Line {
+    let plain = |kind, text: &str| Line {
+        kind,
+        verdict: None,
+        mathml: String::new(),
+        text: prose(text),
+        detail: Vec::new(),
+    };
+    match item {
+        Item::Check { label, verdict, detail } => {
+            Line { verdict: Some(*verdict), detail: prose(detail), ..plain("check", label) }
+        }
+        Item::Withheld(reason) => plain("withheld", &reason.0),
+        Item::Note(text) => plain("note", text),
+        Item::Value { symbol, rows, meaning } => {
+            let (height, width) = (rows.len(), rows[0].len());
+            let corner: Vec<Vec<f64>> =
+                rows.iter().take(MAX_SHOWN).map(|row| row[..width.min(MAX_SHOWN)].into()).collect();
+            let cut = if height.max(width) > MAX_SHOWN {
+                format!(" (the top left of {height} × {width} entries)")
+            } else {
+                String::new()
+            };
+            let mathml = format!(
+                "<mrow>{}<mo>=</mo>{}</mrow>",
+                typeset(symbol),
+                mathml(&Expr::matrix(&shortened(&corner)))
+            );
+            Line { mathml, ..plain("value", &format!("{meaning}{cut}")) }
+        }
+    }
+}
+
+fn item_latex(item: &Item) -> String {
+    let paragraph = |text: &str| format!("{}\\par", tex_label(text));
+    match item {
+        Item::Check { label, verdict, detail } => {
+            let verdict = match verdict {
+                Verdict::Holds => "holds",
+                Verdict::Sampled => "holds where sampled",
+                Verdict::Fails => "fails",
+                Verdict::Unknown => "not decided",
+            };
+            paragraph(&format!("{label} ({verdict}). {detail}"))
+        }
+        Item::Withheld(reason) => paragraph(&reason.0),
+        Item::Note(text) => paragraph(text),
+        Item::Value { symbol, rows, .. } => {
+            // amsmath allows ten columns unless told otherwise.
+            let width = rows[0].len();
+            let widen = if width > 10 {
+                format!("\\setcounter{{MaxMatrixCols}}{{{width}}}\n")
+            } else {
+                String::new()
+            };
+            let (symbol, value) = (tex_label(&format!("${symbol}$")), latex(&Expr::matrix(&shortened(rows))));
+            format!("{widen}\\[ \\text{{{symbol}}} = {value} \\]")
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Plain text with `$notation$` to typeset and `{{formula}}` for a live number.
+
+use serde::Serialize;
+
+use super::notation::{typeset, words};
+use crate::figure::label::parts;
+
+/// Marks that stay on the line of the mathematics that they touch.
+const OPENING: [char; 2] = ['(', '“'];
+const CLOSING: [char; 7] = [',', '.', ';', ':', '?', ')', '”'];
+
+/// A piece of prose.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", content = "text", rename_all = "lowercase")]
+pub enum Run {
+    /// Text, to be shown as it is.
+    Text(String),
+    /// One MathML element.
+    Math(String),
+    /// A number from the running model, as text.
+    Live(String),
+}
+
+/// Pieces that follow one another.
+pub type Prose = Vec<Run>;
+
+/// `text` with its notation typeset.
+pub fn prose(text: &str) -> Prose {
+    live_prose(text, &|formula| format!("{{{{{formula}}}}}"))
+}
+
+/// As [`prose`], with each `{{formula}}` replaced by what `number` gives for it.
+pub(super) fn live_prose(text: &str, number: &dyn Fn(&str) -> String) -> Prose {
+    let mut parts = parts(text);
+    let mut runs = Vec::new();
+    for at in 0..parts.len() {
+        let (part, is_notation) = parts[at];
+        if !is_notation {
+            runs.extend(with_numbers(part, number));
+            continue;
+        }
+        let filled: String = with_numbers(part, number).iter().map(Run::text).collect();
+        let opening = match runs.last_mut() {
+            Some(Run::Text(before)) => before.split_off(before.trim_end_matches(OPENING).len()),
+            _ => String::new(),
+        };
+        let mut closing = "";
+        if let Some((after, false)) = parts.get_mut(at + 1) {
+            (closing, *after) = after.split_at(after.len() - after.trim_start_matches(CLOSING).len());
+        }
+        let marks = |marks: &str| if marks.is_empty() { String::new() } else { words(marks) };
+        runs.push(Run::Math(format!(
+            "<mrow>{}{}{}</mrow>",
+            marks(&opening),
+            typeset(&filled),
+            marks(closing)
+        )));
+    }
+    runs.retain(|run| !run.text().is_empty());
+    runs
+}
+
+impl Run {
+    /// Its text or its MathML.
+    pub fn text(&self) -> &str {
+        let (Self::Text(text) | Self::Math(text) | Self::Live(text)) = self;
+        text
+    }
+}
+
+fn with_numbers(mut text: &str, number: &dyn Fn(&str) -> String) -> Prose {
+    let mut runs = Vec::new();
+    while let Some((before, rest)) = text.split_once("{{") {
+        // In `k^{{{rate}}}`, the innermost braces mark the number.
+        let extra = rest.len() - rest.trim_start_matches('{').len();
+        let Some((formula, after)) = rest[extra..].split_once("}}") else { break };
+        runs.extend([Run::Text(text[..before.len() + extra].into()), Run::Live(number(formula))]);
+        text = after;
+    }
+    runs.push(Run::Text(text.into()));
+    runs
+}

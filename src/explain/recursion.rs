@@ -1,0 +1,199 @@
+//! The recursion as a textbook would print it, with a line on its step sizes and on each source of noise.
+
+use serde::Serialize;
+
+use super::layout::stacked;
+use super::notation::typeset;
+use super::prose::{Prose, Run, prose};
+use crate::formula::mathml;
+use crate::report::number;
+use crate::scenario::{Algorithm, Array, Chance, Formula, Mdp, Noise, Scenario, System, is_iterate};
+
+/// A drift with more formulas than this is named, not printed, and left to the editor.
+const MAX_FORMULAS: usize = 6;
+/// A noise value is listed if it has at most this many states.
+const MAX_LISTED: usize = 4;
+
+/// The symbols of one time scale.
+pub(super) struct TimeScale {
+    pub speed: &'static str,
+    pub variable: &'static str,
+    pub step: &'static str,
+    pub drift: &'static str,
+}
+
+pub(super) const TIME_SCALES: [TimeScale; 2] = [
+    TimeScale { speed: "fast", variable: "x", step: "α", drift: "f" },
+    TimeScale { speed: "slow", variable: "y", step: "β", drift: "g" },
+];
+
+/// One line of the recursion.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Update {
+    /// `fast` or `slow`.
+    pub speed: &'static str,
+    /// `f` or `g`.
+    pub name: &'static str,
+    /// The line up to the drift, as MathML.
+    pub head: String,
+    /// The drift in its brackets, as MathML.
+    pub drift: String,
+    /// The dotted path and the text of each formula that can be edited in place.
+    pub fields: Vec<(String, String)>,
+}
+
+pub(super) fn updates(scenario: &Scenario) -> Vec<Update> {
+    let powers = [scenario.schedule.alpha_power, scenario.schedule.beta_power];
+    let update = |at: usize| {
+        let TimeScale { speed, variable, step, drift: name } = TIME_SCALES[at];
+        let (drift, fields) = match &scenario.system {
+            System::Mdp(mdp) => (typeset(td_drifts(mdp.algorithm).1[at]), Vec::new()),
+            System::Formulas { f, g, .. } => written_drift(name, [f, g][at]),
+        };
+        let index = if powers[at] == 0.0 { "" } else { "_k" };
+        let head = typeset(&format!("{variable} ← {variable} − {step}{index}"));
+        let projected = if scenario.projection[at].is_some() { "<mtext>, projected</mtext>" } else { "" };
+        Update { speed, name, head, drift: format!("<mrow>{drift}{projected}</mrow>"), fields }
+    };
+    [&scenario.start.x, &scenario.start.y]
+        .iter()
+        .zip(0..)
+        .filter(|(start, _)| !start.is_empty())
+        .map(|(_, at)| update(at))
+        .collect()
+}
+
+fn written_drift(name: &str, formulas: &[Formula]) -> (String, Vec<(String, String)>) {
+    if formulas.len() > MAX_FORMULAS {
+        return (typeset(&format!("{name}(x, y, o)")), Vec::new());
+    }
+    let rows: Vec<String> = formulas.iter().map(|formula| mathml(&formula.expr)).collect();
+    (stacked(&rows), formulas.iter().map(|formula| (formula.path.clone(), formula.text.clone())).collect())
+}
+
+/// The algorithm's name, and its f and g.
+fn td_drifts(algorithm: Algorithm) -> (&'static str, [&'static str; 2]) {
+    match algorithm {
+        Algorithm::Gtd => ("GTD", ["(Ay − b + x)", "(−A^⊤x)"]),
+        Algorithm::Gtd2 => ("GTD2", ["(Ay − b + Cx)", "(−A^⊤x)"]),
+        Algorithm::Tdc => ("TDC", ["(Ay − b + Cx)", "(Ay − b + Bx)"]),
+        Algorithm::TdAverage => ("TD with averaging", ["(Ax − b)", "(y − x)"]),
+        Algorithm::Td => ("TD", ["", "(Ay − b)"]),
+    }
+}
+
+/// What the recursion's lines leave unsaid.
+pub(super) fn facts(scenario: &Scenario) -> Vec<Prose> {
+    let mut facts = vec![step_sizes(scenario)];
+    match &scenario.system {
+        System::Mdp(mdp) => facts.extend(td_facts(mdp).iter().map(|fact| prose(fact))),
+        System::Formulas { noise, .. } => facts.extend(noise_facts(noise).iter().map(|fact| prose(fact))),
+    }
+    facts.retain(|fact| !fact.is_empty());
+    facts
+}
+
+/// The step sizes, except one that a slider already shows in full.
+fn step_sizes(scenario: &Scenario) -> Prose {
+    let has_slider = |key: &str| scenario.sliders.iter().any(|slider| slider.name == key);
+    let is_swept = |key: &str| scenario.sweep.iter().any(|axis| axis.name == key);
+    let param = |key: &str| scenario.params.iter().find(|param| param.name == key);
+    // A number that the reader can move is named by its symbol.
+    let written = |key: &str, symbol: &str| match param(key) {
+        Some(param) if !has_slider(key) && !is_swept(key) && param.tie.is_none() => number(param.value),
+        _ => symbol.into(),
+    };
+    let mut statements = Vec::new();
+    let keys = [("alpha", "alpha_power", "ξ"), ("beta", "beta_power", "ν")];
+    let sizes = [scenario.start.x.len(), scenario.start.y.len()];
+    for (at, (key, power_key, power)) in keys.into_iter().enumerate().filter(|&(at, _)| sizes[at] > 0) {
+        let step = TIME_SCALES[at].step;
+        if param(power_key).is_some_and(|param| param.value != 0.0) {
+            let (size, offset) = (written(key, step), written("offset", "K_0"));
+            let power = Some(written(power_key, power)).filter(|power| power != "1");
+            let power = power.map(|power| format!("^{{{power}}}")).unwrap_or_default();
+            statements.push(typeset(&format!("{step}_k = {size}/(k + {offset}){power}")));
+        } else if written(key, step) != step {
+            statements.push(typeset(&format!("{step} = {}", written(key, step))));
+        }
+        for (key, symbol) in [(key, step), (power_key, power)] {
+            let Some((tie, value)) = param(key).and_then(|param| Some((param.tie.as_ref()?, param.value)))
+            else {
+                continue;
+            };
+            let value = format!("<mo>=</mo>{}", typeset(&number(value)));
+            let value = if scenario.sweep.is_empty() { value.as_str() } else { "" };
+            statements.push(format!(
+                "<mrow>{}<mo>=</mo>{}{value}</mrow>",
+                typeset(symbol),
+                mathml(&tie.expr)
+            ));
+        }
+    }
+    statements
+        .into_iter()
+        .flat_map(|statement| [Run::Text(",\u{2002}".into()), Run::Math(statement)])
+        .skip(1)
+        .collect()
+}
+
+/// One line for each kind of source. Sources that read alike share a line.
+fn noise_facts(sources: &[Noise]) -> Vec<String> {
+    let mut lines: Vec<(Vec<String>, String, String)> = Vec::new();
+    for source in sources {
+        let (names, set, law) = describe(source);
+        match lines.last_mut() {
+            Some(last) if last.1 == set && last.2 == law => last.0.push(names),
+            _ => lines.push((vec![names], set, law)),
+        }
+    }
+    let line = |(names, set, law): &(Vec<String>, String, String)| {
+        let each = if names.len() > 1 { "each " } else { "" };
+        format!("${}{set}$: {each}{law}", names.join(", "))
+    };
+    lines.iter().take(MAX_FORMULAS).map(line).collect()
+}
+
+/// A source's names, the set of its values if that is short, and its law in words.
+fn describe(source: &Noise) -> (String, String, String) {
+    let (independent, states, chances, values) = match source {
+        Noise::Finite { independent, states, chances, values } => (*independent, *states, chances, values),
+        Noise::Normal(names) => {
+            let names: Vec<&str> = names.iter().map(|(name, _)| name.as_str()).collect();
+            return (names.join(", "), String::new(), "standard normal, new at each step".into());
+        }
+    };
+    let set = match &values[..] {
+        [(_, Array { numbers, .. })] if numbers.len() == states && states <= MAX_LISTED => {
+            format!(" ∈ {{{}}}", numbers.iter().map(|&value| number(value)).collect::<Vec<_>>().join(", "))
+        }
+        _ => String::new(),
+    };
+    let steered = |chance: &Chance| matches!(chance, Chance::Formula(formula) if formula.expr.names().into_iter().any(is_iterate));
+    let law = match (independent, set.is_empty()) {
+        (true, true) => format!("one of {states} values, drawn anew at each step"),
+        (true, false) => "drawn anew at each step".into(),
+        (false, true) => format!("set by a Markov chain on {states} states"),
+        (false, false) => "a Markov chain".into(),
+    };
+    let steering = if chances.iter().any(steered) { ", steered by the iterates" } else { "" };
+    let names: Vec<&str> = values.iter().map(|(name, _)| name.as_str()).collect();
+    (if names.is_empty() { "o".into() } else { names.join(", ") }, set, law + steering)
+}
+
+fn td_facts(mdp: &Mdp) -> [String; 2] {
+    let (name, features) = (td_drifts(mdp.algorithm).0, mdp.features.shape.last().unwrap_or(&0));
+    let more = match mdp.algorithm {
+        Algorithm::Tdc => ", $B = γρφ′φ^⊤$, $C = φφ^⊤$",
+        Algorithm::Gtd2 => ", $C = φφ^⊤$",
+        _ => "",
+    };
+    [
+        format!("$A = ρφ(φ − γφ′)^⊤$, $b = ρrφ${more}"),
+        format!(
+            "{name} on {} states with {features} features, $γ = {}$; $y$ is $θ$",
+            mdp.states,
+            number(mdp.discount)
+        ),
+    ]
+}

@@ -1,0 +1,119 @@
+//! One update of the first path, with its numbers filled in.
+
+use serde::Serialize;
+
+use super::layout::{nearest_decimal, stacked};
+use super::notation::typeset;
+use super::prose::{Prose, Run};
+use super::recursion::TIME_SCALES;
+use crate::formula::{Expr, mathml, name_mathml};
+use crate::model::Recursion;
+use crate::scenario::{Formula, Scenario, System};
+use crate::simulate::WorkedStep;
+use crate::study::Study;
+
+/// Enough to see a slow iterate move.
+const DIGITS: usize = 6;
+/// Longer vectors are cut short, and larger matrices stay as their names.
+const MAX_ROWS: usize = 3;
+
+/// A worked step, ready to show.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct StepText {
+    /// Which step it is, and the noise that it drew.
+    pub caption: Prose,
+    /// The update of each variable, as MathML.
+    pub lines: Vec<String>,
+}
+
+pub(super) fn last_step(study: &Study) -> Option<StepText> {
+    study.held_at()?;
+    let case = study.cases.first()?;
+    let step = case.run.as_ref()?.worked_step()?;
+    let worked = Worked { scenario: &case.scenario, model: &case.theory.model, step: &step };
+    Some(StepText {
+        caption: worked.caption(&case.label),
+        lines: (0..2).filter_map(|at| worked.line(at)).collect(),
+    })
+}
+
+struct Worked<'a> {
+    scenario: &'a Scenario,
+    model: &'a Recursion,
+    step: &'a WorkedStep,
+}
+
+impl Worked<'_> {
+    fn caption(&self, label: &str) -> Prose {
+        let case = if label.is_empty() { Vec::new() } else { super::prose(&format!(" of {label}")) };
+        let mut caption =
+            [vec![Run::Text(format!("Step {} of the first path", self.step.step + 1))], case].concat();
+        let drawn = self.model.noise_values.iter().filter_map(|(name, _)| Some((name, self.value(name)?)));
+        for (at, (name, rows)) in drawn.take(6).enumerate() {
+            let equation =
+                format!("<mrow>{}<mo>=</mo>{}</mrow>", name_mathml(name), mathml(&Expr::matrix(&rows)));
+            caption.extend([Run::Text(if at == 0 { ", with " } else { ", " }.into()), Run::Math(equation)]);
+        }
+        caption
+    }
+
+    /// x₁ = x₀ − α (f with its numbers) = x₀ − α · f = x₁, for the fast variable if `at` is 0.
+    fn line(&self, at: usize) -> Option<String> {
+        let range = [0..self.model.fast, self.model.fast..self.step.before.len()][at].clone();
+        if range.is_empty() {
+            return None;
+        }
+        let part = |values: &[f64]| column(&values[range.clone()]);
+        let size = [self.step.sizes.0, self.step.sizes.1][at];
+        let start = format!("{}<mo>−</mo>{}", part(&self.step.before), column(&[size]));
+        let filled = self.formulas(at).map(|formulas| {
+            let rows = formulas.iter().map(|formula| mathml(&formula.expr.filled(&|name| self.value(name))));
+            format!("<mo>=</mo>{start}{}", stacked(&rows.collect::<Vec<_>>()))
+        });
+        let drift = part(&self.step.drift);
+        let drift = if range.len() == 1 { stacked(&[drift]) } else { drift };
+        let name = typeset(&format!("{}_{{{}}}", TIME_SCALES[at].variable, self.step.step + 1));
+        let last = if self.model.projection[at].is_some() {
+            "<mtext>, projected to&#160;</mtext>"
+        } else {
+            "<mo>=</mo>"
+        };
+        let filled = filled.unwrap_or_default();
+        Some(format!("<mrow>{name}{filled}<mo>=</mo>{start}{drift}{last}{}</mrow>", part(&self.step.after)))
+    }
+
+    /// The formulas of f or g, if they are few and their variables short.
+    fn formulas(&self, at: usize) -> Option<&[Formula]> {
+        let System::Formulas { f, g, .. } = &self.scenario.system else { return None };
+        (self.model.fast.max(self.model.slow) <= MAX_ROWS).then_some([f, g][at])
+    }
+
+    /// What a name stood for in this step, unless that is too large to print.
+    fn value(&self, name: &str) -> Option<Vec<Vec<f64>>> {
+        let (x, y) = self.step.before.split_at(self.model.fast);
+        let noise = self.model.noise_values.iter().zip(&self.step.noise).find(|((own, _), _)| own == name);
+        let param = self.scenario.params.iter().find(|param| param.name == name);
+        let constant = self.scenario.constants.iter().find(|(own, _)| own == name);
+        let (entries, columns): (&[f64], usize) = match (name, noise, param, constant) {
+            ("x", ..) => (x, 1),
+            ("y", ..) => (y, 1),
+            (_, Some(((_, tensor), entries)), ..) => (entries, tensor.columns),
+            (_, _, Some(param), _) => (std::slice::from_ref(&param.value), 1),
+            (_, _, _, Some((_, array))) => (&array.numbers, array.shape.get(1).copied().unwrap_or(1)),
+            _ => return None,
+        };
+        let fits = (1..=MAX_ROWS).contains(&columns) && (1..=MAX_ROWS * columns).contains(&entries.len());
+        let row = |row: &[f64]| row.iter().map(|&entry| nearest_decimal(entry, DIGITS)).collect();
+        fits.then(|| entries.chunks(columns).map(row).collect())
+    }
+}
+
+/// A number, or the first entries of a vector.
+fn column(entries: &[f64]) -> String {
+    let number = |&entry: &f64| mathml(&Expr::number(nearest_decimal(entry, DIGITS)));
+    let mut rows: Vec<String> = entries.iter().take(MAX_ROWS).map(number).collect();
+    if entries.len() > MAX_ROWS {
+        rows.push("<mi>⋮</mi>".into());
+    }
+    if rows.len() == 1 { rows.remove(0) } else { stacked(&rows) }
+}

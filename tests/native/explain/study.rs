@@ -1,0 +1,84 @@
+use twoscale::explain::{Explanation, Prose, Run, Verdict, sheet};
+use twoscale::scenario::{Scenario, Value};
+use twoscale::study::{Goal, Study};
+
+use super::seen;
+
+/// With no noise, x = y = 1 is the equilibrium and each step can be done by hand.
+const PLAIN: &str = r#"
+format = 1
+params = { c = 2 }
+model = { f = "c*x - y - 1", g = "y - x/4 - 3/4", x0 = 3, y0 = -1 }
+steps = { alpha = 0.25, beta = "alpha/2" }
+run = { steps = 400 }
+[lesson]
+text = """
+It ends at {{mean_y}}, with $β = {{alpha/2}}$.
+
+No such {{number}}, and <b>no</b> markup."""
+proved = "So it is."
+"#;
+
+fn study(text: &str, changes: &[(&str, Value)]) -> Study {
+    Study::new(Scenario::parse(text).unwrap().with(changes).unwrap(), Goal::Panels).unwrap()
+}
+
+fn read(prose: &Prose) -> String {
+    prose
+        .iter()
+        .map(|run| if let Run::Math(mathml) = run { seen(mathml) } else { run.text().into() })
+        .collect()
+}
+
+#[test]
+fn the_recursion_shows_its_formulas_and_its_tie() {
+    let explanation = Explanation::of(&study(PLAIN, &[]));
+    let fast = &explanation.updates[0];
+    assert_eq!(seen(&fast.head) + &seen(&fast.drift), "x←x−α(cx−y−1)");
+    assert_eq!(fast.fields, [("model.f".into(), "c*x - y - 1".into())]);
+    assert_eq!(read(&explanation.facts[0]), "β=α2=0.125");
+
+    let decaying = Explanation::of(&study(PLAIN, &[("beta", 3.0.into()), ("beta_power", 1.0.into())]));
+    assert_eq!(seen(&decaying.updates[1].head), "y←y−βk");
+}
+
+#[test]
+fn a_worked_step_is_the_step_done_by_hand() {
+    let mut study = study(PLAIN, &[]);
+    study.set_target(0);
+    assert_eq!(Explanation::of(&study).step, None);
+    study.advance(1);
+    let step = Explanation::of(&study).step.unwrap();
+    assert_eq!(read(&step.caption), "Step 1 of the first path");
+    assert_eq!(seen(&step.lines[0]), "x1=3−0.25(2⋅3−(−1)−1)=3−0.25(6)=1.5");
+    assert!(seen(&step.lines[1]).ends_with("=−1−0.125(−2.5)=−0.6875"), "{}", seen(&step.lines[1]));
+}
+
+#[test]
+fn a_lesson_takes_its_numbers_from_the_run() {
+    let mut study = study(PLAIN, &[]);
+    study.finish();
+    let lesson = Explanation::of(&study).lesson.unwrap();
+    let paragraphs: Vec<String> = lesson.paragraphs.iter().map(read).collect();
+    assert_eq!(paragraphs, ["It ends at 1, with β=0.125.", "No such …, and <b>no</b> markup."]);
+    assert_eq!(lesson.standing, [("Proved", vec![Run::Text("So it is.".into())])]);
+}
+
+#[test]
+fn the_sheet_follows_the_model() {
+    let failures = |g: &str| {
+        let sections = sheet(&study(PLAIN, &[("model.g", g.into())]));
+        sections
+            .iter()
+            .flat_map(|section| &section.lines)
+            .filter(|line| line.verdict == Some(Verdict::Fails))
+            .count()
+    };
+    assert!(failures("x/4 - y + 3/4") > failures("y - x/4 - 3/4"));
+
+    let sections = sheet(&study(PLAIN, &[]));
+    let equilibrium = sections.iter().find(|section| read(&section.title) == "The equilibrium").unwrap();
+    let equations: Vec<String> = equilibrium.lines.iter().map(|line| seen(&line.mathml)).collect();
+    assert_eq!(equations, ["x∗=1", "y∗=1", "J=[2−1−0.251]", "Δ=0.875"]);
+    assert!(equilibrium.latex.contains(r"\begin{bmatrix} 2 & -1 \\ -0.25 & 1 \end{bmatrix}"));
+}
