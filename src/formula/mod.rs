@@ -30,7 +30,7 @@ pub(crate) mod unicode;
 pub use error::{FormulaError, Span};
 pub use function::Function;
 pub use matrix::parse_matrix;
-pub use names::{canonical_name, check_name, nearest};
+pub use names::{canonical_name, check_name, nearest, renamed};
 pub use numbers::number_field;
 pub use parser::{MAX_DEPTH, parse};
 pub use resolve::{Vocabulary, resolve};

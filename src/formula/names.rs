@@ -32,6 +32,28 @@ pub fn check_name(text: &str) -> Result<String, String> {
     }
 }
 
+/// The formula with `to` wherever it has the name `from`, in any spelling. All else stays as written.
+pub fn renamed(text: &str, from: &str, to: &str) -> String {
+    let from = Lexeme::Name(canonical_name(from));
+    let tokens = tokens(text).unwrap_or_default();
+    let (mut result, mut copied) = (String::new(), 0);
+    for (place, token) in tokens.iter().enumerate().filter(|(_, token)| token.lexeme == from) {
+        // In `αx`, only the change of alphabet keeps the two names apart.
+        let is_name = |other: &Token| matches!(other.lexeme, Lexeme::Name(_));
+        let touches_previous = place > 0 && is_name(&tokens[place - 1]) && !token.spaced;
+        let touches_next = is_name(&tokens[place + 1]) && !tokens[place + 1].spaced;
+        let gap = |touches| if touches { " " } else { "" };
+        result.extend([
+            text.get(copied..token.span.start).unwrap_or_default(),
+            gap(touches_previous),
+            to,
+            gap(touches_next),
+        ]);
+        copied = token.span.end;
+    }
+    result + &text[copied..]
+}
+
 /// The known name that `name` is most likely a slip for, if any is close.
 pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     let lower = name.to_ascii_lowercase();

@@ -1,6 +1,6 @@
 //! Bindings for `crate::formula`: what the editor's fields need as they are typed into.
 //!
-//! Each function returns `{ value }`, or `{ message, start, end, rewrites }` for text that it refuses.
+//! Each reader returns `{ value }`, or `{ message, start, end, rewrites }` for text that it refuses.
 
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -63,4 +63,16 @@ pub fn read_matrix(text: &str) -> JsValue {
 pub fn read_name(text: &str) -> JsValue {
     let name = formula::check_name(text).map_err(|message| FormulaError::new(&(0..text.len()), message));
     reading(text, name.map(|value| Reading::Text { value }))
+}
+
+/// The formula with `to` wherever it has the name `from`.
+#[wasm_bindgen(js_name = renameIn)]
+pub fn rename_in(text: &str, from: &str, to: &str) -> String {
+    formula::renamed(text, from, to)
+}
+
+/// The most bytes that a scenario may have, so that a larger file need not be read.
+#[wasm_bindgen(js_name = largestScenario)]
+pub fn largest_scenario() -> usize {
+    crate::scenario::limits::TEXT_BYTES
 }

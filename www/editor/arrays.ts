@@ -1,0 +1,48 @@
+/** Numbers, vectors and matrices of a scenario as nested lists, whichever way they were written. */
+
+import type { Form } from "./form.ts";
+
+export type Cell = number | string;
+export type Nested = Cell | Nested[];
+
+/** Whether text is meant as several entries, as `[1 2; 3 4]` and the lines of a spreadsheet are. */
+export function looksLikeMatrix(text: string): boolean {
+  return /^\[.*\]$|[\t\n;]|array\(|\\begin/s.test(text.trim());
+}
+
+/** The rows of a matrix in any spelling, or why it has none. */
+export function readRows(form: Form, text: string): Cell[][] | { message: string } {
+  const reading = form.wasm.readMatrix(text);
+  return "value" in reading ? reading.value.map((row) => row.map((cell) => form.numberOf(cell))) : reading;
+}
+
+/** The array at `path`. Text is spelt out if it looks like a matrix, or if `rank` indices are due. */
+export function arrayAt(form: Form, path: string, rank = 0): Nested {
+  const spelt = (value: unknown, due: number): Nested => {
+    if (Array.isArray(value)) return value.map((item) => spelt(item, due - 1));
+    if (typeof value !== "string") return typeof value === "number" ? value : "";
+    const rows = due > 0 || looksLikeMatrix(value) ? readRows(form, value) : undefined;
+    if (!Array.isArray(rows)) return value;
+    const isVector = due < 2 && (rows.length === 1 || rows[0].length === 1) && !value.includes("[[");
+    return isVector ? rows.flat() : rows;
+  };
+  return spelt(form.get(path), rank);
+}
+
+/** The length along each index, going by the first entries. */
+export function shapeOf(array: Nested): number[] {
+  return Array.isArray(array) ? [array.length, ...shapeOf(array[0] ?? 0)] : [];
+}
+
+/** `array` cut, or padded with zeros, to `shape`. An index that is added or dropped is the last. */
+export function resized(array: Nested | undefined, shape: number[]): Nested {
+  if (shape.length === 0) return Array.isArray(array) ? resized(array[0], []) : (array ?? 0);
+  const items = Array.isArray(array) ? array : [array];
+  return Array.from({ length: shape[0] }, (_, index) => resized(items[index], shape.slice(1)));
+}
+
+/** Rows of chances cut or padded to a size. Each new row gives its whole chance to the first column. */
+export function resizedChances(array: Nested | undefined, rows: number, columns: number): Nested[] {
+  const old = Array.isArray(array) ? array : [];
+  return Array.from({ length: rows }, (_, row) => resized(old[row] ?? [1], [columns]));
+}

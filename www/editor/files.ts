@@ -1,0 +1,55 @@
+/** Where a scenario comes from and goes to: a blank page, the gallery, or a file. */
+
+import gallery from "#gallery";
+import { download, fileName } from "../share/download.ts";
+import { fill, h } from "../view/dom.ts";
+import { BLANK, BLANK_MDP } from "./blank.ts";
+import { button, hint } from "./fields.ts";
+import type { Form } from "./form.ts";
+
+/** The buttons New, Open and Save, and the panel below them for the choices and for messages. */
+export function fileControls(form: Form): { buttons: HTMLElement[]; panel: HTMLElement } {
+  const { store, wasm } = form;
+  const panel = h("div", { class: "editor-start" });
+  const show = (...content: HTMLElement[]) => {
+    fill(panel, ...content);
+    starter.setAttribute("aria-expanded", `${content.length > 1}`);
+  };
+  const startFrom = (label: string, text: string) =>
+    button(label, () => {
+      store.set(text);
+      show();
+      starter.focus();
+    });
+  const choices = () => [
+    h("div", {}, startFrom("A blank model", BLANK), startFrom("A blank decision process", BLANK_MDP)),
+    h("div", {}, ...Object.values(gallery).map((text) => startFrom(`${wasm.fieldAt(text, "title")}`, text))),
+    hint("Undo brings back what is here now."),
+  ];
+  const starter = button("New", () => show(...(starter.ariaExpanded === "true" ? [] : choices())));
+  show();
+
+  const open = async () => {
+    const [file] = picker.files ?? [];
+    if (!file) return;
+    const read = await textOf(file, wasm.largestScenario());
+    picker.value = "";
+    if (typeof read === "string") store.set(read);
+    show(...(typeof read === "string" ? [] : [h("p", { class: "problem", role: "alert" }, read.refusal)]));
+  };
+  const picker = h("input", { type: "file", accept: ".toml,.txt", hidden: true, onchange: open });
+  const save = () => download(fileName(`${form.get("title") ?? ""}`, "toml"), store.text);
+  return { buttons: [starter, button("Open", () => picker.click()), button("Save", save), picker], panel };
+}
+
+async function textOf(file: File, largest: number): Promise<string | { refusal: string }> {
+  if (file.size > largest)
+    return { refusal: `${file.name} was not opened: a scenario has at most ${largest} bytes.` };
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
+  } catch {
+    return {
+      refusal: `${file.name} was not opened: it cannot be read as UTF-8 text. Save it in that encoding.`,
+    };
+  }
+}

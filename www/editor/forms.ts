@@ -1,0 +1,130 @@
+/** The forms view: sections that fold, rebuilt from the text without losing the focus. */
+
+import { type Child, fill, h } from "../view/dom.ts";
+import type { Form } from "./form.ts";
+import { compare, lesson } from "./sections/cases.ts";
+import { mdp } from "./sections/mdp.ts";
+import { model, projection } from "./sections/model.ts";
+import { noise } from "./sections/noise.ts";
+import { params, sliders, steps } from "./sections/numbers.ts";
+import { measures, panels } from "./sections/panels.ts";
+import { run, sweep, theory } from "./sections/run.ts";
+
+interface Section {
+  title: string;
+  /** The parts of the scenario that it edits. */
+  paths: string[];
+  rows: (form: Form) => Child[];
+  /** Whether it starts unfolded. */
+  open?: boolean;
+  /** The only kind of scenario that has it. */
+  only?: "model" | "mdp";
+  /** Whether it shows defaults that the running scenario filled in. */
+  follows?: boolean;
+}
+
+const SECTIONS: Section[] = [
+  { title: "Recursion", paths: ["model"], rows: model, open: true, only: "model" },
+  { title: "Noise", paths: ["noise"], rows: noise, open: true, only: "model" },
+  { title: "Decision process", paths: ["mdp"], rows: mdp, open: true, only: "mdp" },
+  { title: "Parameters", paths: ["params"], rows: params, open: true },
+  { title: "Step sizes", paths: ["steps"], rows: steps, open: true },
+  { title: "Run", paths: ["run"], rows: run },
+  { title: "Sliders", paths: ["view"], rows: sliders, follows: true },
+  { title: "Sweep", paths: ["sweep"], rows: sweep },
+  { title: "Compare", paths: ["compare"], rows: compare },
+  { title: "Axes and curves", paths: ["panel"], rows: panels, follows: true },
+  { title: "Measures", paths: ["measures"], rows: measures },
+  { title: "Projection", paths: ["model.projection", "mdp.projection"], rows: projection },
+  { title: "Theory", paths: ["theory"], rows: theory },
+  { title: "Title and lesson", paths: ["title", "lesson", "view.theme"], rows: lesson },
+];
+
+const CONTROLS = "input, select, textarea, button";
+
+/** `a.b.c`, `a.b` and `a`. */
+function enclosing(path: string): string[] {
+  return path.split(".").map((_, cut, parts) => parts.slice(0, parts.length - cut).join("."));
+}
+
+export class Forms {
+  readonly element = h("div", { class: "editor-forms" });
+  #form: Form;
+  #onBuilt: () => void;
+  #sections: (Section & { details: HTMLDetailsElement; body: HTMLElement })[];
+
+  /** `onBuilt` is called whenever fields have been replaced. */
+  constructor(form: Form, onBuilt: () => void) {
+    this.#form = form;
+    this.#onBuilt = onBuilt;
+    this.#sections = SECTIONS.map((section) => {
+      const body = h("div", { class: "editor-body" });
+      const summary = h("summary", {}, section.title);
+      const ontoggle = () =>
+        details.open && !body.hasChildNodes() && this.#build((other) => other.body === body);
+      const details = h("details", { open: section.open, ontoggle }, summary, body);
+      this.element.append(details);
+      return { ...section, details, body };
+    });
+  }
+
+  refresh(): void {
+    this.#build(() => true);
+  }
+
+  /** Rebuilds what depends on the running scenario, unless it is being typed into. */
+  follow(): void {
+    this.#build(({ follows, body }) => follows === true && !body.querySelector("input[type=text]:focus"));
+  }
+
+  /** The field nearest to `path`, or else the body of its section, which is unfolded. */
+  reveal(path: string): HTMLElement | undefined {
+    const paths = enclosing(path);
+    const candidates = paths.flatMap((at) => this.#sections.filter((section) => section.paths.includes(at)));
+    const section = candidates.find(({ details }) => !details.hidden);
+    if (!section) return undefined;
+    if (!section.details.open) {
+      section.details.open = true;
+      fill(section.body, ...section.rows(this.#form));
+    }
+    return paths.map((at) => this.#at(at)).find(Boolean) ?? section.body;
+  }
+
+  #at(path: string): HTMLElement | null {
+    return this.element.querySelector(`[data-path="${CSS.escape(path)}"]`);
+  }
+
+  #build(isDue: (section: Section & { body: HTMLElement }) => boolean): void {
+    const kind = this.#form.has("mdp") ? "mdp" : "model";
+    for (const section of this.#sections.filter(isDue)) {
+      const { details, body, only = kind } = section;
+      details.hidden = only !== kind;
+      const restoreFocus = this.#focusIn(body);
+      fill(body, ...(details.open && !details.hidden ? section.rows(this.#form) : []));
+      restoreFocus?.();
+    }
+    const wanted = this.#form.wantedFocus && this.#at(this.#form.wantedFocus);
+    this.#form.wantedFocus = undefined;
+    if (wanted instanceof HTMLInputElement) wanted.select();
+    if (wanted) wanted.focus();
+    this.#onBuilt();
+  }
+
+  /** The way to give the focus back to the control with the same name, or else to the one in its place. */
+  #focusIn(body: HTMLElement): (() => void) | undefined {
+    const controls = () => [...body.querySelectorAll<HTMLElement>(CONTROLS)];
+    const place = controls().findIndex((control) => control.matches(":focus"));
+    const focused = controls()[place];
+    if (!focused) return undefined;
+    const identity = (control: HTMLElement) =>
+      `${control.dataset.path} ${control.getAttribute("aria-label")}`;
+    const wasSelected =
+      focused instanceof HTMLInputElement && focused.selectionStart === 0 && focused.selectionEnd;
+    return () => {
+      const now = controls();
+      const heir = now.find((control) => identity(control) === identity(focused)) ?? now[place] ?? now.at(-1);
+      heir?.focus({ preventScroll: true });
+      if (wasSelected && heir instanceof HTMLInputElement) heir.select();
+    };
+  }
+}
