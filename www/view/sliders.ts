@@ -98,7 +98,8 @@ class SliderRow {
     if (value === undefined) {
       const { message } = this.#wasm.readNumber(this.#field.value) as { message?: string };
       this.#field.setAttribute("aria-invalid", "true");
-      this.#message.textContent = message ?? "This is not a finite number. Type one such as 0.05, 1e-3 or 1/3.";
+      this.#message.textContent =
+        message ?? "This is not a finite number. Type one such as 0.05, 1e-3 or 1/3.";
       return;
     }
     this.#setField(this.#wasm.sliderText(value));

@@ -1,0 +1,126 @@
+/** The page: one figure, with its lesson, theory and editor in a column beside it. */
+
+import { BLANK } from "../editor/blank.ts";
+import { mountEditor } from "../editor/editor.ts";
+import type { Runtime, Snapshot } from "../runtime/types.ts";
+import { openShareDialog } from "../share/dialog.ts";
+import { fill, h } from "../view/dom.ts";
+import type { Explanation } from "../view/explanation.ts";
+import { FigureView } from "../view/figure.ts";
+import type { Store } from "../view/store.ts";
+import type { Appearance } from "./appearance.ts";
+import { Bar } from "./bar.ts";
+import { PanelChooser } from "./chooser.ts";
+import { Gallery } from "./gallery.ts";
+import { Heading } from "./heading.ts";
+import { bindKeys } from "./keys.ts";
+import { LessonView } from "./lesson.ts";
+import { Tabs } from "./tabs.ts";
+import { TheoryView } from "./theory.ts";
+
+export interface Page {
+  /** Says that a link followed within the page is cut or damaged. Null takes that back. */
+  showLinkProblem(message: string | null): void;
+}
+
+export function mountPage(runtime: Runtime, store: Store, appearance: Appearance): Page {
+  const { wasm } = runtime;
+  const main = h("main");
+  const linkProblem = h("div", { class: "link-problem", role: "alert" });
+  fill(document.body, main);
+  const showState = () => {
+    document.documentElement.dataset.state = linkProblem.hasChildNodes() ? "error" : view.state;
+  };
+  const view = new FigureView(main, runtime, store, { onSnapshot: show, onState: showState });
+  showState();
+
+  const gallery = new Gallery(wasm, () => {
+    store.set(BLANK);
+    tabs.select("model");
+  });
+  const bar = new Bar(store, gallery, appearance, () => openShareDialog({ runtime, store, view }));
+  const heading = new Heading(wasm, gallery);
+  const lesson = new LessonView(store, wasm);
+  const theory = new TheoryView(view.session, () => tabs.select("theory"));
+  const chooser = new PanelChooser(store, wasm);
+  const editorHost = h("div");
+  const editor = mountEditor(editorHost, store, wasm);
+  const tabs = new Tabs(
+    [
+      { id: "lesson", label: "Lesson", content: lesson.element },
+      { id: "theory", label: "Theory", content: theory.sheet },
+      { id: "model", label: "Edit the model", content: editorHost },
+      { id: "panels", label: "Panels", content: chooser.element },
+    ],
+    (id) => {
+      main.dataset.tab = id;
+      view.showProblem();
+    },
+  );
+
+  view.controls.append(theory.summary);
+  const column = h("div", { class: "column" }, tabs.list, view.controls, tabs.panes, gallery.neighbours);
+  fill(main, heading.element, column, view.stage);
+  heading.element.prepend(linkProblem);
+  main.before(bar.element);
+  main.after(gallery.dialog);
+  tabs.select("lesson");
+
+  appearance.onChange = () => {
+    view.setTheme(appearance.theme);
+    if (appearance.lecture) tabs.select("lesson");
+    bar.refresh();
+  };
+  appearance.onChange();
+  store.subscribe(bar.refresh);
+  // With no figure to stand beside, a faulty text opens where it can be mended.
+  store.onProblem((problem) => problem && !view.snapshot && tabs.select("model"));
+
+  const turn = (offset: number) => (event: KeyboardEvent) => {
+    if (!appearance.lecture) return;
+    event.preventDefault();
+    gallery.go(offset);
+  };
+  bindKeys(store, {
+    p: () => view.transport.toggle(),
+    s: () => view.session.step(),
+    r: () => view.session.reset(),
+    g: () => gallery.open(),
+    l: () => appearance.setLecture(!appearance.lecture),
+    "[": () => gallery.go(-1),
+    "]": () => gallery.go(1),
+    // What a presenter's remote control sends.
+    PageUp: turn(-1),
+    PageDown: turn(1),
+    Escape: () => appearance.setLecture(false),
+  });
+
+  let last: { text: string; state: Snapshot["state"]; explanation: Explanation } | undefined;
+
+  function show({ text, state, explanation: payload }: Snapshot): void {
+    const explanation = payload as Explanation;
+    if (explanation.title !== last?.explanation.title) {
+      gallery.follow(explanation.title);
+      bar.refresh();
+      if (last && main.dataset.tab === "lesson") scrollTo(0, 0);
+    }
+    if (explanation.theme !== last?.explanation.theme) appearance.suggest(explanation.theme);
+    // Some assumptions are checked where the paths went, which is known once they have ended.
+    if (text !== last?.text || (state === "done" && last.state !== "done")) theory.refresh();
+    if (text === store.text) chooser.show(explanation.panels);
+    heading.show(explanation, text);
+    lesson.show(explanation.lesson);
+    editor.show(explanation);
+    last = { text, state, explanation };
+  }
+
+  return {
+    showLinkProblem(message) {
+      fill(
+        linkProblem,
+        message && h("p", { class: "problem" }, `${message} The page still shows the scenario from before.`),
+      );
+      showState();
+    },
+  };
+}

@@ -1,0 +1,125 @@
+/** The theory sheet, and the one line under the sliders that says which assumptions hold. */
+
+import type { Session } from "../runtime/types.ts";
+import { fill, h, math, whenChanged } from "../view/dom.ts";
+import type { SheetLine, SheetSection, Verdict } from "../view/explanation.ts";
+import { type IconName, icon, wordButton } from "../view/icons.ts";
+import { prose } from "../view/prose.ts";
+
+/** The sheet waits this many milliseconds for a change to end, so that the picture comes first. */
+const SETTLE = 200;
+
+const VERDICTS: Record<Verdict, { icon: IconName; words: string }> = {
+  holds: { icon: "check", words: "holds" },
+  sampled: { icon: "check", words: "holds where sampled" },
+  fails: { icon: "close", words: "fails" },
+  unknown: { icon: "dash", words: "not decided" },
+};
+
+export class TheoryView {
+  readonly sheet = h("div", { class: "sheet" });
+  readonly summary = h("div", { class: "assumptions" });
+  #session: Session;
+  #onOpen: () => void;
+  #timer?: ReturnType<typeof setTimeout>;
+  #asked = 0;
+
+  /** `onOpen` is called when the reader asks the summary for the whole sheet. */
+  constructor(session: Session, onOpen: () => void) {
+    this.#session = session;
+    this.#onOpen = onOpen;
+  }
+
+  /** Marks what is shown as out of date, and soon replaces it with the theory of the last good text. */
+  refresh(): void {
+    const ticket = ++this.#asked;
+    this.#setBusy(true);
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(async () => {
+      const sections = await this.#session.theory().catch((error: Error) => [unavailable(error.message)]);
+      if (ticket !== this.#asked) return;
+      this.#show(sections as SheetSection[]);
+      this.#setBusy(false);
+    }, SETTLE);
+  }
+
+  #setBusy(busy: boolean): void {
+    for (const element of [this.sheet, this.summary]) element.setAttribute("aria-busy", `${busy}`);
+  }
+
+  #show(sections: SheetSection[]): void {
+    this.#showSheet(sections);
+    this.#showSummary(sections.flatMap(({ lines }) => lines).filter((line) => line.kind === "check"));
+  }
+
+  #showSheet = whenChanged((sections: SheetSection[]) => fill(this.sheet, ...sections.map(sectionView)));
+
+  #showSummary = whenChanged((checks: SheetLine[]) => {
+    const failed = checks.filter(({ verdict }) => verdict === "fails");
+    const held = checks.filter(({ verdict }) => verdict === "holds" || verdict === "sampled");
+    const dots = checks.map(({ verdict }) => h("span", { class: `dot ${verdict}` }));
+    const words = `${held.length} of ${checks.length} assumptions hold`;
+    const opener = h("button", { type: "button", onclick: this.#onOpen }, h("span", {}, ...dots), words);
+    fill(this.summary, checks.length > 0 && opener, ...failed.slice(0, 1).map(checkView));
+  });
+}
+
+function unavailable(reason: string): SheetSection {
+  const text = (words: string) => [{ kind: "text" as const, text: words }];
+  return {
+    title: text("No theory yet"),
+    source: "",
+    lines: [{ kind: "note", text: text(reason) }],
+    latex: "",
+  };
+}
+
+function sectionView({ title, source, lines, latex }: SheetSection): HTMLElement {
+  const heading = h("div", {}, h("h2", {}, ...prose(title)), source && h("p", { class: "source" }, source));
+  return h("section", {}, h("header", {}, heading, latex && copyButton(latex)), ...lines.map(lineView));
+}
+
+function lineView(line: SheetLine): HTMLElement {
+  if (line.kind === "check") return checkView(line);
+  if (line.kind !== "value") return h("p", { class: line.kind }, ...prose(line.text));
+  const meaning = h("span", { class: "meaning" }, ...prose(line.text));
+  return h("div", { class: "value" }, h("div", { class: "equation" }, math(line.mathml ?? "")), meaning);
+}
+
+function checkView({ text, verdict, detail = [] }: SheetLine): HTMLElement {
+  const { icon: name, words } = VERDICTS[verdict ?? "unknown"];
+  const plain = verdict === "holds" || verdict === "fails";
+  const said = h("span", { class: plain ? "visually-hidden" : "verdict" }, ` (${words})`);
+  return h(
+    "div",
+    { class: `check ${verdict}` },
+    icon(name),
+    h("p", {}, ...prose(text), said),
+    h("p", { class: "detail" }, ...prose(detail)),
+  );
+}
+
+function copyButton(latex: string): HTMLElement {
+  const say = (words: string) => button.querySelector(".word")?.replaceChildren(words);
+  const button = wordButton("copy", "LaTeX", {
+    "aria-label": "Copy as LaTeX",
+    onblur: () => say("LaTeX"),
+    onclick: async () => {
+      try {
+        await navigator.clipboard.writeText(latex);
+        say("Copied");
+      } catch {
+        // Without a clipboard, as over plain HTTP, the reader can still copy by hand.
+        const field = h(
+          "textarea",
+          { class: "field", rows: 6, readonly: true, "aria-label": "LaTeX" },
+          latex,
+        );
+        button.parentElement?.after(field);
+        button.remove();
+        field.select();
+      }
+    },
+  });
+  return button;
+}
