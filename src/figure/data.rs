@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Series, label};
+use super::{Scale, Series, label};
 
 /// One set of axes and all that is drawn on it.
 ///
@@ -44,19 +44,8 @@ pub struct Coordinate {
     pub values: Vec<f64>,
 }
 
-/// How values are spaced along an axis.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scale {
-    /// Equal differences are equally far apart.
-    #[default]
-    Linear,
-    /// Equal ratios are equally far apart.
-    Log,
-}
-
 /// An axis. Its ends follow the data unless they are given.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Axis {
     /// The quantity.
     pub label: String,
@@ -68,10 +57,16 @@ pub struct Axis {
     pub reach: Vec<f64>,
 }
 
+impl Default for Axis {
+    fn default() -> Self {
+        Self::linear("")
+    }
+}
+
 impl Axis {
     /// An axis with the given spacing.
     pub fn new(label: &str, scale: Scale) -> Self {
-        Self { label: label.into(), scale, ..Self::default() }
+        Self { label: label.into(), scale, range: None, reach: Vec::new() }
     }
 
     /// A linear axis.
@@ -100,6 +95,11 @@ impl Figure {
     /// A figure that only states why it is empty.
     pub fn empty(title: &str, reason: &str) -> Self {
         Self { title: title.into(), notes: vec![reason.into()], ..Self::default() }
+    }
+
+    /// Whether there is nothing to put on axes.
+    pub fn is_empty(&self) -> bool {
+        self.series.is_empty()
     }
 
     /// Adds a series.

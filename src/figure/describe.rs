@@ -76,7 +76,8 @@ fn series_words(series: &Series, figure: &Figure) -> Option<String> {
         _ if rows.len() == 1 => at(first),
         _ => format!("from {} to {}", at(first), at(last)),
     };
-    Some(format!("{}: {words}.", series.name()))
+    let semicolon = if series.remark.is_empty() { "" } else { "; " };
+    Some(format!("{}: {words}{semicolon}{}.", series.name(), series.remark))
 }
 
 /// The series that a reader would look up: named, of this run, and not one of many sample paths.

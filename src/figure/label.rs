@@ -6,11 +6,8 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
+use crate::formula::unicode::{greek_letter, greek_name};
 use crate::report::rounded;
-
-/// The TeX names of the Greek letters from α to ω, in the order of Unicode.
-const GREEK: &str = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi o pi rho \
-    varsigma sigma tau upsilon varphi chi psi omega";
 
 /// Where a run stands on the line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,19 +29,6 @@ pub struct Run {
     pub italic: bool,
     /// Where they stand.
     pub level: Level,
-}
-
-/// The TeX name of a small Greek letter.
-pub(super) fn greek_name(letter: char) -> Option<&'static str> {
-    GREEK.split(' ').nth((letter as usize).checked_sub('α' as usize)?)
-}
-
-fn greek_letter(name: &str) -> Option<char> {
-    let small = name.to_ascii_lowercase();
-    let index =
-        GREEK.split(' ').position(|known| known == small || known.strip_prefix("var") == Some(&small))?;
-    let first = if small == name { 'α' } else { 'Α' };
-    char::from_u32(first as u32 + index as u32)
 }
 
 /// Whether `mark` is an accent that belongs to the character before it.
@@ -80,43 +64,57 @@ pub(super) fn append(runs: &mut Vec<Run>, text: &str, italic: bool, level: Level
     }
 }
 
-/// The next word, number, command or single character of a formula.
+/// The next word, number or single character of a formula. A Greek letter may be spelt out.
 fn token(first: char, rest: &mut Peekable<Chars>) -> String {
     let mut token = String::from(first);
     let continues = |next: &char| match first {
         _ if is_accent(*next) => true,
         '\\' | 'a'..='z' | 'A'..='Z' => next.is_ascii_alphabetic(),
-        '0'..='9' => next.is_ascii_digit(),
+        '0'..='9' => next.is_ascii_digit() || *next == '.',
         _ => false,
     };
     while let Some(next) = rest.next_if(continues) {
         token.push(next);
     }
-    token.strip_prefix('\\').and_then(greek_letter).map_or(token, String::from)
+    let name = token.trim_start_matches('\\');
+    greek_letter(name).map_or(token, String::from)
 }
 
 /// A lone letter is a variable, and so are pairs of indices such as the xy of a cross term.
 fn is_variable(token: &str) -> bool {
     let letters = || token.chars().filter(|&letter| !is_accent(letter));
-    let is_letter = |letter: char| letter.is_ascii_alphabetic() || greek_name(letter).is_some();
+    let is_letter =
+        |letter: char| letter.is_ascii_alphabetic() || (greek_name(letter).is_some() && letter >= 'α');
     letters().all(|letter| "xyk".contains(letter)) || (letters().count() == 1 && letters().all(is_letter))
 }
 
 fn append_formula(runs: &mut Vec<Run>, formula: &str) {
     let mut rest = formula.chars().peekable();
-    // The level within each open brace, and the level that `_` or `^` has given the next token.
-    let (mut open, mut pending) = (Vec::new(), None);
+    // The level within each open bracket with the character that closes it, and the level that `_`
+    // or `^` has given the next token.
+    let (mut open, mut pending): (Vec<(Level, Option<char>)>, _) = (Vec::new(), None);
     while let Some(first) = rest.next() {
-        let level = pending.take().or(open.last().copied()).unwrap_or(Level::Base);
+        let starts_script = pending.is_some();
+        let level = pending.take().or(open.last().map(|bracket| bracket.0)).unwrap_or(Level::Base);
         match first {
             '_' => pending = Some(Level::Below),
             '^' => pending = Some(Level::Above),
-            '{' => open.push(level),
-            '}' => drop(open.pop()),
-            '-' => append(runs, "−", false, level),
+            '{' => open.push((level, Some('}'))),
+            '(' if starts_script => open.push((level, Some(')'))),
+            _ if open.pop_if(|bracket| bracket.1 == Some(first)).is_some() => {}
+            '-' => {
+                append(runs, "−", false, level);
+                pending = starts_script.then_some(level);
+            }
+            '*' if !starts_script => append(runs, "·", false, level),
             _ => {
                 let token = token(first, &mut rest);
                 append(runs, &token, is_variable(&token), level);
+                match first {
+                    '(' => open.push((level, None)),
+                    ')' => drop(open.pop_if(|bracket| bracket.1.is_none())),
+                    _ => {}
+                }
             }
         }
     }

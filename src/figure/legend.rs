@@ -23,6 +23,8 @@ pub(super) struct Swatch {
 pub(super) struct Entry<'a> {
     /// The name, as a label.
     pub name: &'a str,
+    /// What follows the name. May be empty.
+    pub remark: &'a str,
     /// The colour of the name.
     pub colour: Colour,
     /// The sample.
@@ -72,6 +74,10 @@ fn distinct<'a>(series: &[&'a Series], name: fn(&Series) -> &str) -> Vec<&'a str
     names
 }
 
+fn remark<'a>(members: &[&'a Series]) -> &'a str {
+    members.iter().map(|series| &*series.remark).find(|remark| !remark.is_empty()).unwrap_or("")
+}
+
 fn group_entry<'a>(name: &'a str, members: &[&'a Series], figure: &Figure, theme: Theme) -> Entry<'a> {
     let curves = || members.iter().copied().filter(|series| is_curve(series));
     let curve = curves().find(|series| series.role == Role::Estimate).or(curves().next());
@@ -81,7 +87,15 @@ fn group_entry<'a>(name: &'a str, members: &[&'a Series], figure: &Figure, theme
     let has_labels = members.iter().any(|series| !series.label.is_empty());
     let dot = Swatch { symbol: Some((Symbol::Disc, colour)), ..Swatch::default() };
     let swatch = if has_labels { dot } else { swatch(leader, pen) };
-    Entry { name, colour, swatch, is_group: true, curve, on: Some(!figure.hides(name)) }
+    Entry {
+        name,
+        remark: remark(members),
+        colour,
+        swatch,
+        is_group: true,
+        curve,
+        on: Some(!figure.hides(name)),
+    }
 }
 
 fn label_entry<'a>(
@@ -100,7 +114,16 @@ fn label_entry<'a>(
     let colour = Colour { opacity: 1.0, ..pen.colour };
     let stands_alone = one_hue && !(grouped && !first.group.is_empty());
     let curve = Some(first).filter(|series| stands_alone && is_curve(series) && series.role != Role::Path);
-    Entry { name, colour, swatch: swatch(first, pen), is_group: false, curve, on: Some(!figure.hides(name)) }
+    let remark = if stands_alone { remark(members) } else { "" };
+    Entry {
+        name,
+        remark,
+        colour,
+        swatch: swatch(first, pen),
+        is_group: false,
+        curve,
+        on: Some(!figure.hides(name)),
+    }
 }
 
 /// Entries that explain hollow points, arrows down and a pinned run, where the figure has them.
@@ -122,7 +145,15 @@ fn signs(figure: &Figure, theme: Theme) -> Vec<Entry<'static>> {
         (zero, "cannot be told from zero", symbol(Symbol::Down(true))),
         (figure.shown().any(|series| series.pinned), "pinned run", faint),
     ];
-    let entry = |(_, name, swatch)| Entry { name, colour, swatch, is_group: false, curve: None, on: None };
+    let entry = |(_, name, swatch)| Entry {
+        name,
+        remark: "",
+        colour,
+        swatch,
+        is_group: false,
+        curve: None,
+        on: None,
+    };
     signs.into_iter().filter(|sign| sign.0).map(entry).collect()
 }
 
@@ -150,6 +181,11 @@ pub(super) fn entries(figure: &Figure, theme: Theme) -> Vec<Entry<'_>> {
 }
 
 impl Entry<'_> {
+    /// The name and the remark, on one line.
+    pub fn text(&self) -> String {
+        if self.remark.is_empty() { self.name.into() } else { format!("{}: {}", self.name, self.remark) }
+    }
+
     /// The name by which the `hide` key knows it.
     pub fn key(&self) -> String {
         label::plain(self.name)

@@ -23,7 +23,8 @@ mod series;
 mod strokes;
 mod ticks;
 
-pub use data::{Axis, Coordinate, Figure, Scale};
+pub use crate::scenario::Scale;
+pub use data::{Axis, Coordinate, Figure};
 pub use describe::{Table, summary, tables};
 pub use draw::{Picture, View};
 pub use fit::notes;

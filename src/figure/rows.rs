@@ -1,6 +1,6 @@
 //! Any shape as rows of numbers: what axes are fitted to, and what tables and read-outs show.
 
-use super::{Figure, Point, Reading, Shape};
+use super::{Point, Reading, Shape};
 
 /// One datum of a series. A part that the shape does not have is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -60,12 +60,5 @@ impl Shape {
                 centres.zip(&heat.cells).map(row).collect()
             }
         }
-    }
-}
-
-impl Figure {
-    /// Whether there is nothing to put on axes.
-    pub fn is_empty(&self) -> bool {
-        self.series.is_empty()
     }
 }

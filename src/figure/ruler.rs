@@ -70,6 +70,8 @@ impl Ruler {
         let (low, high) = (scale.forward(first.min(second)), scale.forward(first.max(second)));
         let size = low.abs().max(high.abs());
         let room = match scale {
+            // Below this, numbers are too coarse for ticks within a decade.
+            Scale::Log if high < -305.0 => 2.0,
             Scale::Log if high - low <= FLAT * size.max(1.0) => 0.5,
             Scale::Linear if size < SHORTEST => 1.0,
             Scale::Linear if high - low <= (FLAT * size).max(SHORTEST) => (size / 10.0).max(SHORTEST),

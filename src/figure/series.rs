@@ -138,6 +138,8 @@ pub struct Series {
     pub label: String,
     /// The case or quantity. May be empty.
     pub group: String,
+    /// A few words that follow the name, such as a fitted slope. Unlike a name, they may change as results come in.
+    pub remark: String,
     /// The place in the palette. Without one, estimates take the first colour and the rest are ink.
     pub hue: Option<usize>,
     /// The geometry.
@@ -151,8 +153,8 @@ pub struct Series {
 impl Series {
     /// A series that belongs to no group.
     pub fn new(role: Role, label: &str, shape: Shape) -> Self {
-        let (label, group) = (label.into(), String::new());
-        Self { role, label, group, hue: None, shape, fitted: true, pinned: false }
+        let (label, group, remark) = (label.into(), String::new(), String::new());
+        Self { role, label, group, remark, hue: None, shape, fitted: true, pinned: false }
     }
 
     /// The same series, as a member of a group with its colour.

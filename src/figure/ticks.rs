@@ -95,7 +95,7 @@ fn log_ticks(ruler: &Ruler, wanted: usize) -> Ticks {
     };
     let minor = minor.into_iter().filter(|tick| !major.contains(tick)).map(|tick| decimal(tick.0, tick.1));
     let label = |&(factor, exponent): &(i64, i32)| match exponent {
-        0 => written(factor, exponent, true),
+        0 | 1 => written(factor, exponent, true),
         _ => written(factor, exponent, in_full),
     };
     Ticks {

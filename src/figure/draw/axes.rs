@@ -22,7 +22,7 @@ fn widest_label(ticks: &Ticks) -> f64 {
 /// The ticks of a vertical axis that is `length` type sizes long.
 pub(in crate::figure) fn upright_ticks(ruler: &Ruler, length: f64) -> Ticks {
     let apart = if ruler.scale == Scale::Log { 1.7 } else { 2.1 };
-    Ticks::new(ruler, (length / apart).min(9.0) as usize)
+    Ticks::new(ruler, (length / apart).min(8.0) as usize)
 }
 
 /// The ticks of a horizontal axis that is `length` type sizes long: as many as keep their labels apart.
@@ -34,7 +34,7 @@ pub(in crate::figure) fn level_ticks(ruler: &Ruler, length: f64) -> Ticks {
             .windows(2)
             .all(|pair| (ruler.fraction(pair[1].0) - ruler.fraction(pair[0].0)) * length >= needed)
     };
-    let most = (length / 3.0).min(10.0) as usize;
+    let most = (length / 3.6).clamp(3.0, 9.0) as usize;
     (3..=most)
         .rev()
         .map(|wanted| Ticks::new(ruler, wanted))

@@ -20,7 +20,7 @@ pub use scene::{Item, Text};
 pub use text::{ITALIC_FONTS, UPRIGHT_FONTS};
 
 use super::fit::{self, colour_ruler, with_equal_units};
-use super::label::Run;
+
 use super::legend::{self, Entry};
 use super::strokes::Sketch;
 use super::{Figure, Ruler, Shape, Theme};
@@ -76,11 +76,6 @@ impl View {
         let fitting = (size[0] / 24.0).min(size[1] / 16.0).max(if self.bare { 7.5 } else { 9.0 });
         Self { size, font_size: fitting.min(self.font_size).max(4.0), ..self }
     }
-}
-
-/// The notes as at most `most` lines. Where they do not all fit, the last line says so.
-fn note_lines(notes: &[String], room: f64, most: usize) -> Vec<Vec<Run>> {
-    text::wrap(&notes.join(" "), room / NOTE, most)
 }
 
 impl Picture {
@@ -150,7 +145,7 @@ impl Layout<'_> {
     fn draw_notes(&mut self) {
         let (em, [width, height]) = (self.painter.em, self.room());
         let most = ((height - 9.0) * 0.4 / NOTE_LINE).max(1.0) as usize;
-        for line in note_lines(&fit::notes(self.figure), width, most).into_iter().rev() {
+        for line in text::wrap(&fit::notes(self.figure).join(" "), width / NOTE, most).into_iter().rev() {
             let at = [self.frame.left, self.frame.bottom - 0.5 * em];
             self.painter.text(line, at, 0.0, NOTE, self.painter.theme.muted());
             self.frame.bottom -= NOTE_LINE * em;
@@ -200,7 +195,7 @@ impl Layout<'_> {
         let at_ends = self.draw_key(&entries, indent * em);
         let heading = self.frame.top - names::ROW * em / 2.0;
 
-        self.frame.top += 0.55 * em;
+        self.frame.top += 0.75 * em;
         self.frame.bottom = (self.frame.bottom - 3.1 * em).max(self.frame.top + 1.0);
         let height = self.room()[1];
         let bar = map.map(|(name, ruler)| (name, ruler, upright_ticks(&ruler, height)));

@@ -55,7 +55,7 @@ pub(super) fn draw_key(
     let (em, gap) = (painter.em, 1.0 * painter.em);
     let [width, height] = room.size();
     let measured = entries.iter().map(|&entry| {
-        let runs = text::line(entry.name, (width / em - 2.0) / SCALE);
+        let runs = text::line(&entry.text(), (width / em - 2.0) / SCALE);
         let width = (swatch_width(entry) + 0.35 + text::width(&runs) * SCALE) * em;
         (entry, runs, width)
     });
@@ -88,7 +88,9 @@ pub(super) fn draw_key(
 }
 
 fn lines(entry: &Entry) -> Vec<Vec<Run>> {
-    text::wrap(entry.name, WIDEST / SCALE, 3)
+    let mut lines = text::wrap(entry.name, WIDEST / SCALE, 3);
+    lines.extend(text::wrap(entry.remark, 1.2 * WIDEST / SCALE, 2));
+    lines
 }
 
 /// The room between the frame and a name at a curve's end, which holds a leader or a sample.

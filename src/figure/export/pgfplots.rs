@@ -157,7 +157,7 @@ fn axis(figure: &Figure) -> String {
         text += &format!(
             "\\addlegendimage{{{}}}\\addlegendentry{{{{{}}}}}\n",
             legend_image(&entry.swatch),
-            words(entry.name)
+            words(&entry.text())
         );
     }
     text + "\\end{axis}\n"

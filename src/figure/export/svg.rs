@@ -72,7 +72,8 @@ fn text_element(text: &Text) -> String {
         if run.italic {
             attributes += &format!(r#" font-style="italic" font-family="{ITALIC_FONTS}""#);
         }
-        let words = escaped(&run.text);
+        // SVG would drop a plain space at the edge of a run.
+        let words = escaped(&run.text).replace(' ', "\u{a0}");
         element += &if attributes.is_empty() { words } else { format!("<tspan{attributes}>{words}</tspan>") };
     }
     element + "</text>"

@@ -1,11 +1,12 @@
 //! Labels as LaTeX that plain pdflatex accepts. No character of a label becomes a command.
 
-use crate::figure::label::{self, Level, Run, greek_name, is_accent};
+use crate::figure::label::{self, Level, Run, is_accent};
+use crate::formula::unicode::{greek_name, subscript, superscript};
 
 /// Characters that need mathematics mode, and what they are there.
 const SYMBOLS: &str = "− -|× \\times|· \\cdot|± \\pm|≤ \\le|≥ \\ge|≈ \\approx|≠ \\ne|∞ \\infty|→ \\to|← \\leftarrow|\
     ‖ \\Vert|√ \\surd|∝ \\propto|∼ \\sim|∂ \\partial|∇ \\nabla|∈ \\in|⟨ \\langle|⟩ \\rangle|′ '|∗ *|⊤ \\top|< <|> >|\
-    ϵ \\epsilon|ϕ \\phi|µ \\mu|ℓ \\ell|° ^\\circ|½ \\frac12|² ^2|³ ^3|¹ ^1|⁻ ^-|ˣ ^x|ʸ ^y|ᵀ ^\\top|ₖ _k|ₓ _x|ᵧ _y|\
+    ϵ \\epsilon|ϕ \\phi|µ \\mu|ℓ \\ell|° ^\\circ|½ \\frac12|ᵧ _y|\
     \\ \\backslash|~ \\sim|^ \\hat{\\ }|{ \\{|} \\}|$ \\$|ŷ \\hat y|ȳ \\bar y|ẑ \\hat z";
 /// Characters that text mode has, and what they are there.
 const MARKS: &str = "# \\#|% \\%|& \\&|_ \\_|… \\dots{}|– --|— ---|‘ `|’ '|“ ``|” ''|\" ''|\u{a0} ~";
@@ -16,19 +17,15 @@ fn look_up(table: &'static str, letter: char) -> Option<&'static str> {
 
 /// A character in mathematics mode, if it needs that mode.
 fn symbol(letter: char) -> Option<String> {
-    let shifted = |by: u32| char::from_u32((letter as u32).wrapping_add(by)).unwrap_or('?');
-    Some(match letter {
-        '|' => "\\vert".into(),
-        'ο' => "o".into(),
-        'α'..='ω' => format!("\\{}", greek_name(letter)?),
-        'Γ' | 'Δ' | 'Θ' | 'Λ' | 'Ξ' | 'Π' | 'Σ' | 'Υ' | 'Φ' | 'Ψ' | 'Ω' => {
-            let name = greek_name(shifted(32))?.trim_start_matches("var");
-            format!("\\{}{}", name[..1].to_ascii_uppercase(), &name[1..])
-        }
-        '₀'..='₉' => format!("_{}", letter as u32 - '₀' as u32),
-        '⁰' | '⁴'..='⁹' => format!("^{}", letter as u32 - '⁰' as u32),
-        _ => look_up(SYMBOLS, letter)?.into(),
-    })
+    let inner = |plain: char| symbol(plain).unwrap_or_else(|| plain.into());
+    match letter {
+        '|' => Some("\\vert".into()),
+        'ε' => Some("\\varepsilon".into()),
+        _ => (look_up(SYMBOLS, letter).map(String::from))
+            .or_else(|| Some(format!("\\{}", greek_name(letter)?)))
+            .or_else(|| Some(format!("^{{{}}}", inner(superscript(letter)?))))
+            .or_else(|| Some(format!("_{{{}}}", inner(subscript(letter)?)))),
+    }
 }
 
 /// A character in text mode. One that the standard fonts lack is given by its code point.

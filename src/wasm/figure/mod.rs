@@ -7,12 +7,9 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::CanvasRenderingContext2d as Context;
 
+use super::scenario::plain;
 use crate::figure::draw::Switch;
 use crate::figure::{self, Figure, Scale, Theme, View, export};
-
-fn plain(value: &impl Serialize) -> JsValue {
-    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
-}
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"

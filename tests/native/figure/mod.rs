@@ -1,1 +1,6 @@
-//! Tests of figure.
+//! Axes, drawing and exports.
+
+mod axes;
+mod drawing;
+mod exports;
+mod specimens;
