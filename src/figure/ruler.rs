@@ -31,7 +31,7 @@ impl Scale {
 
     /// The inverse of [`Self::forward`].
     pub(super) fn backward(self, even: f64) -> f64 {
-        if self == Self::Log { libm::pow(10.0, even).min(f64::MAX) } else { even }
+        if self == Self::Log { libm::pow(10.0, even).clamp(0.0, f64::MAX) } else { even }
     }
 }
 

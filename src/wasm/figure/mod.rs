@@ -8,6 +8,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::CanvasRenderingContext2d as Context;
 
 use super::scenario::plain;
+use super::study::Study;
 use crate::figure::draw::Switch;
 use crate::figure::{self, Figure, Scale, Theme, View, export};
 
@@ -59,6 +60,16 @@ fn decode(bytes: &[u8]) -> Result<Figure, JsError> {
 
 fn decode_all(figures: &[Uint8Array]) -> Result<Vec<Figure>, JsError> {
     figures.iter().map(|bytes| decode(&bytes.to_vec())).collect()
+}
+
+#[wasm_bindgen]
+impl Study {
+    /// The figure of each panel, as bytes.
+    pub fn figures(&self) -> Vec<Uint8Array> {
+        let encode =
+            |figure: &Figure| Uint8Array::from(&postcard::to_allocvec(figure).unwrap_or_default()[..]);
+        figure::panels::draw_all(&self.inner).iter().map(encode).collect()
+    }
 }
 
 /// What the controls around a picture need to know.

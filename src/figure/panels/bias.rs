@@ -1,0 +1,113 @@
+//! `bias`: E z − z* against k, with the exact curve and the first-order prediction.
+
+use super::common::{
+    EXACT, FIRST_ORDER, SIMULATION, exact, note_case, note_divergence, note_withheld, simulated, step_axis,
+    subjects,
+};
+use super::quantity::{Quantity, usual_or_chosen};
+use crate::figure::{Axis, Figure, Role, Scale, Shape};
+use crate::model::Model;
+use crate::report::Finding;
+use crate::scenario::Panel;
+use crate::simulate::{Estimate, Moments};
+use crate::study::{Moment, Study};
+use crate::theory::{self, Theory};
+
+/// The bias of a quantity as one number: with its sign where the axis can show that, and else its length.
+#[derive(Clone, Copy)]
+pub(super) struct Bias {
+    pub quantity: Quantity,
+    signed: bool,
+}
+
+impl Bias {
+    /// A number keeps its sign on a linear scale.
+    pub fn new(study: &Study, quantity: Quantity, scale: Scale) -> Self {
+        Self { quantity, signed: scale == Scale::Linear && quantity.size(study) == 1 }
+    }
+
+    /// The label and the hue.
+    pub fn name(self) -> (String, usize) {
+        let (symbol, bar) = (self.quantity.symbol(), if self.signed { "" } else { "|" });
+        (format!("{bar}E ${symbol} − {symbol}^*${bar}"), self.quantity.hue())
+    }
+
+    /// The label of an axis that holds all of `biases`.
+    pub fn axis_label(biases: &[Self]) -> String {
+        match biases {
+            [only] => only.name().0,
+            _ if biases.iter().any(|bias| bias.signed) => "bias".into(),
+            _ => "size of the bias".into(),
+        }
+    }
+
+    /// The number for a bias of all of z.
+    pub fn of(self, model: &Model, bias: &[f64]) -> f64 {
+        match bias.get(self.quantity.places(model)) {
+            Some(&[only]) if self.signed => only,
+            Some(parts) => parts.iter().fold(0.0, |length, &part| libm::hypot(length, part)),
+            None => f64::NAN,
+        }
+    }
+
+    /// The number for computed moments.
+    pub fn computed(self, model: &Model, moments: &theory::Moments) -> f64 {
+        self.of(model, &[&moments.bias_x[..], &moments.bias_y].concat())
+    }
+
+    /// The moment that is the length of the whole variable's bias.
+    pub fn moment(self) -> Moment {
+        if self.quantity.fast { Moment::BiasX } else { Moment::BiasY }
+    }
+
+    /// The number for simulated moments.
+    pub fn simulated(self, model: &Model, moments: &Moments) -> Option<Estimate> {
+        match moments.bias.as_ref()?.get(self.quantity.places(model))? {
+            &[only] => {
+                Some(Estimate { value: if self.signed { only.value } else { only.value.abs() }, ..only })
+            }
+            _ => self.moment().of(moments, model.fast),
+        }
+    }
+}
+
+/// Whether a computed bias is zero but for rounding, which is judged by the scatter of the iterates.
+pub(super) fn is_rounding(bias: f64, theory: &Theory) -> bool {
+    bias.abs() <= 1e-11 * theory.first_order().map_or(0.0, |predicted| predicted.covariance.trace().sqrt())
+}
+
+pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
+    let scale = panel.y_scale.unwrap_or(Scale::Log);
+    let biases: Vec<Bias> =
+        usual_or_chosen(study, panel)?.into_iter().map(|one| Bias::new(study, one, scale)).collect();
+    let mut figure = Figure::new("Bias", step_axis(study, Scale::Log), Axis::log(&Bias::axis_label(&biases)));
+    for subject in subjects(study, &biases, &Bias::name) {
+        let (case, model, bias) = (subject.case, subject.model, subject.quantity);
+        note_divergence(&mut figure, case, subject.results);
+        if let Err(reason) = &model.equilibrium {
+            note_case(&mut figure, case, &format!("There is no bias. {reason}"));
+        }
+        if model.equilibrium.is_err() || bias.quantity.places(model).is_empty() {
+            continue;
+        }
+        let curve = simulated(subject.results, &|at| bias.simulated(model, &at.moments));
+        figure.add(subject.series(Role::Estimate, SIMULATION, curve));
+        // An exact bias may fall to nothing, far below all that a simulation can see.
+        let exact = exact(study, case, &|_, moments| Some(bias.computed(model, moments)));
+        figure.series.extend(exact.map(|shape| subject.series(Role::Exact, EXACT, shape).unfitted()));
+        if case.scenario.schedule.is_constant() {
+            match case.theory.first_order().map(|predicted| bias.computed(model, &predicted.moments)) {
+                Ok(level) if is_rounding(level, &case.theory) => {
+                    note_case(
+                        &mut figure,
+                        case,
+                        &format!("To first order, ${}$ has no bias.", bias.quantity.symbol()),
+                    );
+                }
+                Ok(level) => figure.add(subject.series(Role::Asymptotic, FIRST_ORDER, Shape::Level(level))),
+                Err(reason) => note_withheld(&mut figure, case, "prediction", &reason),
+            }
+        }
+    }
+    Ok(figure)
+}

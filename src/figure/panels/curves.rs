@@ -1,0 +1,80 @@
+//! The reference curves that a user types into a panel.
+
+use super::common::{STEP, symbol};
+use crate::figure::label::plain;
+use crate::figure::{Figure, Point, Role, Series, Shape, fit};
+use crate::formula::canonical_name;
+use crate::graph::evaluate;
+use crate::report::{Finding, Withheld};
+use crate::scenario::{Curve, Panel};
+use crate::study::Study;
+
+/// The points on a curve that does not follow a sweep.
+const POINTS: usize = 65;
+
+/// A place on the horizontal axis, with the numbers that a formula sees there.
+type Place<'a> = (f64, Vec<(&'a str, f64)>);
+
+/// Along a sweep, tied numbers follow the swept one, so a curve goes through the sweep's own points.
+fn along_sweep<'a>(study: &'a Study, figure: &Figure) -> Option<Vec<Place<'a>>> {
+    let sweep =
+        study.cases[0].sweep.as_ref().filter(|sweep| figure.x.label == symbol(&sweep.axes[0].name))?;
+    let stride = sweep.axes.get(1).map_or(1, |second| second.values.len());
+    let points = sweep.points.iter().step_by(stride);
+    Some(points.filter_map(|point| Some((point.at[0], point.scenario()?.numbers()))).collect())
+}
+
+/// Any other axis gives its own symbol to the formula, and `t`.
+fn along_axis<'a>(study: &'a Study, figure: &Figure, name: &'a str) -> Vec<Place<'a>> {
+    let (ruler, numbers) = (fit::rulers(figure)[0], study.cases[0].scenario.numbers());
+    let place = |index: usize| {
+        let at = ruler.value(index as f64 / (POINTS - 1) as f64);
+        let mut known: Vec<(&str, f64)> = numbers.iter().copied().filter(|number| number.0 != name).collect();
+        known.push((name, at));
+        if known.iter().all(|number| number.0 != "t") {
+            known.push(("t", at));
+        }
+        (at, known)
+    };
+    (0..POINTS).map(place).collect()
+}
+
+/// The curve's heights. It may be undefined in places, but not everywhere.
+fn heights(curve: &Curve, places: &[Place]) -> Finding<Vec<Point>> {
+    let found: Vec<_> = places.iter().map(|place| evaluate(&curve.formula.expr, &place.1)).collect();
+    match found.first() {
+        Some(Err(error)) if found.iter().all(Result::is_err) => Err(Withheld(error.message.clone())),
+        _ => Ok(places
+            .iter()
+            .zip(found)
+            .map(|(place, height)| [place.0, height.unwrap_or(f64::NAN)])
+            .collect()),
+    }
+}
+
+/// Adds a panel's curves, or notes on those that cannot be drawn.
+pub(super) fn add(figure: &mut Figure, study: &Study, panel: &Panel) {
+    if panel.curves.is_empty() {
+        return;
+    }
+    let name = if figure.x.label == STEP { "k".into() } else { canonical_name(&plain(&figure.x.label)) };
+    let places = along_sweep(study, figure).unwrap_or_else(|| along_axis(study, figure, &name));
+    for (index, curve) in panel.curves.iter().enumerate() {
+        let is_formula = curve.label == curve.formula.text && !curve.label.contains('\\');
+        let label = if is_formula {
+            format!("${}$", curve.label.trim().replace("**", "^"))
+        } else {
+            curve.label.clone()
+        };
+        match heights(curve, &places) {
+            Ok(points) => {
+                let mut series = Series::new(Role::Reference, &label, Shape::Line(points));
+                // Several curves share one look, so they take colours from the far end of the palette.
+                series.hue = (index > 0).then(|| [3, 4, 6, 5][(index - 1) % 4]);
+                series.fitted = !figure.plane;
+                figure.add(series);
+            }
+            Err(reason) => figure.note(&format!("The curve {label} is not drawn: {reason}")),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! `paths`: coordinates against k, as sample paths around their mean.
+
+use super::common::{Subject, between, natural_scale, note_divergence, simulated, step_axis, subjects};
+use super::quantity::{Quantity, chosen};
+use crate::figure::{Axis, Figure, Point, Role, Shape};
+use crate::report::Finding;
+use crate::scenario::Panel;
+use crate::simulate::Trace;
+use crate::study::Study;
+
+/// A figure shows at most this many coordinates of each case, which is the size of the palette.
+const MOST: usize = 8;
+
+/// One coordinate of one sample path against k.
+pub(super) fn along(trace: &Trace, values: &[f64]) -> Vec<Point> {
+    trace.steps.iter().zip(values).map(|(&step, &value)| [step as f64, value]).collect()
+}
+
+/// The fewer subjects share the figure, the more each shows of how its paths scatter.
+fn add_subject(figure: &mut Figure, subject: &Subject<Quantity>, crowd: usize) {
+    let Some(place) = subject.quantity.places(subject.model).next() else { return };
+    let (results, trace) = (subject.results, &subject.results.trace);
+    let samples = trace.paths.iter().map(|path| Shape::Line(along(trace, &path[place])));
+    if trace.paths.len() == 1 {
+        figure.series.extend(samples.map(|path| subject.series(Role::Estimate, "path", path)));
+    } else {
+        figure.add(subject.series(
+            Role::Estimate,
+            "mean",
+            simulated(results, &|at| at.moments.mean.get(place).copied()),
+        ));
+        let has_band =
+            results.latest().is_some_and(|at| matches!(at.bands.coordinates.get(place), Some(Some(_))));
+        if crowd <= 4 && has_band {
+            let band = between(results, [0, 4], &|at| *at.bands.coordinates.get(place)?);
+            figure.add(subject.series(Role::Path, "90% of paths", band));
+        }
+        let count = [3, 2, 1, 1].get(crowd - 1).copied().unwrap_or(0);
+        figure.series.extend(samples.take(count).map(|path| subject.series(Role::Path, "paths", path)));
+    }
+    if let Ok(point) = subject.case.theory.point() {
+        figure.add(subject.series(Role::Reference, "equilibrium", Shape::Level(point[place])));
+    }
+    note_divergence(figure, subject.case, results);
+}
+
+pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
+    let [fast, slow] = [Quantity::X, Quantity::Y].map(|variable| variable.size(study));
+    let is_crowded = slow > 0 && (fast + slow) * study.cases.len() > 4;
+    let usual: &[Quantity] = if is_crowded { &[Quantity::Y] } else { &[Quantity::X, Quantity::Y] };
+    let variables = chosen(study, panel, usual)?;
+    let mut coordinates: Vec<Quantity> =
+        variables.iter().flat_map(|variable| variable.coordinates(study)).collect();
+    let count = coordinates.len();
+    coordinates.truncate(if panel.of.is_empty() { (MOST / study.cases.len()).max(1) } else { MOST });
+
+    let label = match (&coordinates[..], &variables[..]) {
+        ([only], _) | (_, [only]) => format!("${}$", only.symbol()),
+        _ => "iterate".into(),
+    };
+    let mut figure = Figure::new("Paths", step_axis(study, natural_scale(study)), Axis::linear(&label));
+    let subjects = subjects(study, &coordinates, &|one| (format!("${}$", one.symbol()), one.hue()));
+    for subject in &subjects {
+        add_subject(&mut figure, subject, subjects.len());
+    }
+    if coordinates.len() < count {
+        figure.note(&format!(
+            "Shows {} of {count} coordinates. The panel’s “of” chooses others.",
+            coordinates.len()
+        ));
+    }
+    Ok(figure)
+}

@@ -1,0 +1,164 @@
+//! `phase`: two coordinates against each other, with h(y), the mean flow and the cloud of paths.
+
+use super::apply_keys;
+use super::common::{Subject, note_divergence, subjects};
+use super::quantity::{Quantity, chosen};
+use crate::figure::{Axis, Coordinate, FAST_HUE, Figure, Point, Role, Ruler, Series, Shape, fit};
+use crate::graph::Evaluator;
+use crate::model::Model;
+use crate::report::{Finding, Withheld};
+use crate::scenario::{Panel, System};
+use crate::study::{Case, Study};
+
+/// The arrows of the flow across and up, and the points on h(y).
+const GRID: [usize; 2] = [15, 10];
+const CURVE_POINTS: usize = 97;
+/// The flow and h(y) are redrawn with every picture, so each may take at most this many operations.
+const BUDGET: usize = 3_000_000;
+/// A Gaussian in the plane lies within this many standard deviations with a chance of 95%.
+const RADIUS: f64 = 2.448;
+
+/// The coordinate across and the one up. By default y lies across, so that h(y) is a graph.
+fn axes(study: &Study, panel: &Panel) -> Finding<[Quantity; 2]> {
+    let variables = chosen(study, panel, &[Quantity::Y, Quantity::X])?;
+    let coordinates: Vec<Vec<Quantity>> =
+        variables.iter().map(|variable| variable.coordinates(study)).collect();
+    match &coordinates[..] {
+        [slow, _] if panel.of.is_empty() && slow.len() > 1 => Ok([slow[0], slow[1]]),
+        [across, up] if across[0] != up[0] => Ok([across[0], up[0]]),
+        [only] if only.len() > 1 => Ok([only[0], only[1]]),
+        _ => Err(Withheld::new("A phase plane needs two different coordinates, as in of = [\"y\", \"x\"].")),
+    }
+}
+
+fn places(axes: [Quantity; 2], model: &Model) -> Option<[usize; 2]> {
+    Some([axes[0].places(model).next()?, axes[1].places(model).next()?])
+}
+
+fn add_run(figure: &mut Figure, subject: &Subject<()>, [across, up]: [usize; 2], alone: bool) {
+    let (results, theory) = (subject.results, &subject.case.theory);
+    let project = |z: &[f64]| [z[across], z[up]];
+    let path = |path: &Vec<Vec<f64>>| {
+        Shape::Line(path[across].iter().zip(&path[up]).map(|(&a, &b)| [a, b]).collect())
+    };
+    match (&results.trace.paths[..], results.latest()) {
+        ([only], _) => figure.add(subject.series(Role::Estimate, "path", path(only))),
+        (paths, Some(latest)) => {
+            let means = results.checkpoints.iter().filter(|at| !at.moments.mean.is_empty());
+            let mean = means.map(|at| [across, up].map(|place| at.moments.mean[place].value));
+            figure.add(subject.series(Role::Estimate, "mean", Shape::Line(mean.collect())));
+            figure.series.extend(
+                paths.first().filter(|_| alone).map(|one| subject.series(Role::Path, "one path", path(one))),
+            );
+            let cloud = Shape::Cloud(results.cloud.iter().map(|sample| project(&sample.point)).collect());
+            let remark = format!("$k$ = {}", latest.step);
+            figure.add(Series { remark, ..subject.series(Role::Estimate, "paths", cloud) });
+        }
+        _ => {}
+    }
+    if let Ok(equilibrium) = &subject.model.equilibrium {
+        figure.add(Series::new(Role::Exact, "equilibrium", Shape::Marks(vec![project(&equilibrium.point)])));
+        let others: Vec<Point> = equilibrium.others.iter().map(|point| project(point)).collect();
+        if !others.is_empty() {
+            figure.add(Series::new(Role::Reference, "other equilibria", Shape::Marks(others)).unfitted());
+        }
+    }
+    let is_steady = subject.case.scenario.schedule.is_constant() && results.trace.paths.len() > 1;
+    if let Some((predicted, point)) =
+        is_steady.then(|| theory.first_order().ok().zip(theory.point().ok())).flatten()
+    {
+        let (bias, w) =
+            ([&predicted.moments.bias_x[..], &predicted.moments.bias_y].concat(), &predicted.covariance);
+        let centre = [across, up].map(|place| point[place] + bias[place]);
+        let ellipse = Shape::ellipse(centre, [w[(across, across)], w[(across, up)], w[(up, up)]], RADIUS);
+        figure.add(subject.series(Role::Asymptotic, "95%, first order", ellipse).unfitted());
+    }
+    note_divergence(figure, subject.case, results);
+}
+
+/// The points z that lie at the given positions of the plane. Other coordinates stay at the centre of the start.
+fn lifted(model: &Model, places: [usize; 2], positions: &[Point]) -> Vec<Vec<f64>> {
+    let lift = |position: &Point| {
+        let mut z = model.equilibrium.as_ref().map_or(&model.start, |equilibrium| &equilibrium.point).clone();
+        (z[places[0]], z[places[1]]) = (position[0], position[1]);
+        z
+    };
+    positions.iter().map(lift).collect()
+}
+
+/// Moves the x of each point to h(y), or to NaN where there is none.
+fn tracked(model: &Model, mut points: Vec<Vec<f64>>) -> Option<Vec<Vec<f64>>> {
+    let tracker = &model.tracking.as_ref().ok()?.tracker;
+    let found = (tracker.program.cost() * points.len() < BUDGET).then(|| tracker.solve(&points))?;
+    for (point, x) in points.iter_mut().zip(found) {
+        point[..model.fast].copy_from_slice(&x.unwrap_or(vec![f64::NAN; model.fast]));
+    }
+    Some(points)
+}
+
+/// x = h(y), which is a curve in the plane if y is one number, and on one of the axes.
+fn slow_manifold(model: &Model, places: [usize; 2], rulers: [Ruler; 2]) -> Option<Series> {
+    let side = places.iter().position(|&place| place == model.fast).filter(|_| model.slow == 1)?;
+    let position = |index: usize| {
+        let mut fractions = [0.5; 2];
+        fractions[side] = index as f64 / (CURVE_POINTS - 1) as f64;
+        [0, 1].map(|side| rulers[side].value(fractions[side]))
+    };
+    let points = tracked(model, lifted(model, places, &(0..CURVE_POINTS).map(position).collect::<Vec<_>>()))?;
+    let line = Shape::Line(points.iter().map(|z| places.map(|place| z[place])).collect());
+    Some(Series::new(Role::Exact, "$x = h(y)$", line).in_hue(FAST_HUE).unfitted())
+}
+
+/// The direction of the mean step, where the plane decides it: it holds all of z, or all of y with x at h(y).
+fn flow(case: &Case, places: [usize; 2], rulers: [Ruler; 2]) -> Option<Series> {
+    let model: &Model = &case.theory.model;
+    let is_slow_plane = model.slow == 2 && model.fast > 0 && places.iter().all(|&place| place >= model.fast);
+    let mean = model.mean.as_ref().ok().filter(|_| model.state.len() == 2 || is_slow_plane)?;
+    let position = |index: usize| {
+        let cell = [index % GRID[0], index / GRID[0]];
+        [0, 1].map(|side| rulers[side].value((cell[side] as f64 + 0.5) / GRID[side] as f64))
+    };
+    let positions: Vec<Point> = (0..GRID[0] * GRID[1]).map(position).collect();
+    let points = lifted(model, places, &positions);
+    let points = if is_slow_plane { tracked(model, points)? } else { points };
+    let drift = Evaluator::new(&model.graph, &model.state, &places.map(|place| mean.drift[place]));
+    let drifts =
+        (drift.cost() * points.len() < BUDGET).then(|| drift.batch(points.len(), &points.concat()))?;
+    let (alpha, beta) = model.schedule.at(case.run.as_ref().map_or(0, |run| run.target()));
+    let step = |side: usize| if places[side] < model.fast { alpha } else { beta };
+    let arrow = |(&at, drift): (&Point, &[f64])| [at, [0, 1].map(|side| -step(side) * drift[side])];
+    let arrows = Shape::Arrows(positions.iter().zip(drifts.chunks(2)).map(arrow).collect());
+    Some(
+        Series::new(Role::Reference, if is_slow_plane { "slow flow" } else { "mean flow" }, arrows)
+            .unfitted(),
+    )
+}
+
+fn start(case: &Case, quantity: Quantity) -> Coordinate {
+    let model = &case.theory.model;
+    let table = if matches!(case.scenario.system, System::Mdp(_)) { "mdp" } else { "model" };
+    let values = model.start[Quantity { index: None, ..quantity }.places(model)].to_vec();
+    Coordinate { path: format!("{table}.{}0", quantity.letter()), index: quantity.index.unwrap_or(0), values }
+}
+
+pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
+    let axes = axes(study, panel)?;
+    let [x, y] = axes.map(|quantity| Axis::linear(&format!("${}$", quantity.symbol())));
+    let mut figure = Figure { plane: true, ..Figure::new("Phase plane", x, y) };
+    let subjects = subjects(study, &[()], &|()| (String::new(), 0));
+    let drawn: Vec<_> =
+        subjects.iter().filter_map(|subject| Some((subject, places(axes, subject.model)?))).collect();
+    for &(subject, places) in &drawn {
+        add_run(&mut figure, subject, places, drawn.len() == 1);
+    }
+    let Some(&(first, places)) = drawn.first() else { return Ok(figure) };
+    figure.start = Some(axes.map(|quantity| start(first.case, quantity)));
+    // Compared cases may differ in their drift, and one plane cannot hold two flows.
+    if drawn.len() == 1 {
+        apply_keys(&mut figure, panel);
+        let rulers = fit::rulers(&figure);
+        figure.series.extend(slow_manifold(first.model, places, rulers));
+        figure.series.extend(flow(first.case, places, rulers));
+    }
+    Ok(figure)
+}

@@ -1,0 +1,74 @@
+//! `pursuit`: one path of x chasing its target h(y), animated.
+
+use super::common::{natural_scale, note_divergence, results_of, step_axis};
+use crate::figure::{Axis, FAST_HUE, Figure, Point, Role, SLOW_HUE, Series, Shape};
+use crate::report::{Finding, Withheld};
+use crate::study::Study;
+
+/// The most frames of an animation.
+const FRAMES: u64 = 1000;
+
+/// The places in `steps` of frames that are evenly spaced in k.
+fn even_frames(steps: &[u64]) -> Vec<usize> {
+    let Some(&last) = steps.last() else { return Vec::new() };
+    let count = last.clamp(1, FRAMES);
+    let nearest = |frame: u64| {
+        let wanted = (last as f64 * frame as f64 / count as f64).round() as u64;
+        let after = steps.partition_point(|&step| step < wanted).min(steps.len() - 1);
+        if after > 0 && wanted - steps[after - 1] < steps[after].abs_diff(wanted) { after - 1 } else { after }
+    };
+    (0..=count).map(nearest).collect()
+}
+
+pub(super) fn draw(study: &Study) -> Finding<Figure> {
+    let case = &study.cases[0];
+    let (model, results) = (&case.theory.model, results_of(case));
+    if model.fast == 0 {
+        return Err(Withheld::new("There is no fast variable to do the chasing."));
+    }
+    let tracking =
+        model.tracking.as_ref().map_err(|reason| Withheld(format!("There is no target $h(y)$. {reason}")))?;
+    let in_plane = model.fast > 1;
+    let mut figure = if in_plane {
+        Figure {
+            plane: true,
+            equal_aspect: true,
+            ..Figure::new("Pursuit", Axis::linear("$x_1$"), Axis::linear("$x_2$"))
+        }
+    } else {
+        Figure::new("Pursuit", step_axis(study, natural_scale(study)), Axis::linear("$x$"))
+    };
+    let frames = even_frames(&results.trace.steps);
+    figure.timeline = frames.iter().map(|&frame| results.trace.steps[frame] as f64).collect();
+    let path = results.trace.paths.first().map_or(&[][..], |path| path);
+    let points: Vec<Vec<f64>> =
+        frames.iter().map(|&frame| path.iter().map(|values| values[frame]).collect()).collect();
+    let targets: Vec<Vec<f64>> = match model.fast <= 16 || tracking.closed_form.is_some() {
+        true => tracking.tracker.solve(&points).into_iter().map(Option::unwrap_or_default).collect(),
+        false => {
+            return Err(Withheld::new(
+                "Finding $h(y)$ for every frame would take too long with over 16 fast coordinates.",
+            ));
+        }
+    };
+    let is_slow_itself = points.iter().zip(&targets).all(|(z, target)| {
+        target.is_empty()
+            || target.len() == model.slow
+                && target.iter().zip(&z[model.fast..]).all(|(h, y)| (h - y).abs() <= 1e-9 * (1.0 + y.abs()))
+    });
+    let place = |(x, &step): (&Vec<f64>, &f64)| match x[..] {
+        [] => [f64::NAN; 2],
+        [across, up, ..] if in_plane => [across, up],
+        [height, ..] => [step, height],
+    };
+    let target = if is_slow_itself { "$y$, the target" } else { "$h(y)$, the target" };
+    for (label, hue, positions) in [(target, SLOW_HUE, &targets), ("$x$", FAST_HUE, &points)] {
+        let trail: Vec<Point> = positions.iter().zip(&figure.timeline).map(place).collect();
+        figure.add(Series::new(Role::Estimate, label, Shape::Trail(trail)).in_hue(hue));
+    }
+    note_divergence(&mut figure, case, results);
+    if study.cases.len() > 1 {
+        figure.note(&format!("Shows the first case, {}.", case.label));
+    }
+    Ok(figure)
+}

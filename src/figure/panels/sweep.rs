@@ -1,0 +1,258 @@
+//! `sweep-mse` and `sweep-bias`: a moment at the end of the run, against the swept number.
+
+use super::bias::{Bias, is_rounding};
+use super::common::{
+    EXACT, FIRST_ORDER, LEADING_TERM, SIMULATION, Subject, note_case, note_withheld, reading, subjects,
+    symbol,
+};
+use super::mse;
+use super::quantity::{Quantity, variables};
+use crate::figure::{Axis, Figure, Reading, Role, Scale, Series, Shape};
+use crate::linalg::Line;
+use crate::report::{Finding, Withheld, number, rounded};
+use crate::scenario::{Panel, SweepAxis};
+use crate::simulate::Estimate;
+use crate::study::{Case, Moment, Point, Study, Sweep};
+use crate::theory::constant::FirstOrder;
+use crate::theory::{Moments, Theory};
+
+/// A sweep over two numbers shows at most this many values of the second, each as a curve.
+const MOST_SLICES: usize = 6;
+
+/// The swept numbers, or why the panel has none.
+pub(super) fn swept(study: &Study) -> Finding<&[SweepAxis]> {
+    let advice = "The scenario sweeps nothing. Add [sweep] with a line such as \
+                  alpha = { from = 0.01, to = 0.1, points = 10, scale = \"log\" }.";
+    study.cases[0].sweep.as_ref().map(|sweep| &sweep.axes[..]).ok_or(Withheld::new(advice))
+}
+
+/// The axis of a swept number. It is whole from the start.
+pub(super) fn swept_axis(swept: &SweepAxis) -> Axis {
+    Axis { reach: swept.values.clone(), ..Axis::new(&symbol(&swept.name), swept.scale) }
+}
+
+/// A point's estimate as a reading along the first swept number.
+pub(super) fn point_reading(point: &Point, estimate: Option<Estimate>) -> Reading {
+    Reading { settled: point.settled() != Some(false), ..reading(point.at[0], estimate) }
+}
+
+/// A fitted slope with its 95% interval, to the digits that the interval allows.
+pub(super) fn slope_words(line: &Line) -> String {
+    if !line.margin.is_finite() {
+        return format!("slope {}", rounded(line.slope, 3));
+    }
+    let hundredths = |value: f64| rounded(value / 100.0, 5);
+    format!(
+        "slope {} ± {}",
+        hundredths((line.slope * 100.0).round()),
+        hundredths((line.margin * 100.0).ceil())
+    )
+}
+
+/// Says which points of a sweep are missing, and why.
+pub(super) fn note_gaps(figure: &mut Figure, case: &Case, sweep: &Sweep) {
+    let place = |point: &Point| {
+        let parts = sweep
+            .axes
+            .iter()
+            .zip(&point.at)
+            .map(|(axis, &at)| format!("{} = {}", symbol(&axis.name), number(at)));
+        parts.collect::<Vec<_>>().join(", ")
+    };
+    let which = |test: &dyn Fn(&Point) -> bool| {
+        let mut points = sweep.points.iter().filter(|point| test(point));
+        let first = points.next()?;
+        Some(match points.count() {
+            0 => (place(first), first),
+            more => (format!("{} points, such as {}", more + 1, place(first)), first),
+        })
+    };
+    if let Some((points, _)) = which(&Point::has_diverged) {
+        note_case(figure, case, &format!("Not shown, because paths diverged: {points}."));
+    }
+    if let Some((points, first)) = which(&|point| point.withheld().is_some()) {
+        let reason = first.withheld().map_or("", |reason| &reason.0);
+        note_case(figure, case, &format!("Not simulated: {points}. {reason}"));
+    }
+}
+
+/// What the two panels differ in.
+trait Swept: Copy {
+    fn estimate(self, point: &Point) -> Option<Estimate>;
+    fn exact(self, theory: &Theory, moments: &Moments) -> f64;
+    /// The prediction after `steps` steps, with its label, if there is one to ask for.
+    fn predicted(self, theory: &Theory, steps: u64) -> Option<(&'static str, Finding<f64>)>;
+}
+
+impl Swept for Quantity {
+    fn estimate(self, point: &Point) -> Option<Estimate> {
+        point.estimate(if self.fast { Moment::MseX } else { Moment::MseY })
+    }
+
+    fn exact(self, _: &Theory, moments: &Moments) -> f64 {
+        if self.fast { moments.mse_x.unwrap_or(f64::NAN) } else { moments.mse_y }
+    }
+
+    fn predicted(self, theory: &Theory, steps: u64) -> Option<(&'static str, Finding<f64>)> {
+        Some(match theory.model.schedule.is_constant() {
+            true => (FIRST_ORDER, mse::first_order(self, theory)),
+            false => (LEADING_TERM, mse::leading_term(self, theory, steps as f64)),
+        })
+    }
+}
+
+impl Swept for Bias {
+    fn estimate(self, point: &Point) -> Option<Estimate> {
+        let size = point.estimate(self.moment())?;
+        Some(Estimate { se: size.se, ..self.simulated(&point.theory()?.model, point.moments()?)? })
+    }
+
+    fn exact(self, theory: &Theory, moments: &Moments) -> f64 {
+        let bias = self.computed(&theory.model, moments);
+        if is_rounding(bias, theory) { 0.0 } else { bias }
+    }
+
+    fn predicted(self, theory: &Theory, _: u64) -> Option<(&'static str, Finding<f64>)> {
+        let predicted = || theory.first_order().map(|predicted| self.exact(theory, &predicted.moments));
+        theory.model.schedule.is_constant().then(|| (FIRST_ORDER, predicted()))
+    }
+}
+
+/// A line over the points, unless it is nowhere a number other than zero.
+fn line_over(points: &[&Point], height: &dyn Fn(&Point, &Theory) -> Option<f64>) -> Option<Shape> {
+    let at = |point: &&Point| {
+        [point.at[0], point.theory().and_then(|theory| height(point, theory)).unwrap_or(f64::NAN)]
+    };
+    let line: Vec<[f64; 2]> = points.iter().map(at).collect();
+    line.iter().any(|point| point[1].abs() > 0.0).then_some(Shape::Line(line))
+}
+
+fn add_slice<Number: Swept>(
+    figure: &mut Figure,
+    subject: &Subject<Number>,
+    sweep: &Sweep,
+    points: &[&Point],
+) {
+    let number = subject.quantity;
+    let readings: Vec<Reading> =
+        points.iter().map(|point| point_reading(point, number.estimate(point))).collect();
+    let in_slice = |point: &Point| points.first().is_some_and(|first| first.at[1..] == point.at[1..]);
+    let fit = sweep.fit(&|point| Some((point.at[0], number.estimate(point).filter(|_| in_slice(point))?)));
+    let remark =
+        fit.filter(|_| figure.x.scale == Scale::Log).map(|line| slope_words(&line)).unwrap_or_default();
+    figure.add(Series { remark, ..subject.series(Role::Estimate, SIMULATION, Shape::Points(readings)) });
+
+    let exact = line_over(points, &|point, theory| {
+        let is_steady = theory.model.schedule.is_constant();
+        let moments = if is_steady {
+            theory.exact_stationary().ok()?.moments.as_ref().ok()
+        } else {
+            point.exact_moments().ok()
+        };
+        Some(number.exact(theory, moments?))
+    });
+    figure.series.extend(exact.map(|shape| subject.series(Role::Exact, EXACT, shape)));
+    let predicted = |point: &Point| number.predicted(point.theory()?, point.steps);
+    match (
+        points.iter().find_map(|point| predicted(point)),
+        line_over(points, &|point, _| predicted(point)?.1.ok()),
+    ) {
+        (Some((label, _)), Some(shape)) => figure.add(subject.series(Role::Asymptotic, label, shape)),
+        (Some((_, Err(reason))), None) => note_withheld(figure, subject.case, "prediction", &reason),
+        (Some((_, Ok(_))), None) => {
+            note_case(figure, subject.case, &format!("To first order, {} is zero.", subject.name))
+        }
+        (None, _) => {}
+    }
+}
+
+fn draw<Number: Swept>(
+    study: &Study,
+    panel: &Panel,
+    subjects: &[Subject<Number>],
+    names: [&str; 2],
+) -> Finding<Figure> {
+    let axes = swept(study)?;
+    let is_steady = study.cases.iter().all(|case| case.scenario.schedule.is_constant());
+    let title =
+        format!("{} {}", names[0], if is_steady { "in the steady state" } else { "after the last step" });
+    let mut figure = Figure::new(&title, swept_axis(&axes[0]), Axis::log(names[1]));
+    super::apply_keys(&mut figure, panel);
+    let mut hues = 0..;
+    for subject in subjects {
+        let Some(sweep) = &subject.case.sweep else { continue };
+        let values = sweep.axes.get(1).map_or(&[f64::NAN][..], |second| &second.values);
+        let count = values.len().min(MOST_SLICES);
+        for slice in (0..count).map(|index| index * (values.len() - 1) / (count - 1).max(1)) {
+            let points: Vec<&Point> = sweep.points.iter().skip(slice).step_by(values.len()).collect();
+            let mut own = Subject { group: subject.group.clone(), name: subject.name.clone(), ..*subject };
+            if let Some(second) = sweep.axes.get(1) {
+                let before = if subjects.len() > 1 { format!("{}, ", subject.group) } else { String::new() };
+                own.group = format!("{before}{} = {}", symbol(&second.name), number(values[slice]));
+                own.hue = hues.next().unwrap_or(0);
+            }
+            add_slice(&mut figure, &own, sweep, &points);
+        }
+        note_gaps(&mut figure, subject.case, sweep);
+    }
+    Ok(figure)
+}
+
+pub(super) fn mse(study: &Study, panel: &Panel) -> Finding<Figure> {
+    let variables = variables(study, panel)?;
+    let mut subjects = subjects(study, &variables, &mse::name);
+    subjects.retain(|subject| !subject.quantity.places(subject.model).is_empty());
+    let mut figure = draw(study, panel, &subjects, ["Mean squared error", &mse::axis_label(&variables)])?;
+    for subject in &subjects {
+        if let Some(reason) = mse::missing(subject.quantity, subject.model) {
+            note_case(&mut figure, subject.case, &reason.0);
+        }
+    }
+    Ok(figure)
+}
+
+/// Adds the two parts of the first-order bias, where both matter.
+fn add_parts(figure: &mut Figure, bias: Bias, sweep: &Sweep) {
+    type Part = fn(&FirstOrder) -> &[f64];
+    let parts: [(&str, Part); 2] = [("memory", |all| &all.memory), ("curvature", |all| &all.curvature)];
+    let points: Vec<&Point> = sweep.points.iter().collect();
+    let lines = parts.map(|(_, part)| {
+        line_over(&points, &|_, theory| {
+            let size = bias.of(&theory.model, part(theory.first_order().ok()?));
+            Some(if is_rounding(size, theory) { 0.0 } else { size })
+        })
+    });
+    match lines {
+        [Some(memory), Some(curvature)] => {
+            for (hue, ((name, _), line)) in (2..).zip(parts.into_iter().zip([memory, curvature])) {
+                figure.add(Series::new(Role::Reference, name, line).in_hue(hue));
+            }
+        }
+        [Some(_), None] => figure.note("To first order, all of the bias comes from the noise’s memory."),
+        [None, Some(_)] => figure.note("To first order, all of the bias comes from curvature."),
+        [None, None] => {}
+    }
+}
+
+pub(super) fn bias(study: &Study, panel: &Panel) -> Finding<Figure> {
+    let mut variables = variables(study, panel)?;
+    if panel.of.is_empty() {
+        variables.drain(..variables.len().saturating_sub(1));
+    }
+    let scale = panel.y_scale.unwrap_or(Scale::Log);
+    let biases: Vec<Bias> = variables.into_iter().map(|variable| Bias::new(study, variable, scale)).collect();
+    let mut subjects = subjects(study, &biases, &Bias::name);
+    subjects.retain(|subject| !subject.quantity.quantity.places(subject.model).is_empty());
+    let mut figure = draw(study, panel, &subjects, ["Bias", &Bias::axis_label(&biases)])?;
+    for subject in &subjects {
+        if let Err(reason) = &subject.model.equilibrium {
+            note_case(&mut figure, subject.case, &format!("There is no bias. {reason}"));
+        }
+        if let Some(sweep) =
+            subject.case.sweep.as_ref().filter(|sweep| sweep.axes.len() == 1 && subjects.len() == 1)
+        {
+            add_parts(&mut figure, subject.quantity, sweep);
+        }
+    }
+    Ok(figure)
+}
