@@ -2,7 +2,7 @@
 
 import {
   copyFileSync,
-  existsSync,
+  cpSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -13,6 +13,7 @@ import { join, relative } from "node:path";
 import * as esbuild from "esbuild";
 import { readGallery } from "./gallery.mjs";
 import { root } from "./shell.mjs";
+import { copyThumbnails } from "./thumbnails.mjs";
 import { wasmFile } from "./wasm.mjs";
 
 const site = join(root, "dist");
@@ -38,12 +39,7 @@ export async function bundle({ dev }) {
     loader: { ".woff2": "binary" },
   };
   shared.plugins = [inlinePlugin(shared), galleryPlugin()];
-  const build = (entries, options) => {
-    const entryPoints = Object.fromEntries(
-      Object.entries(entries).filter(([, file]) => existsSync(join(root, file))),
-    );
-    return esbuild.build({ ...shared, entryPoints, ...options });
-  };
+  const build = (entryPoints, options) => esbuild.build({ ...shared, entryPoints, ...options });
   const forNode = { outdir: library, format: "esm", platform: "node", target: "node20", minify: false };
 
   await Promise.all([
@@ -57,10 +53,15 @@ export async function bundle({ dev }) {
     build({ twoscale: "www/command/main.ts" }, forNode),
   ]);
   copyPages();
+  copyThumbnails(site);
+  cpSync(join(root, "www/styles/fonts"), join(site, "fonts"), { recursive: true, filter: isServed });
   // The module once more as a script, for the places that cannot fetch it.
   const encoded = readFileSync(wasmFile).toString("base64");
   writeFileSync(join(site, "twoscale-wasm.js"), `globalThis.twoscaleWasm = "${encoded}";\n`);
 }
+
+/** The mathematical font travels inside the scripts. */
+const isServed = (path) => !path.endsWith("math.woff2");
 
 function copyPages() {
   for (const file of readdirSync(join(root, "www")).filter((name) => /\.(html|svg)$/.test(name))) {
