@@ -3,6 +3,7 @@
 //!
 //! Mathematics leaves here as MathML in which every piece of a user's text is escaped. All else is text.
 
+mod chain;
 mod constant;
 mod decaying;
 mod layout;
@@ -17,6 +18,7 @@ mod step;
 
 use serde::Serialize;
 
+pub use chain::Chain;
 pub use lesson::LessonText;
 pub use notation::typeset;
 pub use printed::{Line, PrintedSection, sheet};
@@ -48,6 +50,8 @@ pub struct Explanation {
     pub lesson: Option<LessonText>,
     /// The last update with its numbers filled in, while the study is held.
     pub step: Option<StepText>,
+    /// The noise sources of the first case, for the editor's pictures.
+    pub chains: Vec<Chain>,
 }
 
 impl Explanation {
@@ -63,6 +67,7 @@ impl Explanation {
             panels: scenario.panels.iter().map(|panel| panel.kind.name()).collect(),
             lesson: lesson::lesson(study),
             step: step::last_step(study),
+            chains: chain::chains(&study.cases[0].scenario, &study.cases[0].theory.model),
         }
     }
 }

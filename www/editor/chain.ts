@@ -1,15 +1,7 @@
 /** A picture of a noise source: its states and moves, beside its stationary law. */
 
 import { type Attributes, type Child, h } from "../view/dom.ts";
-
-/** `explain::Chain`. Each chance comes with its text. */
-export interface Chain {
-  moves: [from: number, to: number, chance: number, text: string][];
-  stationary: [chance: number, text: string][];
-  /** Each state's number in the scenario. */
-  names: number[];
-  note: string;
-}
+import type { Chain } from "../view/explanation.ts";
 
 type Point = [x: number, y: number];
 

@@ -81,12 +81,12 @@ export class Editor {
 
   /** Takes what the running scenario has to show: its chains, and the panels and sliders that it chose. */
   show(explanation: Explanation): void {
-    this.#form.running = explanation as Form["running"];
+    this.#form.running = explanation;
     this.#follow([
       explanation.panels,
       explanation.sliders.map(({ slider }) => [slider.name, slider.min, slider.max]),
     ]);
-    this.#redrawChains(this.#form.running?.chains);
+    this.#redrawChains(explanation.chains);
   }
 
   /** A button that is replaced between its press and its release would lose the click. */

@@ -3,7 +3,6 @@
 import type { Wasm } from "../runtime/types.ts";
 import type { Explanation } from "../view/explanation.ts";
 import type { Store } from "../view/store.ts";
-import type { Chain } from "./chain.ts";
 
 /** A new value for a dotted path. `undefined` removes it. */
 export type Edit = [path: string, value: unknown];
@@ -16,7 +15,7 @@ export class Form {
   readonly store: Store;
   readonly wasm: Wasm;
   /** What the last good scenario gave: its panels, its sliders and its chains. */
-  running: (Explanation & { chains: Chain[] }) | undefined;
+  running: Explanation | undefined;
   /** Choices that are no part of the scenario, such as which of many matrices is in view. */
   readonly chosen = new Map<string, number>();
   /** True while the store is told of a keystroke, which the field already shows. */

@@ -42,6 +42,15 @@ export interface WorkedStep {
   lines: string[];
 }
 
+/** A noise source with finitely many states. Each chance comes with its text. */
+export interface Chain {
+  /** Each state's number in the scenario. */
+  names: number[];
+  moves: [from: number, to: number, chance: number, text: string][];
+  stationary: [chance: number, text: string][];
+  note: string;
+}
+
 export interface Explanation {
   title: string;
   theme: "auto" | "light" | "dark";
@@ -53,6 +62,7 @@ export interface Explanation {
   panels: string[];
   lesson: Lesson | null;
   step: WorkedStep | null;
+  chains: Chain[];
 }
 
 export type Verdict = "holds" | "sampled" | "fails" | "unknown";
