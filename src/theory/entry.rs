@@ -35,7 +35,7 @@ impl Entry {
     }
 
     /// Adds the reason for each withheld part to `reasons`, under its dotted path.
-    pub(super) fn gather_reasons(&self, path: &str, reasons: &mut Vec<(String, Self)>) {
+    pub(crate) fn gather_reasons(&self, path: &str, reasons: &mut Vec<(String, Self)>) {
         match self {
             Self::Withheld(reason) => reasons.push((path.into(), Self::Text(reason.0.clone()))),
             Self::Record(parts) => {

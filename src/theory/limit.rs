@@ -3,7 +3,6 @@
 //! Haque, Khodadadian and Maguluri, *Tight Finite Time Bounds of Two-Time-Scale Linear Stochastic
 //! Approximation with Markovian Noise*, Theorems 4.1 and 4.2, with the transposes of (4.4b) corrected.
 
-use super::local::sheared;
 use super::single_scale::decaying_lyapunov;
 use super::{Reduction, Regime, Theory, cross_term};
 use crate::graph::{Degree, Node};
@@ -93,7 +92,7 @@ fn two_scales(theory: &Theory) -> Finding<LimitCovariance> {
 fn one_scale(theory: &Theory) -> Finding<LimitCovariance> {
     let covariance = theory.single_scale()?;
     let (alpha, beta) = theory.steps();
-    let tracking = theory.reduction().map(|reduction| sheared(&reduction.slope, &covariance.whole));
+    let tracking = theory.reduction().map(|reduction| reduction.tracking_covariance(&covariance.whole));
     Ok(LimitCovariance {
         fast: tracking.clone().map(|blocks| blocks.xx * (beta / alpha)),
         cross: tracking.map(|blocks| blocks.xy),

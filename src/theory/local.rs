@@ -69,6 +69,11 @@ impl Reduction {
     pub fn slow_rate(&self) -> Finding<f64> {
         self.slow_rate.clone()
     }
+
+    /// The covariance of (x − h(y), y − y*), from that of z − z*.
+    pub fn tracking_covariance(&self, covariance: &Matrix) -> Blocks {
+        sheared(&self.slope, covariance)
+    }
 }
 
 /// The covariance of (x − h(y), y − y*), from U₀ and the covariance of z − z*.

@@ -36,7 +36,7 @@ pub use local::{Blocks, Reduction};
 pub use moments::{Moments, cross_term};
 pub use outcomes::Outcomes;
 pub use poisson::Poisson;
-pub use ratio::{StableRatios, natural_ratio};
+pub use ratio::{EigenvalueCurves, StableRatios};
 pub use regime::Regime;
 pub use report::report;
 pub use single_scale::Stability;
@@ -73,6 +73,7 @@ struct Found {
     reduction: Lazy<Reduction>,
     stability: Lazy<Stability>,
     stable_ratios: Lazy<StableRatios>,
+    eigenvalue_curves: Lazy<EigenvalueCurves>,
     separated: Lazy<Separated>,
     single_scale: Lazy<Blocks>,
     limit: OnceCell<LimitCovariance>,
@@ -166,6 +167,11 @@ impl Theory {
     /// The ratios α/β at which a single time scale is stable.
     pub fn stable_ratios(&self) -> Finding<&StableRatios> {
         cached(&self.found.stable_ratios, || StableRatios::new(self.jacobian()?))
+    }
+
+    /// The eigenvalues of a single time scale as α/β varies.
+    pub fn eigenvalue_curves(&self) -> Finding<&EigenvalueCurves> {
+        cached(&self.found.eigenvalue_curves, || EigenvalueCurves::new(self))
     }
 
     /// The part of Theorem 4.1 that holds for every pair of steps on two time scales.

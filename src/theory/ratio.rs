@@ -4,8 +4,8 @@
 //! determinant keeps its sign, so stability changes only where two eigenvalues add up to zero. Those κ
 //! solve a generalised eigenvalue problem, which shows even a very narrow interval.
 
-use super::Blocks;
 use super::local::rate;
+use super::{Blocks, Theory};
 use crate::linalg::{self, Matrix};
 use crate::report::{Finding, Withheld};
 
@@ -17,6 +17,7 @@ const MAX_SOLVED_SIZE: usize = 12;
 const DECADES: i32 = 7;
 const POINTS_PER_DECADE: i32 = 4;
 const BISECTIONS: usize = 44;
+const CURVE_POINTS: i32 = 240;
 
 /// The ratios κ for which −A_κ is Hurwitz.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,8 +77,39 @@ impl StableRatios {
     }
 }
 
-/// The ratio at which the fast and the slow rows of A_κ are alike in size.
-pub fn natural_ratio(jacobian: &Blocks) -> f64 {
+/// The real parts of A_κ's eigenvalues, over the ratios at which they change.
+#[derive(Clone, Debug)]
+pub struct EigenvalueCurves {
+    /// For the eigenvalue with the least real part, the next, and so on: points (κ, real part).
+    pub branches: Vec<Vec<[f64; 2]>>,
+    /// The size of the real parts that stay bounded as κ grows.
+    pub height: f64,
+}
+
+impl EigenvalueCurves {
+    pub(super) fn new(theory: &Theory) -> Finding<Self> {
+        let (jacobian, ratios) = (theory.jacobian()?, theory.stable_ratios()?);
+        let mut marks = ratios.intervals.concat();
+        marks.extend([natural_ratio(jacobian), theory.ratio(), 1.0]);
+        marks.retain(|mark| mark.is_normal());
+        linalg::sort(&mut marks);
+        let (from, to) = (marks[0] / 20.0, marks[marks.len() - 1] * 20.0);
+
+        let mut branches = vec![Vec::new(); jacobian.whole.nrows()];
+        for index in 0..=CURVE_POINTS {
+            let ratio = from * libm::pow(to / from, f64::from(index) / f64::from(CURVE_POINTS));
+            let values = linalg::eigenvalues(&jacobian.scaled_rows(ratio, 1.0)).unwrap_or_default();
+            branches.iter_mut().zip(values).for_each(|(branch, value)| branch.push([ratio, value.re]));
+        }
+        let radius = |matrix: &Matrix| linalg::spectral_radius(matrix).unwrap_or(0.0);
+        let height =
+            radius(&jacobian.yy).max(theory.reduction().map_or(0.0, |reduction| radius(&reduction.delta)));
+        Ok(Self { branches, height: if height > 0.0 { height } else { radius(&jacobian.whole) } })
+    }
+}
+
+/// The ratio at which the fast and the slow dynamics are alike in speed.
+fn natural_ratio(jacobian: &Blocks) -> f64 {
     let size = |matrix: &Matrix| linalg::largest(matrix.as_slice());
     // The diagonal blocks and the loop through both do not depend on the units of x and y.
     let (fast, slow, coupling) =

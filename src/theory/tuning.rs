@@ -3,17 +3,23 @@
 //! Haque, Khodadadian and Maguluri, section 4.1, Theorem 4.3 and Appendix G. They minimise a norm of
 //! βΣʸ. Here it is the trace, which is the constant of the mean squared error.
 
+use std::cell::OnceCell;
+
 use super::{Regime, Theory};
 use crate::linalg::{self, Matrix, Sylvester};
 use crate::report::{Finding, Withheld};
 
 const MAX_ITERATIONS: usize = 80;
+const CURVE_POINTS: i32 = 60;
 
 /// σ²(β) = β tr Σʸ(β), the limit of k·MSE_y under βₖ = β/(k + K₀), for any β.
 pub struct BetaConstant {
     equation: Sylvester,
     noise: Matrix,
     min_beta: f64,
+    /// The largest β of the curve.
+    reach: f64,
+    curve: OnceCell<Vec<[f64; 2]>>,
 }
 
 impl BetaConstant {
@@ -22,13 +28,25 @@ impl BetaConstant {
         let delta = &theory.reduction()?.delta;
         let equation =
             Sylvester::new(delta, &delta.transpose()).map_err(|failure| failure.withholds("Σʸ"))?;
-        Ok(Self { equation, noise: theory.separated()?.slow_noise.clone(), min_beta })
+        let (noise, reach) =
+            (theory.separated()?.slow_noise.clone(), (12.0 * min_beta).max(1.5 * theory.steps().1));
+        Ok(Self { equation, noise, min_beta, reach, curve: OnceCell::new() })
     }
 
     /// σ²(β). There is none unless β is above the smallest.
     pub fn at(&self, beta: f64) -> Option<f64> {
         let sigma = self.equation.solve(-1.0 / beta, &self.noise).ok()?;
         (beta > self.min_beta).then(|| beta * sigma.trace())
+    }
+
+    /// Points (β, σ²) from just above the smallest β to well past both the best and the model's own.
+    pub fn curve(&self) -> &[[f64; 2]] {
+        let point = |index: i32| {
+            let share = f64::from(index) / f64::from(CURVE_POINTS);
+            let beta = self.min_beta * 1.01 * libm::pow(self.reach / self.min_beta, share * share);
+            [beta, self.at(beta).unwrap_or(f64::NAN)]
+        };
+        self.curve.get_or_init(|| (0..=CURVE_POINTS).map(point).collect())
     }
 
     /// The β with the least σ².

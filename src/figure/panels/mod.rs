@@ -49,11 +49,11 @@ fn of_kind(study: &Study, panel: &Panel) -> Finding<Figure> {
         PanelKind::SweepBias => sweep::bias(study, panel),
         PanelKind::Map => map::draw(study, panel),
 
-        PanelKind::Scaled
-        | PanelKind::Distribution
-        | PanelKind::Eigenvalues
-        | PanelKind::BetaConstant
-        | PanelKind::Remainder => Ok(Figure::default()),
+        PanelKind::Scaled => decaying::scaled::draw(study, panel),
+        PanelKind::Distribution => decaying::distribution::draw(study, panel),
+        PanelKind::Eigenvalues => decaying::eigenvalues::draw(study),
+        PanelKind::BetaConstant => decaying::beta_constant::draw(study),
+        PanelKind::Remainder => decaying::remainder::draw(study, panel),
 
         PanelKind::Bounds | PanelKind::Decoupled | PanelKind::Extrapolation => Ok(Figure::default()),
     }

@@ -1,0 +1,68 @@
+//! `beta-constant`: the constant σ² of MSE_y ≈ σ²/k against β.
+
+use crate::figure::panels::common::{EXACT, note_case, subjects};
+use crate::figure::{Axis, Figure, Point, Role, SLOW_HUE, Series, Shape};
+use crate::report::Finding;
+use crate::study::{self, Case, Study};
+use crate::theory::Regime;
+
+/// The vertical axis reaches this many times the least constant.
+const HEIGHT: f64 = 3.0;
+
+pub fn draw(study: &Study) -> Finding<Figure> {
+    let mut figure =
+        Figure::new("The constant of the slow error", Axis::log("$β$"), Axis::linear("$k · MSE_y$"));
+    let mut top: f64 = 0.0;
+    for subject in subjects(study, &[()], &|()| (String::new(), SLOW_HUE)) {
+        let case = subject.case;
+        let (theory, schedule) = (&case.theory, &case.scenario.schedule);
+        let constant = match theory.beta_constant() {
+            Ok(constant) => constant,
+            Err(reason) if study.cases.len() == 1 => return Err(reason),
+            Err(reason) => {
+                note_case(&mut figure, case, &reason.0);
+                continue;
+            }
+        };
+        let mut add = |role, label, shape| figure.add(subject.series(role, label, shape));
+        let mark = |beta: f64| constant.at(beta).map(|value| [beta, value]);
+        let (smallest, exact) = (theory.min_beta()?, exact(case));
+        add(Role::Asymptotic, "limit $σ^2$", Shape::Line(constant.curve().to_vec()));
+        add(Role::Reference, "smallest $β$", Shape::Upright(smallest));
+        if let Some(best) = theory.best_beta().ok().and_then(mark) {
+            add(Role::Asymptotic, "best $β$", Shape::Marks(vec![best]));
+        }
+        let lowest = |points: &[Point]| points.iter().map(|point| point[1]).reduce(f64::min).unwrap_or(0.0);
+        top = top.max(HEIGHT * lowest(constant.curve())).max(1.5 * lowest(&exact));
+        if !exact.is_empty() {
+            add(Role::Exact, EXACT, Shape::Line(exact));
+        } else if schedule.beta_power == 1.0 {
+            figure.add(Series::new(Role::Reference, "this $β$", Shape::Upright(schedule.beta)));
+        }
+        figure.x.reach.push(0.8 * smallest);
+        if theory.regime() != Ok(Regime::Harmonic) && theory.model.fast > 0 {
+            note_case(
+                &mut figure,
+                case,
+                "The limit is for $β_k ∝ 1/k$ and ½ < $ξ$ < 1, not for the present steps.",
+            );
+        }
+    }
+    figure.y.range = top.is_normal().then_some([0.0, top]);
+    Ok(figure)
+}
+
+/// (k + K₀)·MSE_y at the end of the run, if the case sweeps β alone.
+fn exact(case: &Case) -> Vec<Point> {
+    let Some(sweep) =
+        case.sweep.as_ref().filter(|sweep| matches!(&sweep.axes[..], [axis] if axis.name == "beta"))
+    else {
+        return Vec::new();
+    };
+    let offset = case.scenario.schedule.offset;
+    let point = |point: &study::Point| {
+        let (steps, moments) = point.exact().filter(|exact| exact.is_done())?.points().last()?;
+        Some([point.at[0], (*steps as f64 + offset) * moments.mse_y])
+    };
+    sweep.points.iter().filter_map(point).collect()
+}

@@ -1,0 +1,164 @@
+//! `distribution`: the latest errors over the root of the step, against their limiting Gaussian.
+
+use std::f64::consts::TAU;
+
+use crate::figure::panels::common::{Subject, note_case, note_divergence, note_withheld, subjects};
+use crate::figure::panels::mse::missing;
+use crate::figure::panels::quantity::{Quantity, chosen};
+use crate::figure::{Axis, Figure, Role, Shape};
+use crate::linalg::{self, Matrix};
+use crate::report::{Finding, Withheld};
+use crate::scenario::Panel;
+use crate::simulate::Sample;
+use crate::study::Study;
+
+/// A histogram reaches this many standard deviations to each side.
+const REACH: f64 = 4.0;
+const CURVE_POINTS: i32 = 60;
+/// The median of a normal variable's absolute value, in standard deviations.
+const MEDIAN_DEVIATION: f64 = 0.6745;
+
+/// One case's errors in the shown coordinates, at the latest step.
+struct Errors<'a> {
+    subject: &'a Subject<'a, ()>,
+    step: u64,
+}
+
+impl Errors<'_> {
+    fn root_of_step(&self, coordinate: Quantity) -> f64 {
+        let (alpha, beta) = self.subject.model.schedule.at(self.step);
+        if coordinate.fast { alpha.sqrt() } else { beta.sqrt() }
+    }
+
+    fn scaled(&self, coordinate: Quantity) -> Vec<f64> {
+        let place = coordinate.places(self.subject.model).start;
+        let centre = self.subject.case.theory.point().map_or(f64::NAN, |point| point[place]);
+        let error = |sample: &Sample| match coordinate.fast {
+            true => sample.tracking_error.get(place).copied().unwrap_or(f64::NAN),
+            false => sample.point[place] - centre,
+        };
+        let root = self.root_of_step(coordinate);
+        self.subject.results.cloud.iter().map(|sample| error(sample) / root).collect()
+    }
+
+    /// The predicted covariance of two scaled errors.
+    fn covariance(&self, a: Quantity, b: Quantity) -> Finding<f64> {
+        let theory = &self.subject.case.theory;
+        let (a, b) = if b.fast { (b, a) } else { (a, b) };
+        let entry = |matrix: &Matrix| matrix[(a.index.unwrap_or(0), b.index.unwrap_or(0))];
+        let (alpha, beta) = self.subject.model.schedule.at(self.step);
+        let unscaled = if theory.has_constant_steps() {
+            let blocks = theory.reduction()?.tracking_covariance(&theory.first_order()?.covariance);
+            entry(if b.fast {
+                &blocks.xx
+            } else if a.fast {
+                &blocks.xy
+            } else {
+                &blocks.yy
+            })
+        } else {
+            let limit = theory.limit();
+            let (sigma, size) = if b.fast {
+                (&limit.fast, alpha)
+            } else {
+                (if a.fast { &limit.cross } else { &limit.slow }, beta)
+            };
+            entry(sigma.as_ref().map_err(Withheld::clone)?) * size
+        };
+        Ok(unscaled / (self.root_of_step(a) * self.root_of_step(b)))
+    }
+
+    fn add_histogram(&self, figure: &mut Figure, coordinate: Quantity) -> Finding<()> {
+        let (values, variance) = (self.scaled(coordinate), self.covariance(coordinate, coordinate));
+        let mut sizes: Vec<f64> = values.iter().map(|value| value.abs()).collect();
+        linalg::sort(&mut sizes);
+        let seen = sizes.get(sizes.len() / 2).map_or(0.0, |median| median / MEDIAN_DEVIATION);
+        // The bins follow the prediction, and so hold still as paths arrive, unless the paths are far wider.
+        let predicted = variance.as_ref().map_or(0.0, |variance| variance.sqrt());
+        let reach = REACH * if seen > 1.5 * predicted { seen } else { predicted };
+        if reach.is_normal() && !values.is_empty() {
+            let bins = 2 * ((values.len() as f64).sqrt() as usize / 2).clamp(4, 20) + 1;
+            let width = 2.0 * reach / bins as f64;
+            let edge = |bin: usize| bin as f64 * width - reach;
+            let mut bars: Vec<[f64; 3]> = (0..bins).map(|bin| [edge(bin), edge(bin + 1), 0.0]).collect();
+            let mut outside = values.len();
+            for value in values.iter().filter(|value| value.abs() <= reach) {
+                bars[(((value + reach) / width) as usize).min(bins - 1)][2] +=
+                    1.0 / (width * values.len() as f64);
+                outside -= 1;
+            }
+            figure.add(self.subject.series(Role::Estimate, "simulation", Shape::Histogram(bars)));
+            if outside > 0 {
+                note_case(
+                    figure,
+                    self.subject.case,
+                    &format!("Outside the bins: {outside} of {} paths.", values.len()),
+                );
+            }
+        } else if !values.is_empty() {
+            note_case(figure, self.subject.case, "Most paths have no error to show.");
+        }
+        variance?;
+        let density = |index: i32| {
+            let deviations = REACH * f64::from(index) / f64::from(CURVE_POINTS);
+            [deviations * predicted, libm::exp(-deviations * deviations / 2.0) / (predicted * TAU.sqrt())]
+        };
+        let curve = Shape::Line((-CURVE_POINTS..=CURVE_POINTS).map(density).collect());
+        figure.series.extend(
+            (predicted > 0.0).then(|| self.subject.series(Role::Asymptotic, "Gaussian limit", curve)),
+        );
+        Ok(())
+    }
+
+    fn add_cloud(&self, figure: &mut Figure, across: Quantity, up: Quantity) -> Finding<()> {
+        let points = self.scaled(across).into_iter().zip(self.scaled(up)).map(<[f64; 2]>::from).collect();
+        figure.add(self.subject.series(Role::Path, "paths", Shape::Cloud(points)));
+        let covariance =
+            [self.covariance(across, across)?, self.covariance(across, up)?, self.covariance(up, up)?];
+        for share in [0.5, 0.95] {
+            let ellipse = Shape::ellipse([0.0; 2], covariance, (-2.0 * libm::log(1.0 - share)).sqrt());
+            figure.add(self.subject.series(Role::Asymptotic, "Gaussian limit: 50% and 95%", ellipse));
+        }
+        Ok(())
+    }
+}
+
+fn axis(coordinate: Quantity) -> Axis {
+    let part = coordinate.index.map_or(String::new(), |index| format!("_{{{}}}", index + 1));
+    let (error, step) = if coordinate.fast { ("x − h(y)", "α") } else { ("y − y^*", "β") };
+    Axis::linear(&format!("$({error}){part}/{step}_k^{{1/2}}$"))
+}
+
+pub fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
+    let usual = if Quantity::Y.size(study) > 0 { Quantity::Y } else { Quantity::X };
+    let coordinates =
+        |found: Quantity| if found.index.is_some() { vec![found] } else { found.coordinates(study) };
+    let shown: Vec<Quantity> =
+        chosen(study, panel, &[usual])?.into_iter().flat_map(coordinates).take(2).collect();
+    let (&across, up) = (shown.first().unwrap_or(&usual), shown.get(1).copied());
+    let up_axis = up.map_or(Axis::linear("density").reaching(0.0), axis);
+    let mut figure = Figure { plane: up.is_some(), ..Figure::new("Scaled errors", axis(across), up_axis) };
+
+    for subject in &subjects(study, &[()], &|()| (String::new(), across.hue())) {
+        if shown.iter().any(|coordinate| coordinate.places(subject.model).is_empty()) {
+            continue;
+        }
+        note_divergence(&mut figure, subject.case, &subject.results);
+        if let Some(reason) =
+            shown.iter().find_map(|&found| missing(Quantity { index: None, ..found }, subject.model))
+        {
+            note_case(&mut figure, subject.case, &reason.0);
+            continue;
+        }
+        let errors = Errors { subject, step: subject.results.latest().map_or(0, |latest| latest.step) };
+        figure.title = format!("Scaled errors at step {}", errors.step);
+        let predicted = match up {
+            Some(up) => errors.add_cloud(&mut figure, across, up),
+            None => errors.add_histogram(&mut figure, across),
+        };
+        if let Err(reason) = predicted {
+            note_withheld(&mut figure, subject.case, "Gaussian limit", &reason);
+        }
+    }
+    Ok(figure)
+}

@@ -1,0 +1,45 @@
+//! `eigenvalues`: where a single time scale is stable, as the ratio of the steps varies.
+
+use crate::figure::panels::common::note_case;
+use crate::figure::{Axis, Figure, Role, Series, Shape};
+use crate::report::Finding;
+use crate::study::{Case, Study};
+
+pub fn draw(study: &Study) -> Finding<Figure> {
+    let mut figure =
+        Figure::new("Eigenvalues on one time scale", Axis::log("$κ = α/β$"), Axis::linear("$Re λ(A_κ)$"));
+    let jacobian = |case: &Case| case.theory.jacobian().ok().map(|jacobian| jacobian.whole.clone());
+    // Cases that differ only in their steps share one set of curves.
+    let is_shared = study.cases.iter().all(|case| jacobian(case) == jacobian(&study.cases[0]));
+    let mut height: f64 = 0.0;
+    for (hue, case) in study.cases.iter().enumerate().take(if is_shared { 1 } else { usize::MAX }) {
+        let curves = match case.theory.eigenvalue_curves() {
+            Ok(curves) => curves,
+            Err(reason) if is_shared => return Err(reason),
+            Err(reason) => {
+                note_case(&mut figure, case, &reason.0);
+                continue;
+            }
+        };
+        let own = |series: Series| if is_shared { series } else { series.in_group(&case.label, hue) };
+        for &interval in &case.theory.stable_ratios()?.intervals {
+            figure.add(own(Series::new(Role::Reference, "stable", Shape::Span(interval))).unfitted());
+        }
+        for branch in &curves.branches {
+            figure.add(own(Series::new(Role::Exact, "real parts", Shape::Line(branch.clone()))));
+        }
+        height = height.max(curves.height);
+    }
+    figure.y.range = height.is_normal().then_some([-1.25 * height, 1.25 * height]);
+    figure.add(Series::new(Role::Reference, "", Shape::Level(0.0)));
+    for (hue, case) in study.cases.iter().enumerate() {
+        let schedule = &case.scenario.schedule;
+        if schedule.alpha_power == schedule.beta_power && case.theory.ratio().is_normal() {
+            let label = if case.label.is_empty() { "this ratio" } else { &case.label };
+            figure.add(
+                Series::new(Role::Reference, "", Shape::Upright(case.theory.ratio())).in_group(label, hue),
+            );
+        }
+    }
+    Ok(figure)
+}

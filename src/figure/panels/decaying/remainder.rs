@@ -1,0 +1,79 @@
+//! `remainder`: how far the exact MSE_y/βₖ is from its limit, over a sweep and with no sampling.
+
+use crate::figure::panels::common::{EXACT, note_case, note_withheld};
+use crate::figure::panels::sweep::{swept, swept_axis};
+use crate::figure::{Axis, Figure, Role, SLOW_HUE, Series, Shape};
+use crate::report::{Finding, Withheld, number};
+use crate::scenario::Panel;
+use crate::study::{Point, Study, Sweep};
+
+/// A shorter run is this many times shorter than the next.
+const STRETCH: u64 = 10;
+
+/// The step nearest below `horizon` plus K₀, and the remainder there, once the point has got so far.
+fn remainder(point: &Point, horizon: u64) -> Option<(f64, f64)> {
+    let (theory, reached) = (point.theory()?, point.exact()?.points());
+    reached.last().filter(|last| last.0 >= horizon)?;
+    let (step, moments) = reached.iter().rfind(|found| found.0 <= horizon)?;
+    let schedule = &theory.model.schedule;
+    let limit = theory.limit().slow.as_ref().ok()?.trace();
+    Some((*step as f64 + schedule.offset, moments.mse_y / schedule.at(*step).1 - limit))
+}
+
+/// The p for which the remainder falls like k^−p over the last stretch. There is none if its sign changes.
+fn exponent(point: &Point, steps: u64) -> Option<f64> {
+    let (early, late) = (remainder(point, steps / STRETCH)?, remainder(point, steps)?);
+    Some(libm::log(early.1 / late.1) / libm::log(late.0 / early.0))
+}
+
+fn line(sweep: &Sweep, height: &dyn Fn(&Point) -> Option<f64>) -> Shape {
+    Shape::Line(sweep.points.iter().map(|point| [point.at[0], height(point).unwrap_or(f64::NAN)]).collect())
+}
+
+pub fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
+    let [axis] = swept(study)? else {
+        return Err(Withheld::new("This panel needs a sweep over one number, such as alpha_power or beta."));
+    };
+    let across = swept_axis(axis);
+    let names: Vec<&str> = panel.of.iter().map(|name| name.trim()).collect();
+    let (shows_exponent, mut figure) = match names[..] {
+        [] | ["y"] => {
+            (false, Figure::new("Distance from the limit", across, Axis::log("$|MSE_y/β_k − tr Σ^y|$")))
+        }
+        ["exponent"] => {
+            (true, Figure::new("How fast it falls", across, Axis::linear("$p$ in $k^{−p}$").reaching(0.0)))
+        }
+        _ => return Err(Withheld::new("This panel’s “of” can be “y” or “exponent”.")),
+    };
+    for (hue, case) in study.cases.iter().enumerate() {
+        let Some(sweep) = case.sweep.as_ref().filter(|_| case.theory.model.slow > 0) else {
+            note_case(&mut figure, case, "The model has no slow variable.");
+            continue;
+        };
+        let steps = case.scenario.run.steps_or_default();
+        let distance = |horizon| line(sweep, &|point| Some(remainder(point, horizon)?.1.abs()));
+        if shows_exponent {
+            let hue = if study.cases.len() == 1 { SLOW_HUE } else { hue };
+            let proved = line(sweep, &|point| Some(point.theory()?.remainder_exponents().ok()?.slow - 1.0));
+            let seen = line(sweep, &|point| exponent(point, steps));
+            figure.add(Series::new(Role::Exact, EXACT, seen).in_group(&case.label, hue));
+            figure.add(Series::new(Role::Bound, "proved, in the limit", proved).in_group(&case.label, hue));
+        } else if study.cases.len() > 1 {
+            figure.add(Series::new(Role::Exact, EXACT, distance(steps)).in_group(&case.label, hue));
+        } else {
+            let horizons = [steps, steps / STRETCH, steps / STRETCH / STRETCH];
+            for (hue, horizon) in horizons.into_iter().filter(|&horizon| horizon > 0).enumerate() {
+                let name = format!("$k$ = {}", number(horizon as f64));
+                figure.add(Series::new(Role::Exact, EXACT, distance(horizon)).in_group(&name, hue));
+            }
+        }
+        let no_exact = |point: &Point| point.exact_moments().err().filter(|_| point.is_done());
+        let no_limit = |point: &Point| point.theory()?.limit().slow.as_ref().err().cloned();
+        if let Some(reason) =
+            sweep.points.iter().find_map(|point| no_exact(point).or_else(|| no_limit(point)))
+        {
+            note_withheld(&mut figure, case, "remainder at some points", &reason);
+        }
+    }
+    Ok(figure)
+}

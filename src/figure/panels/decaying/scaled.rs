@@ -1,0 +1,136 @@
+//! `scaled`: second moments divided by the step size, which Theorem 4.1 says level off.
+
+use crate::figure::panels::common::{
+    EXACT, SIMULATION, Subject, exact, last_step, note_case, note_divergence, note_withheld, simulated,
+    step_axis, subjects,
+};
+use crate::figure::panels::mse::{add_quantiles, missing};
+use crate::figure::panels::quantity::{Quantity, variables};
+use crate::figure::{Axis, FAST_HUE, Figure, Role, SLOW_HUE, Scale, Shape};
+use crate::report::Finding;
+use crate::scenario::Panel;
+use crate::simulate::{Checkpoint, Estimate};
+use crate::study::Study;
+use crate::theory::cross_term;
+
+/// A linear axis fits the steps after this share of the run, since the start would dwarf them.
+const LATE: f64 = 0.03;
+
+/// One of the three second moments.
+#[derive(Clone, Copy, PartialEq)]
+enum Term {
+    Fast,
+    Slow,
+    Cross,
+}
+
+impl Term {
+    fn name(self) -> (String, usize) {
+        match self {
+            Self::Fast => ("$MSE_x/α_k$".into(), FAST_HUE),
+            Self::Slow => ("$MSE_y/β_k$".into(), SLOW_HUE),
+            Self::Cross => ("cross term/$β_k$".into(), 2),
+        }
+    }
+
+    fn pick<T>(self, fast: T, slow: T, cross: T) -> T {
+        match self {
+            Self::Fast => fast,
+            Self::Slow => slow,
+            Self::Cross => cross,
+        }
+    }
+}
+
+fn terms(study: &Study, panel: &Panel) -> Finding<Vec<Term>> {
+    let is_cross = |name: &String| matches!(name.trim(), "xy" | "yx" | "cross");
+    let has_cross = panel.of.iter().any(is_cross);
+    let mut rest = panel.clone();
+    rest.of.retain(|name| !is_cross(name));
+    let mut terms = Vec::new();
+    if panel.of.is_empty() {
+        terms.push(if Quantity::Y.size(study) > 0 { Term::Slow } else { Term::Fast });
+    } else if !rest.of.is_empty() {
+        terms.extend(
+            variables(study, &rest)?.iter().map(|found| if found.fast { Term::Fast } else { Term::Slow }),
+        );
+    }
+    terms.extend(has_cross.then_some(Term::Cross));
+    Ok(terms)
+}
+
+pub fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
+    let terms = terms(study, panel)?;
+    let label = if let [only] = terms[..] { only.name().0 } else { "error per unit of step".into() };
+    let scale =
+        panel.y_scale.unwrap_or(if terms.contains(&Term::Cross) { Scale::Linear } else { Scale::Log });
+    let mut figure =
+        Figure::new("Error divided by the step", step_axis(study, Scale::Log), Axis::new(&label, scale));
+    let subjects = subjects(study, &terms, &Term::name);
+    for subject in &subjects {
+        add(&mut figure, study, subject, subjects.len() <= 2);
+    }
+    if scale == Scale::Linear {
+        fit_to_late_steps(&mut figure, LATE * last_step(study));
+    }
+    Ok(figure)
+}
+
+fn add(figure: &mut Figure, study: &Study, subject: &Subject<Term>, has_room: bool) {
+    let (case, term) = (subject.case, subject.quantity);
+    let needed: &[Quantity] = term.pick(&[Quantity::X], &[Quantity::Y], &[Quantity::X, Quantity::Y]);
+    if needed.iter().any(|variable| variable.places(subject.model).is_empty()) {
+        return note_case(figure, case, "The model has only one kind of variable.");
+    }
+    note_divergence(figure, case, &subject.results);
+    if let Some(reason) = needed.iter().find_map(|&variable| missing(variable, subject.model)) {
+        return note_case(figure, case, &reason.0);
+    }
+    let size = |step: u64| {
+        let (alpha, beta) = subject.model.schedule.at(step);
+        term.pick(alpha, beta, beta)
+    };
+    let estimate = |at: &Checkpoint| {
+        let (found, size) = (term.pick(at.moments.mse_x, at.moments.mse_y, at.cross)?, size(at.step));
+        Some(Estimate { value: found.value / size, se: found.se.map(|se| se / size), ..found })
+    };
+    figure.add(subject.series(Role::Estimate, SIMULATION, simulated(&subject.results, &estimate)));
+    let exact = exact(study, case, &|step, found| {
+        Some(term.pick(found.mse_x, Some(found.mse_y), found.cross)? / size(step as u64))
+    });
+    figure.series.extend(exact.map(|shape| subject.series(Role::Exact, EXACT, shape)));
+
+    let limit = case.theory.limit();
+    match term.pick(&limit.fast, &limit.slow, &limit.cross) {
+        Ok(sigma) => {
+            let level = if term == Term::Cross { cross_term(sigma) } else { sigma.trace() };
+            figure.add(subject.series(Role::Asymptotic, "limit", Shape::Level(level)));
+        }
+        Err(_) if case.theory.has_constant_steps() => {}
+        Err(reason) => note_withheld(figure, case, "limit", reason),
+    }
+    add_quantiles(figure, subject, has_room, &|at| {
+        let band = term.pick(at.bands.error_x, at.bands.error_y, None)?;
+        Some((estimate(at)?, band.map(|quantile| quantile / size(at.step))))
+    });
+}
+
+fn fit_to_late_steps(figure: &mut Figure, first: f64) {
+    for series in figure.series.iter_mut().filter(|series| !matches!(series.shape, Shape::Level(_))) {
+        series.fitted = false;
+        match &series.shape {
+            Shape::Line(points) => {
+                figure.y.reach.extend(points.iter().filter(|at| at[0] >= first).map(|at| at[1]))
+            }
+            Shape::Curve(readings) => {
+                figure
+                    .y
+                    .reach
+                    .extend(readings.iter().filter(|at| at.at >= first).flat_map(|at| at.interval()));
+            }
+            _ => {}
+        }
+    }
+    figure.y.reach.retain(|value| value.is_finite());
+    figure.y.reach.push(0.0);
+}
