@@ -151,23 +151,24 @@ fn edge_width(root: &[f64]) -> f64 {
 /// How far `z` lies inside the projections' regions: negative outside, and infinite if there are none.
 fn clearance(recursion: &Recursion, z: &[f64]) -> f64 {
     let (x, y) = z.split_at(recursion.fast);
-    let depth = |(region, part): (&Option<Region>, &[f64])| match region {
-        None => f64::INFINITY,
-        Some(Region::Box { min, max }) => {
-            let gaps = part.iter().zip(min.iter().zip(max)).map(|(at, (min, max))| (at - min).min(max - at));
-            gaps.fold(f64::INFINITY, f64::min)
+    let regions = recursion.projection.iter().zip([x, y]);
+    regions.filter_map(|(region, part)| Some(region.as_ref()?.depth(part))).fold(f64::INFINITY, f64::min)
+}
+
+impl Region {
+    /// How far `point` lies inside the region. It is negative outside.
+    pub fn depth(&self, point: &[f64]) -> f64 {
+        match self {
+            Self::Box { min, max } => {
+                let gaps =
+                    point.iter().zip(min.iter().zip(max)).map(|(at, (min, max))| (at - min).min(max - at));
+                gaps.fold(f64::INFINITY, f64::min)
+            }
+            Self::Ball { center, radius } => {
+                radius - shifted(point, -1.0, center).into_iter().fold(0.0, libm::hypot)
+            }
         }
-        Some(Region::Ball { center, radius }) => {
-            radius
-                - part
-                    .iter()
-                    .zip(center)
-                    .map(|(at, center)| (at - center) * (at - center))
-                    .sum::<f64>()
-                    .sqrt()
-        }
-    };
-    recursion.projection.iter().zip([x, y]).map(depth).fold(f64::INFINITY, f64::min)
+    }
 }
 
 /// The largest difference between the coordinates of two points.

@@ -112,7 +112,8 @@ pub(super) fn read_by<'a>(graph: &Graph, sources: &'a [Source], drift: &[Node]) 
             )));
         }
         let in_step = |other: &&Chain| {
-            (2..=structure.period).any(|d| structure.period % d == 0 && other.structure.period % d == 0)
+            (2..=structure.period)
+                .any(|d| structure.period.is_multiple_of(d) && other.structure.period.is_multiple_of(d))
         };
         if let Some(other) = chains.iter().find(in_step) {
             return Err(Withheld(format!(

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::average::{Averager, Law, too_costly};
 use super::field::with_rounding;
-use crate::graph::{Definition, Function, Graph, Node, Op, Tape};
+use crate::graph::{Definition, Degree, Function, Graph, Node, Op, Tape};
 use crate::linalg;
 use crate::report::{Finding, Withheld, point};
 
@@ -51,8 +51,10 @@ pub(super) fn average(
     normals: &[Node],
     state: &[Node],
 ) -> Finding<(Vec<Node>, Option<QuadratureCheck>)> {
-    if normals.is_empty() {
-        return Ok((drift.to_vec(), None));
+    if averager.graph.degree(drift, normals) <= Degree::Affine {
+        let zero = averager.graph.constant(0.0);
+        let centres: Vec<(Node, Node)> = normals.iter().map(|&normal| (normal, zero)).collect();
+        return Ok((averager.graph.substitute(drift, &centres), None));
     }
     // A root or a power is smooth if its argument stays positive, and is left to the check.
     let kinks = averager.graph.kinks(drift, normals);

@@ -75,7 +75,9 @@ impl Extent {
                 3..=6 if index < (count / 2).min(1 << size) => {
                     (0..size).map(|axis| (index >> axis & 1) as f64).collect()
                 }
-                _ if index % 3 == 0 => scattered(index, size).iter().map(|share| share.round()).collect(),
+                _ if index.is_multiple_of(3) => {
+                    scattered(index, size).iter().map(|share| share.round()).collect()
+                }
                 _ => scattered(index, size),
             }
         };

@@ -16,7 +16,7 @@ mod roughness;
 mod survey;
 mod thresholds;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 pub use assumptions::Assumption;
@@ -30,7 +30,7 @@ pub use survey::{Constants, Sizes};
 pub use thresholds::{Contraction, Thresholds};
 
 use super::{Lazy, Theory, cached};
-use crate::report::{Finding, Withheld};
+use crate::report::{Finding, Withheld, point};
 use survey::Survey;
 
 /// The settings of the constant-step theory, and what it has found so far.
@@ -41,7 +41,7 @@ pub struct Cache {
     visited: RefCell<Option<Vec<[f64; 2]>>>,
     first_order: Lazy<FirstOrder>,
     decoupling: Lazy<Decoupling>,
-    thresholds: OnceCell<Finding<Thresholds>>,
+    thresholds: Lazy<Thresholds>,
     guarantees: RefCell<Option<Rc<Guarantees>>>,
 }
 
@@ -65,10 +65,17 @@ impl Guarantees {
     fn new(theory: &Theory, extent: Extent) -> Self {
         let survey = Survey::new(theory, &extent);
         let assumptions = assumptions::check(theory, &extent, &survey);
+        let barred = survey.as_ref().ok().and_then(|survey| survey.barred.clone());
         let constants = survey.map(|survey| survey.constants);
         let given = |needed: usize| {
             theory.steps_on_two_scales()?;
             assumptions[..needed].iter().try_for_each(Assumption::allows)?;
+            if let Some(y) = &barred {
+                return Err(Withheld(format!(
+                    "The projection keeps x from reaching h(y) at y = {}.",
+                    point(y)
+                )));
+            }
             constants.as_ref().map_err(Withheld::clone)
         };
         let fast = given(3).and_then(|constants| MseBound::fast(theory, constants));

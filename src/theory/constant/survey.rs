@@ -76,6 +76,8 @@ pub(super) struct Survey {
     pub broken_noise: Option<Withheld>,
     /// A y for which h(y) was not found.
     pub untracked: Option<Vec<f64>>,
+    /// A y whose h(y) the projection keeps x from reaching.
+    pub barred: Option<Vec<f64>>,
     pub roughness: Roughness,
 }
 
@@ -172,7 +174,13 @@ impl Survey {
             return None;
         };
         raise(&mut self.constants.tracked, length(&target));
+        let region = theory.model.projection[0].as_ref();
+        if region.is_some_and(|region| region.depth(&target) < -1e-12 * largest(&target)) {
+            self.barred.get_or_insert_with(|| y.to_vec());
+        }
         let place = [&target, y].concat();
+        // The proof needs f̄ to be monotone all the way to h(y), which may lie outside the box.
+        self.weaken_fast(&sampler.mean.jacobian(&place), fast, &place);
         if let Ok(root) = theory.point() {
             let error = gap(y, &root[fast..]);
             if largest(&error) > 1e-9 * largest(y) {
@@ -215,7 +223,7 @@ impl Survey {
                 self.exit = Some(z.to_vec());
             }
         }
-        self.weaken(0, least_eigenvalue(&linalg::block(&here.jacobian, (0, 0), (fast, fast))), z);
+        self.weaken_fast(&here.jacobian, fast, z);
         if slopes { self.visit_slopes(sampler, extent, z, &here) } else { Ok(()) }
     }
 
@@ -259,6 +267,10 @@ impl Survey {
         let bends: Vec<f64> = slopes.iter().map(|slope| length(slope.jacobian.as_slice())).collect();
         raise(taylor, length(&bends) / 2.0);
         Ok(())
+    }
+
+    fn weaken_fast(&mut self, jacobian: &Matrix, fast: usize, place: &[f64]) {
+        self.weaken(0, least_eigenvalue(&linalg::block(jacobian, (0, 0), (fast, fast))), place);
     }
 
     /// Lowers μ_f (`part` 0) or μ_g (`part` 1) to `value`, found at `place`.

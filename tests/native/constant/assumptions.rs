@@ -107,6 +107,7 @@ fn a1_follows_the_box() {
     let lines = "f = 'x - y'\ng = 'y'\nx0 = 0\ny0 = 1\nprojection = { x = { radius = 2 }, y = { min = -1, max = 3 } }";
     let projected = theory(&scenario(0.01, 0.001, lines));
     assert_eq!(verdicts(&projected), "hhhhh");
+    assert_withheld(&projected.guarantees().fast, "keeps x from reaching h(y)");
     assert_eq!(projected.guarantees().extent.ranges, [[-2.0, 2.0], [-1.0, 3.0]]);
 }
 
