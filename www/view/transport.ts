@@ -21,7 +21,8 @@ export class Transport {
   #stepping: HTMLButtonElement[];
   #stop: HTMLButtonElement;
   #bar = h("progress", { max: 1, value: 0, "aria-label": "Progress of the run" });
-  #counter = h("span", { class: "transport-counter" }, math("<mi>k</mi>"), "");
+  #step = new Text();
+  #counter = h("span", { class: "transport-counter" }, math("<mi>k</mi>"), this.#step);
   #remark = h("span", { class: "transport-remark" });
 
   /** `extras` are more buttons, shown at the end. */
@@ -48,8 +49,7 @@ export class Transport {
     this.#long = this.#running && (this.#long || (secondsLeft ?? 0) > LONG);
     for (const button of this.#stepping) button.hidden = steps === 0;
     this.#counter.hidden = steps === 0;
-    this.#counter.lastChild?.remove();
-    this.#counter.append(` = ${count.format(step)}${step < steps ? ` of ${count.format(steps)}` : ""}`);
+    this.#step.data = ` = ${count.format(step)}${step < steps ? ` of ${count.format(steps)}` : ""}`;
     this.#bar.value = step < steps ? step / steps : progress;
     this.element.dataset.run = state;
 
