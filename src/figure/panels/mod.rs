@@ -55,7 +55,9 @@ fn of_kind(study: &Study, panel: &Panel) -> Finding<Figure> {
         PanelKind::BetaConstant => decaying::beta_constant::draw(study),
         PanelKind::Remainder => decaying::remainder::draw(study, panel),
 
-        PanelKind::Bounds | PanelKind::Decoupled | PanelKind::Extrapolation => Ok(Figure::default()),
+        PanelKind::Bounds => constant::bounds::draw(study, panel),
+        PanelKind::Decoupled => constant::decoupled::draw(study, panel),
+        PanelKind::Extrapolation => constant::extrapolation::draw(study, panel),
     }
 }
 

@@ -119,7 +119,7 @@ impl Swept for Bias {
 }
 
 /// A line over the points, unless it is nowhere a number other than zero.
-fn line_over(points: &[&Point], height: &dyn Fn(&Point, &Theory) -> Option<f64>) -> Option<Shape> {
+pub(super) fn line_over(points: &[&Point], height: &dyn Fn(&Point, &Theory) -> Option<f64>) -> Option<Shape> {
     let at = |point: &&Point| {
         [point.at[0], point.theory().and_then(|theory| height(point, theory)).unwrap_or(f64::NAN)]
     };

@@ -8,6 +8,8 @@
 //! X (J_xx + ε U J_yx) − ε (J_yy − J_yx U) X = −ε J_yx
 //! ```
 
+use std::cell::RefCell;
+
 use crate::linalg::{self, Matrix, largest};
 use crate::report::{Finding, Withheld, number};
 use crate::theory::{Blocks, Theory};
@@ -32,6 +34,8 @@ pub struct Decoupling {
     pub forward: Matrix,
     /// T⁻¹ S⁻¹.
     pub backward: Matrix,
+    /// I − Λᵏ for k = 1, 2, 4, … as far as needed so far, where Λ is one step in the new coordinates.
+    losses: RefCell<Vec<Matrix>>,
 }
 
 impl Decoupling {
@@ -53,7 +57,29 @@ impl Decoupling {
         let (upper, lower) =
             (|sign| shear(&riccati, (0, split), sign), |sign| shear(&sylvester, (split, 0), sign));
         let (forward, backward) = (lower(1.0) * upper(1.0), upper(-1.0) * lower(-1.0));
-        Ok(Self { riccati, sylvester, fast, slow, forward, backward })
+        let pull = forward.map_with_location(|row, column, _| match (row < split, column < split) {
+            (true, true) => alpha * fast[(row, column)],
+            (false, false) => beta * slow[(row - split, column - split)],
+            _ => 0.0,
+        });
+        Ok(Self { riccati, sylvester, fast, slow, forward, backward, losses: RefCell::new(vec![pull]) })
+    }
+
+    /// s after `steps` steps of the linearised recursion without noise, from the error `start` of z.
+    pub fn after(&self, steps: u64, start: &[f64]) -> Vec<f64> {
+        let mut losses = self.losses.borrow_mut();
+        let mut state = Matrix::from_vec(start.len(), 1, self.transform(start));
+        for bit in 0..(u64::BITS - steps.leading_zeros()) as usize {
+            if bit == losses.len() {
+                let half = &losses[bit - 1];
+                let whole = half * 2.0 - half * half;
+                losses.push(whole);
+            }
+            if steps >> bit & 1 == 1 {
+                state -= &losses[bit] * &state;
+            }
+        }
+        state.as_slice().to_vec()
     }
 
     /// s = S T b, for an error or a bias b of z.

@@ -143,7 +143,7 @@ impl Theory {
 }
 
 /// The Euclidean norm.
-fn length(vector: &[f64]) -> f64 {
+pub fn length(vector: &[f64]) -> f64 {
     vector.iter().map(|entry| entry * entry).sum::<f64>().sqrt()
 }
 

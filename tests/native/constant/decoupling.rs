@@ -51,6 +51,10 @@ fn the_coordinates_make_the_step_block_diagonal() {
             (false, false) => 0.02 * found.slow[(i - 3, j - 3)],
             _ => 0.0,
         });
+        let start = Matrix::from_vec(5, 1, vec![1.0, -2.0, 0.5, 3.0, 1.0]);
+        let step = linalg::identity(5) - theory.jacobian().unwrap().scaled_rows(0.1, 0.02);
+        let end = (0..11).fold(start.clone(), |error, _| &step * error);
+        assert_near(&found.after(11, start.as_slice()), &found.transform(end.as_slice()), 1e-9);
         assert!((split - expected).amax() < 1e-14, "seed {seed}");
         assert!((&found.forward * &found.backward - linalg::identity(5)).amax() < 1e-14);
     }

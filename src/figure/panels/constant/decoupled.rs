@@ -1,0 +1,87 @@
+//! `decoupled`: the bias in the coordinates of Theorem 3 of Lamouri, Baudry and Gast, where its fast and its
+//! slow part each fall at one rate.
+
+use std::ops::Range;
+
+use crate::figure::panels::common::{
+    EXACT, SIMULATION, against_steps, exact, note_case, note_divergence, note_withheld, simulated, step_axis,
+    subjects,
+};
+use crate::figure::panels::quantity::{Quantity, chosen};
+use crate::figure::{Axis, Figure, Role, Scale, Series};
+use crate::report::{Finding, rounded};
+use crate::scenario::Panel;
+use crate::simulate::Estimate;
+use crate::study::Study;
+use crate::theory::constant::{Decoupling, length};
+
+fn name(part: Quantity) -> (String, usize) {
+    (format!("|$s^{}$|", part.letter()), part.hue())
+}
+
+/// The length of some `rows` of S T times a simulated bias. Its error holds however the coordinates correlate.
+fn estimate(decoupling: &Decoupling, rows: Range<usize>, bias: &[Estimate]) -> Estimate {
+    let values: Vec<f64> = bias.iter().map(|part| part.value).collect();
+    let error = |row: usize| -> Option<f64> {
+        bias.iter()
+            .enumerate()
+            .map(|(column, part)| Some(decoupling.forward[(row, column)].abs() * part.se?))
+            .sum()
+    };
+    Estimate {
+        value: length(&decoupling.transform(&values)[rows.clone()]),
+        se: rows.map(error).collect::<Option<Vec<f64>>>().map(|errors| length(&errors)),
+        heavy_tailed: bias.iter().any(|part| part.heavy_tailed),
+    }
+}
+
+pub(in crate::figure::panels) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
+    let parts = chosen(study, panel, &[Quantity::X, Quantity::Y])?;
+    let mut figure = Figure::new(
+        "Bias in decoupled coordinates",
+        step_axis(study, Scale::Log),
+        Axis::log("size of the bias"),
+    );
+    for subject in subjects(study, &parts, &name) {
+        let (case, theory, rows) =
+            (subject.case, &subject.case.theory, subject.quantity.places(subject.model));
+        note_divergence(&mut figure, case, subject.results);
+        let (decoupling, start) =
+            match theory.decoupling().and_then(|found| Ok((found, theory.start_error()?))) {
+                Ok(found) => found,
+                Err(reason) => {
+                    note_withheld(&mut figure, case, "decoupled coordinates", &reason);
+                    continue;
+                }
+            };
+        let curve = simulated(subject.results, &|at| {
+            Some(estimate(decoupling, rows.clone(), at.moments.bias.as_ref()?))
+        });
+        figure.add(subject.series(Role::Estimate, SIMULATION, curve));
+        let exact = exact(study, case, &|_, moments| {
+            Some(length(
+                &decoupling.transform(&[&moments.bias_x[..], &moments.bias_y].concat())[rows.clone()],
+            ))
+        });
+        figure.series.extend(exact.map(|shape| subject.series(Role::Exact, EXACT, shape).unfitted()));
+        let linearised = against_steps(study, &|k| length(&decoupling.after(k as u64, &start)[rows.clone()]));
+        figure.add(subject.series(Role::Asymptotic, "linearised", linearised).unfitted());
+    }
+    for case in study.cases.iter().filter(|case| case.theory.decoupling().is_ok()) {
+        match &case.theory.guarantees().bias {
+            Ok(bound) => {
+                // It is mostly so far above the curves that showing it would flatten them.
+                let line = against_steps(study, &|k| bound.at(k));
+                figure.add(Series::new(Role::Bound, "Theorem 3", line).unfitted());
+                let level = rounded(bound.steady, 2);
+                note_case(
+                    &mut figure,
+                    case,
+                    &format!("Theorem 3’s bound on |$s^x$| + |$s^y$| levels off at {level}."),
+                );
+            }
+            Err(reason) => note_withheld(&mut figure, case, "bound", reason),
+        }
+    }
+    Ok(figure)
+}

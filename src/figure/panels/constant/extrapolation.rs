@@ -1,0 +1,140 @@
+//! `extrapolation`: the Richardson–Romberg iterate 2z₁ − z₂ and the tail average, beside the plain iterate.
+//!
+//! The panel shows the bias, or with `of = ["mse"]` the mean squared error of y. Either runs over the
+//! sweep if there is one, and else against k.
+
+use crate::figure::panels::bias::{Bias, is_rounding};
+use crate::figure::panels::common::{
+    FIRST_ORDER, SIMULATION, Subject, note_case, note_divergence, reading, simulated, step_axis, subjects,
+};
+use crate::figure::panels::mse;
+use crate::figure::panels::quantity::{Quantity, variables};
+use crate::figure::panels::sweep::{line_over, note_gaps, point_reading, slope_words, swept, swept_axis};
+use crate::figure::{Axis, Figure, Role, Scale, Series, Shape};
+use crate::report::{Finding, Withheld};
+use crate::scenario::Panel;
+use crate::simulate::{Estimate, Tail};
+use crate::study::{Moment, Point, Study, Sweep};
+use crate::theory::Theory;
+
+/// One curve.
+#[derive(Clone, Copy)]
+enum Shown {
+    /// The bias of a variable.
+    Bias(Quantity),
+    /// That of its extrapolation.
+    ExtrapolatedBias(Quantity),
+    /// MSE_y of one iterate.
+    Iterate,
+    /// MSE_y of a path's tail average.
+    Averaged,
+    /// MSE_y of the extrapolated tail averages.
+    Extrapolated,
+}
+
+impl Shown {
+    fn name(self) -> (String, usize) {
+        match self {
+            Self::Bias(variable) => ("plain".into(), variable.hue()),
+            Self::Iterate => ("plain".into(), Quantity::Y.hue()),
+            Self::Averaged => ("averaged".into(), 3),
+            Self::ExtrapolatedBias(_) => ("extrapolated".into(), 2),
+            Self::Extrapolated => ("averaged and extrapolated".into(), 2),
+        }
+    }
+
+    /// The moment, unless it is an error that only a whole tail has.
+    fn moment(self) -> Option<Moment> {
+        match self {
+            Self::Bias(variable) => Some(if variable.fast { Moment::BiasX } else { Moment::BiasY }),
+            Self::ExtrapolatedBias(variable) if variable.fast => Some(Moment::ExtrapolatedBiasX),
+            Self::ExtrapolatedBias(_) => Some(Moment::ExtrapolatedBiasY),
+            Self::Iterate => Some(Moment::MseY),
+            Self::Averaged | Self::Extrapolated => None,
+        }
+    }
+
+    fn of_tail(self, tail: &Tail) -> Option<Estimate> {
+        if matches!(self, Self::Averaged) { tail.averaged_mse_y } else { tail.moments.extrapolated_mse_y }
+    }
+
+    fn at(self, point: &Point) -> Option<Estimate> {
+        match self.moment() {
+            Some(moment) => point.estimate(moment),
+            None => self.of_tail(point.results()?.tail.as_ref().filter(|_| !point.has_diverged())?),
+        }
+    }
+
+    /// What the first-order prediction says of it. A long average keeps the bias's square.
+    fn predicted(self, study: &Study, theory: &Theory) -> Option<f64> {
+        let found = theory.first_order().ok()?;
+        let bias = |variable| Bias::new(study, variable, Scale::Log).computed(&theory.model, &found.moments);
+        let bias = |variable| Some(bias(variable)).filter(|&size| !is_rounding(size, theory));
+        match self {
+            Self::Bias(variable) => bias(variable),
+            Self::Iterate => Some(found.mse_y()),
+            Self::Averaged => bias(Quantity::Y).map(|size| size * size),
+            Self::ExtrapolatedBias(_) | Self::Extrapolated => None,
+        }
+    }
+}
+
+fn add_sweep(figure: &mut Figure, study: &Study, subject: &Subject<Shown>, sweep: &Sweep) {
+    let shown = subject.quantity;
+    let readings = sweep.points.iter().map(|point| point_reading(point, shown.at(point))).collect();
+    // An average's error depends on the length of the run, so it has no order in the swept number.
+    let fit = shown.moment().filter(|_| figure.x.scale == Scale::Log).and_then(|moment| sweep.slope(moment));
+    let remark = fit.map(|line| slope_words(&line)).unwrap_or_default();
+    figure.add(Series { remark, ..subject.series(Role::Estimate, SIMULATION, Shape::Points(readings)) });
+    let points: Vec<&Point> = sweep.points.iter().collect();
+    let line = line_over(&points, &|_, theory| shown.predicted(study, theory));
+    figure.series.extend(line.map(|shape| subject.series(Role::Asymptotic, FIRST_ORDER, shape)));
+    note_gaps(figure, subject.case, sweep);
+}
+
+fn add_run(figure: &mut Figure, study: &Study, subject: &Subject<Shown>) {
+    let (shown, results) = (subject.quantity, subject.results);
+    note_divergence(figure, subject.case, results);
+    let shape = match shown.moment() {
+        Some(moment) => simulated(results, &|at| moment.of(&at.moments, subject.model.fast)),
+        None => {
+            let end = results.latest().zip(results.tail.as_ref());
+            Shape::Points(
+                end.map(|(last, tail)| reading(last.step as f64, shown.of_tail(tail))).into_iter().collect(),
+            )
+        }
+    };
+    figure.add(subject.series(Role::Estimate, SIMULATION, shape));
+    let level = shown.predicted(study, &subject.case.theory).filter(|&level| level > 0.0);
+    figure
+        .series
+        .extend(level.map(|level| subject.series(Role::Asymptotic, FIRST_ORDER, Shape::Level(level))));
+}
+
+pub(in crate::figure::panels) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
+    let (title, label, shown) = if panel.of == ["mse"] {
+        (
+            "Error of the tail average",
+            mse::name(Quantity::Y).0,
+            vec![Shown::Iterate, Shown::Averaged, Shown::Extrapolated],
+        )
+    } else {
+        let variable = variables(study, panel)?.pop().unwrap_or(Quantity::Y);
+        let label = Bias::new(study, variable, Scale::Log).name().0;
+        ("Bias with extrapolation", label, vec![Shown::Bias(variable), Shown::ExtrapolatedBias(variable)])
+    };
+    let across = match swept(study) {
+        Ok([only]) => swept_axis(only),
+        Ok(_) => return Err(Withheld::new("This panel needs a sweep over one number, or no sweep.")),
+        Err(_) => step_axis(study, Scale::Log),
+    };
+    let mut figure = Figure::new(title, across, Axis::log(&label));
+    for subject in subjects(study, &shown, &Shown::name) {
+        match (&subject.model.equilibrium, &subject.case.sweep) {
+            (Err(reason), _) => note_case(&mut figure, subject.case, &format!("There is no bias. {reason}")),
+            (Ok(_), Some(sweep)) => add_sweep(&mut figure, study, &subject, sweep),
+            (Ok(_), None) => add_run(&mut figure, study, &subject),
+        }
+    }
+    Ok(figure)
+}
