@@ -77,6 +77,14 @@ pub fn symmetrized(matrix: &Matrix) -> Matrix {
     (matrix + matrix.transpose()) * 0.5
 }
 
+/// The symmetric part of a covariance, with an exact 0 for each correlation that is only rounding.
+pub fn tidy_covariance(matrix: &Matrix) -> Matrix {
+    let deviation = |i: usize| matrix[(i, i)].abs().sqrt();
+    symmetrized(matrix).map_with_location(|i, j, entry| {
+        if entry.abs() < 1e-14 * deviation(i) * deviation(j) { 0.0 } else { entry }
+    })
+}
+
 /// a − b, or exactly 0 if the two differ by no more than their rounding.
 pub fn beyond_rounding(a: f64, b: f64) -> f64 {
     if (a - b).abs() < 1e-14 * a.abs() { 0.0 } else { a - b }

@@ -16,7 +16,7 @@ mod symmetric;
 pub use chain::ChainStructure;
 pub use dense::{
     Failure, Matrix, Vector, beyond_rounding, block, difference, from_rows, identity, largest, rows, sort,
-    symmetrized,
+    symmetrized, tidy_covariance,
 };
 pub use eigen::{Eigenvalue, eigenvalues, least_real_part, spectral_radius};
 pub use elimination::{Arithmetic, Floats, poisson, stationary, stationary_in};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::dense::{Failure, Matrix, finite_size, identity, scattered, symmetrized};
+use super::dense::{Failure, Matrix, finite_size, identity, scattered, tidy_covariance};
 use super::eigen::Schur;
 
 /// The largest error, as a share of the solution, that rounding may cause in an accepted solution.
@@ -104,5 +104,5 @@ pub fn sylvester(a: &Matrix, b: &Matrix, c: &Matrix) -> Result<Matrix, Failure> 
 
 /// The symmetric solution X of A X + X Aᵀ = C, for a symmetric C.
 pub fn lyapunov(a: &Matrix, c: &Matrix) -> Result<Matrix, Failure> {
-    Ok(symmetrized(&sylvester(a, &a.transpose(), c)?))
+    Ok(tidy_covariance(&sylvester(a, &a.transpose(), c)?))
 }

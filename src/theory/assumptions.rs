@@ -80,7 +80,7 @@ fn mixing(noise: &Outcomes) -> (bool, String) {
         return (false, format!("Transient states: {} of {states}. {still}", structure.transient));
     }
     if states == 1 {
-        return (true, "no step depends on an earlier one's noise".into());
+        return (true, "no step depends on an earlier one’s noise".into());
     }
     let memory = noise.transition.map_with_location(|_, state, chance| chance - noise.law[state]);
     match (states <= MAX_MIXING_STATES).then(|| linalg::spectral_radius(&memory)) {

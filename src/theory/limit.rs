@@ -74,8 +74,8 @@ fn two_scales(theory: &Theory) -> Finding<LimitCovariance> {
     let min_beta = theory.min_beta()?;
     if power == 1.0 && beta <= min_beta {
         return Err(Withheld(format!(
-            "Σʸ does not exist: β = {} is not above 1/(2 min Re λ(Δ)) = {}. The iterates still converge, but the \
-             error falls more slowly than 1/k.",
+            "β = {} is not above 1/(2 min Re λ(Δ)) = {}: the iterates still converge, but the error falls more \
+             slowly than 1/k.",
             number(beta),
             number(min_beta)
         )));
@@ -160,7 +160,7 @@ impl Theory {
         }
         let inverse =
             linalg::inverse(drift).map_err(|failure| failure.withholds("The averaged covariance"))?;
-        Ok(linalg::symmetrized(&(&inverse * &self.noise_covariance()?.xx * inverse.transpose())))
+        Ok(linalg::tidy_covariance(&(&inverse * &self.noise_covariance()?.xx * inverse.transpose())))
     }
 
     /// Whether neither f nor the noise's kernel reads y.

@@ -145,7 +145,7 @@ pub(super) fn within(count: f64, limit: f64, what: &str) -> Finding<()> {
         return Ok(());
     }
     Err(Withheld(format!(
-        "The noise has {} {what}, and the theory's limit is {}.",
+        "The noise has {} {what}, and the theory’s limit is {}.",
         number(count),
         number(limit)
     )))

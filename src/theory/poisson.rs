@@ -49,7 +49,7 @@ impl Poisson {
         if linalg::largest(covariance.as_slice()).is_infinite() {
             return Err(linalg::Failure::NotFinite.withholds("The noise covariance"));
         }
-        Ok(linalg::symmetrized(&covariance))
+        Ok(linalg::tidy_covariance(&covariance))
     }
 }
 
@@ -87,5 +87,5 @@ impl Outcomes {
 
 fn solve(transition: &Matrix, law: &[f64], rewards: &Matrix) -> Finding<Matrix> {
     linalg::poisson(transition, law, rewards)
-        .map_err(|failure| failure.withholds("The noise's Poisson equation"))
+        .map_err(|failure| failure.withholds("The noise’s Poisson equation"))
 }

@@ -57,9 +57,7 @@ impl Theory {
             )
         } else if fast <= slow / 2.0 {
             let half = number(slow / 2.0);
-            format!(
-                "ξ = {xi} is not above {half}, so the fast variable's bias, of order αₖ, can outweigh y's noise."
-            )
+            format!("ξ = {xi} is not above {half}, so the bias of x can outweigh the noise of y.")
         } else {
             return Ok(if slow == 1.0 { Regime::Harmonic } else { Regime::Polynomial });
         }))

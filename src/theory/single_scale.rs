@@ -66,8 +66,7 @@ pub(super) fn decaying_lyapunov(drift: &Matrix, noise: &Matrix, size: f64, power
     let shift = if power == 1.0 { 0.5 / size } else { 0.0 };
     if least <= 0.0 {
         return Err(Withheld(format!(
-            "With these steps the equilibrium does not attract: the mean update has an eigenvalue with the real \
-             part {}, and all must be positive.",
+            "With these steps the equilibrium does not attract: min Re λ = {}.",
             number(least)
         )));
     }

@@ -76,7 +76,7 @@ impl BetaConstant {
         }
         if s > end * (1.0 - 1e-6) {
             return Err(Withheld::new(
-                "No noise reaches y's slowest direction, so σ² falls all the way to the smallest β.",
+                "No noise reaches y’s slowest direction, so σ² falls all the way to the smallest β.",
             ));
         }
         self.at(1.0 / s).map(|_| 1.0 / s).ok_or_else(|| linalg::Failure::Singular.withholds("The best β"))

@@ -23,7 +23,7 @@ const MAX_SQUARED: usize = 300;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum Method {
-    /// Step by step in a kernel.
+    /// Step by step in a kernel. The job's state then ends with the next step's two sizes.
     Compiled(Program),
     /// Step by step in plain loops, for a step too large to compile.
     Direct(System, Schedule),
@@ -83,6 +83,7 @@ impl ExactTask {
                 number(steps)
             )));
         } else if cost <= MAX_COMPILED {
+            state.extend(<[f64; 2]>::from(schedule.at(0)));
             Method::Compiled(compile(&system, schedule)?)
         } else {
             Method::Direct(system, *schedule)
@@ -166,11 +167,12 @@ fn square(power: &mut Vec<f64>, digit: &mut u32, states: &mut [f64], stops: &[u6
     is_finished(*digit)
 }
 
+/// The step as a kernel. It finds the step sizes one step ahead, so that the moments never wait for `pow`.
 fn compile(system: &System, schedule: &Schedule) -> Finding<Program> {
-    let mut nodes = Coefficients(Graph::new());
-    let (slots, clock) = (nodes.0.inputs(system.unknowns()), nodes.0.input());
-    let (one, sizes) = (nodes.literal(1.0), schedule.nodes(&mut nodes.0, clock));
-    let next = system.step(&mut nodes, &slots, one, sizes);
+    let (mut nodes, count) = (Coefficients(Graph::new()), system.unknowns());
+    let (slots, clock, one) = (nodes.0.inputs(count + 2), nodes.0.input(), nodes.literal(1.0));
+    let mut next = system.step(&mut nodes, &slots[..count], one, [slots[count], slots[count + 1]]);
+    next.extend(Schedule { offset: schedule.offset + 1.0, ..*schedule }.nodes(&mut nodes.0, clock));
     let updates: Vec<_> = slots.iter().copied().zip(next).collect();
     Program::new(&mut nodes.0, &slots, Some(clock), &updates)
 }

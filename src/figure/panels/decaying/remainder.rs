@@ -3,7 +3,7 @@
 use crate::figure::panels::common::{EXACT, note_case, note_withheld};
 use crate::figure::panels::sweep::{swept, swept_axis};
 use crate::figure::{Axis, Figure, Role, SLOW_HUE, Series, Shape};
-use crate::report::{Finding, Withheld, number};
+use crate::report::{Finding, Withheld};
 use crate::scenario::Panel;
 use crate::study::{Point, Study, Sweep};
 
@@ -38,7 +38,7 @@ pub fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
     let names: Vec<&str> = panel.of.iter().map(|name| name.trim()).collect();
     let (shows_exponent, mut figure) = match names[..] {
         [] | ["y"] => {
-            (false, Figure::new("Distance from the limit", across, Axis::log("$|MSE_y/β_k − tr Σ^y|$")))
+            (false, Figure::new("Distance from the limit", across, Axis::log("|$MSE_y/β_k$ − $tr Σ^y$|")))
         }
         ["exponent"] => {
             (true, Figure::new("How fast it falls", across, Axis::linear("$p$ in $k^{−p}$").reaching(0.0)))
@@ -63,7 +63,10 @@ pub fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
         } else {
             let horizons = [steps, steps / STRETCH, steps / STRETCH / STRETCH];
             for (hue, horizon) in horizons.into_iter().filter(|&horizon| horizon > 0).enumerate() {
-                let name = format!("$k$ = {}", number(horizon as f64));
+                let name = match horizon.ilog10() {
+                    power if power > 2 && 10_u64.pow(power) == horizon => format!("$k = 10^{{{power}}}$"),
+                    _ => format!("$k$ = {horizon}"),
+                };
                 figure.add(Series::new(Role::Exact, EXACT, distance(horizon)).in_group(&name, hue));
             }
         }

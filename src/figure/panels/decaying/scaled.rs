@@ -1,10 +1,10 @@
 //! `scaled`: second moments divided by the step size, which Theorem 4.1 says level off.
 
 use crate::figure::panels::common::{
-    EXACT, SIMULATION, Subject, exact, last_step, note_case, note_divergence, note_withheld, simulated,
-    step_axis, subjects,
+    EXACT, FIRST_ORDER, SIMULATION, Subject, exact, last_step, note_case, note_divergence, note_withheld,
+    simulated, step_axis, subjects,
 };
-use crate::figure::panels::mse::{add_quantiles, missing};
+use crate::figure::panels::mse::{add_quantiles, first_order, missing};
 use crate::figure::panels::quantity::{Quantity, variables};
 use crate::figure::{Axis, FAST_HUE, Figure, Role, SLOW_HUE, Scale, Shape};
 use crate::report::Finding;
@@ -106,7 +106,13 @@ fn add(figure: &mut Figure, study: &Study, subject: &Subject<Term>, has_room: bo
             let level = if term == Term::Cross { cross_term(sigma) } else { sigma.trace() };
             figure.add(subject.series(Role::Asymptotic, "limit", Shape::Level(level)));
         }
-        Err(_) if case.theory.has_constant_steps() => {}
+        Err(_) if case.theory.has_constant_steps() => {
+            let predicted = first_order(needed[0], &case.theory).ok().filter(|_| term != Term::Cross);
+            figure.series.extend(
+                predicted
+                    .map(|mse| subject.series(Role::Asymptotic, FIRST_ORDER, Shape::Level(mse / size(0)))),
+            );
+        }
         Err(reason) => note_withheld(figure, case, "limit", reason),
     }
     add_quantiles(figure, subject, has_room, &|at| {
