@@ -24,7 +24,11 @@ pub(super) fn reads(row: &Row) -> String {
         Some(se) => {
             // As many digits as reach the second digit of the standard error.
             let digits = libm::log10(value.abs()).floor() - libm::log10(se).floor() + 2.0;
-            format!("{} ± {}{doubt}", numeral(value, digits.clamp(1.0, 15.0) as usize), numeral(se, 2))
+            let value = numeral(value, digits.clamp(1.0, 15.0) as usize);
+            // Beside a number that is written in full, a small error is easier to compare in full too.
+            let in_full = !value.contains('$') && (1e-8..1e-4).contains(&se);
+            let places = (1.0 - libm::log10(se).floor()) as usize;
+            format!("{value} ± {}{doubt}", if in_full { format!("{se:.places$}") } else { numeral(se, 2) })
         }
         None => format!("{}{doubt}", numeral(value, 4)),
     }

@@ -105,8 +105,8 @@ impl Pen {
     /// The pen of a role, in a colour.
     pub fn of_role(role: Role, colour: Colour) -> Self {
         let (width, dashes, opacity): (f64, &[f64], f64) = match role {
-            Role::Estimate => (0.16, &[], 1.0),
-            Role::Exact => (0.1, &[], 1.0),
+            Role::Estimate => (0.17, &[], 1.0),
+            Role::Exact => (0.09, &[], 1.0),
             Role::Asymptotic => (0.11, &[0.42, 0.34], 1.0),
             Role::Bound => (0.11, &[0.75, 0.3, 0.01, 0.3], 1.0),
             Role::Reference => (0.115, &[0.01, 0.27], 1.0),
@@ -124,7 +124,7 @@ impl Pen {
             || figure.shown().any(|other| is_simulated(other) && hue_of(other) == series.hue);
         let colour = match hue_of(series) {
             Some(hue) if !is_simulated(series) && meets_simulation() => {
-                theme.hue(hue).towards(theme.ink(), 0.55)
+                theme.hue(hue).towards(theme.ink(), 0.45)
             }
             Some(hue) => theme.hue(hue),
             None if series.role == Role::Reference => theme.muted(),
@@ -135,7 +135,7 @@ impl Pen {
             pen.width = 0.13;
         }
         if matches!(series.shape, Shape::Arrows(_)) {
-            pen = Self::hair(pen.colour.faded(0.42));
+            pen = Self::hair(pen.colour.faded(0.36));
         }
         pen
     }

@@ -28,12 +28,20 @@ interface ControlActions extends Actions {
 export class Controls {
   readonly tools: HTMLElement;
   readonly legend = h("div", { role: "group", "aria-label": "Series shown" });
-  readonly data = h("div", { class: "plot-data", role: "group", "aria-label": "Data", tabindex: 0, hidden: true });
+  readonly data = h("div", {
+    class: "plot-data",
+    role: "group",
+    "aria-label": "Data",
+    tabindex: 0,
+    hidden: true,
+  });
   #actions: ControlActions;
   #facts: Facts | undefined;
   #scales: HTMLButtonElement[];
   #showAll: HTMLButtonElement;
-  #table = tool("Data", "The summary and the numbers of this plot", () => this.#showData(this.data.hidden === true));
+  #table = tool("Data", "The summary and the numbers of this plot", () =>
+    this.#showData(this.data.hidden === true),
+  );
 
   constructor(actions: ControlActions, gestures: Gestures) {
     this.#actions = actions;
@@ -49,7 +57,15 @@ export class Controls {
     });
     const zoomIn = tool("+", "Zoom in, or drag over the plot", () => gestures.zoomBy(0.5));
     const zoomOut = tool("−", "Zoom out", () => gestures.zoomBy(2));
-    this.tools = h("div", { class: "plot-tools" }, this.#showAll, ...this.#scales, zoomIn, zoomOut, this.#table);
+    this.tools = h(
+      "div",
+      { class: "plot-tools" },
+      this.#showAll,
+      ...this.#scales,
+      zoomIn,
+      zoomOut,
+      this.#table,
+    );
     this.#showData(false);
     this.data.addEventListener("keydown", (event) => {
       if (event.key !== "Escape") return;
@@ -75,7 +91,8 @@ export class Controls {
     const unused = [...this.legend.children] as HTMLElement[];
     for (const { name, on, place } of switches) {
       const index = unused.findIndex((button) => button.getAttribute("aria-label") === name);
-      const button = (index >= 0 && unused.splice(index, 1)[0]) || this.legend.appendChild(this.#switch(name));
+      const button =
+        (index >= 0 && unused.splice(index, 1)[0]) || this.legend.appendChild(this.#switch(name));
       button.setAttribute("aria-pressed", `${on}`);
       button.title = `${on ? "Hide" : "Show"} ${name}`;
       position(button, place);
@@ -87,7 +104,9 @@ export class Controls {
   #switch(name: string): HTMLElement {
     const onclick = () => {
       const hidden = this.#facts?.hidden ?? [];
-      this.#actions.setHidden(hidden.includes(name) ? hidden.filter((other) => other !== name) : [...hidden, name]);
+      this.#actions.setHidden(
+        hidden.includes(name) ? hidden.filter((other) => other !== name) : [...hidden, name],
+      );
     };
     return h("button", { type: "button", class: "plot-switch", "aria-label": name, onclick });
   }

@@ -114,7 +114,9 @@ export class Gestures {
     this.#selection.hidden = !dragged;
     if (dragged) {
       const [[left, right] = [0, 1], [bottom, top] = [0, 1]] = dragged;
-      this.#selection.style.inset = [1 - top, 1 - right, bottom, left].map((gap) => `${100 * gap}%`).join(" ");
+      this.#selection.style.inset = [1 - top, 1 - right, bottom, left]
+        .map((gap) => `${100 * gap}%`)
+        .join(" ");
     }
     this.#point(dragged ? undefined : this.#at(event));
   }

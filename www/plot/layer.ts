@@ -38,5 +38,8 @@ export function watchDensity(changed: () => void, signal: AbortSignal): void {
     changed();
     watchDensity(changed, signal);
   };
-  matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", again, { once: true, signal });
+  matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", again, {
+    once: true,
+    signal,
+  });
 }

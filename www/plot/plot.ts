@@ -168,7 +168,8 @@ export class Plot {
 
   #pick(at: Position): void {
     const edits: [string, number[]][] = this.#drawn?.picture.startAt(...at) ?? [];
-    const valueOf = (list: number[]) => (list.length === 1 ? (list[0] as number) : list);
-    if (edits.length > 0) this.#options.onPick?.(edits.map(([path, list]) => ({ path, value: valueOf(list) })));
+    const written = (list: number[]) => (list.length === 1 ? (list[0] as number) : list);
+    if (edits.length > 0)
+      this.#options.onPick?.(edits.map(([path, list]) => ({ path, value: written(list) })));
   }
 }

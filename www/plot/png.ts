@@ -28,7 +28,11 @@ function chunk(name: string, data: Iterable<number>): Uint8Array<ArrayBuffer> {
 }
 
 /** The file states its resolution, so that a document places it at its true size, and has the link as `Source`. */
-export async function figuresPng(wasm: Wasm, figures: Uint8Array[], options: FigureOptions = {}): Promise<Blob> {
+export async function figuresPng(
+  wasm: Wasm,
+  figures: Uint8Array[],
+  options: FigureOptions = {},
+): Promise<Blob> {
   const sheet = new wasm.FigureSheet(figures, options);
   const [width = 1, height = 1] = sheet.size();
   const density = Math.min(DENSITY, Math.sqrt(MOST_PIXELS / (width * height)) * 0.999);
@@ -37,9 +41,17 @@ export async function figuresPng(wasm: Wasm, figures: Uint8Array[], options: Fig
   sheet.free();
   const image = await new Promise<Blob | null>((resolve) => layer.canvas.toBlob(resolve));
   layer.release();
-  if (!image) throw new Error("The browser could not make a picture this large. Export fewer panels, or SVG.");
+  if (!image)
+    throw new Error("The browser could not make a picture this large. Export fewer panels, or SVG.");
   const dots = word(Math.round(density * CSS_PIXELS_PER_METRE));
-  const source = options.link ? [chunk("iTXt", new TextEncoder().encode(`Source\0\0\0\0\0${options.link}`))] : [];
-  const parts = [image.slice(0, HEAD_BYTES), chunk("pHYs", [...dots, ...dots, 1]), ...source, image.slice(HEAD_BYTES)];
+  const source = options.link
+    ? [chunk("iTXt", new TextEncoder().encode(`Source\0\0\0\0\0${options.link}`))]
+    : [];
+  const parts = [
+    image.slice(0, HEAD_BYTES),
+    chunk("pHYs", [...dots, ...dots, 1]),
+    ...source,
+    image.slice(HEAD_BYTES),
+  ];
   return new Blob(parts, { type: "image/png" });
 }

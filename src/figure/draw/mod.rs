@@ -30,8 +30,8 @@ use painter::Painter;
 const NOTE: f64 = 0.86;
 /// The height of a line of a note, in type sizes.
 const NOTE_LINE: f64 = 1.15;
-/// Names stand at the ends of their curves only if that leaves the frame this many type sizes wide.
-const NARROWEST: f64 = 25.0;
+/// Names stand at the ends of their curves only if they take at most this share of the width.
+const NAMES_SHARE: f64 = 0.22;
 
 /// The box that a figure is drawn in.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -167,7 +167,7 @@ impl Layout<'_> {
         let (em, [width, height]) = (self.painter.em, self.room());
         let mut at_ends: Vec<&Entry> = entries.iter().filter(|entry| entry.curve.is_some()).collect();
         let [wide, tall] = names::room_at_ends(&at_ends);
-        if self.figure.plane || width - wide - 3.0 < NARROWEST || tall > height - 7.0 {
+        if self.figure.plane || wide > NAMES_SHARE * width || tall > height - 7.0 {
             at_ends.clear();
         }
         let keyed: Vec<&Entry> =
@@ -190,9 +190,9 @@ impl Layout<'_> {
         // Ticks that count from an origin lengthen the label, and the colour bar's label shares its row.
         let shift = upright_ticks(&self.rulers[1], self.room()[1]).shift;
         let label_width = text::width(&text::line(&format!("{}{shift}", figure.y.label), width));
-        let indent = if map.is_some() { width } else { label_width + 1.5 };
+        let indent = if map.is_some() { width } else { label_width + 1.0 };
         let entries = legend::entries(figure, self.painter.theme);
-        let at_ends = self.draw_key(&entries, indent * em);
+        let at_ends = self.draw_key(&entries, indent);
         let heading = self.frame.top - names::ROW * em / 2.0;
 
         self.frame.top += 0.75 * em;

@@ -12,7 +12,9 @@ use crate::figure::{Point, Ruler, Series};
 /// The type size of names, as a share of the figure's.
 const SCALE: f64 = 0.92;
 /// The height of a row of the key, in type sizes.
-pub(super) const ROW: f64 = 1.4;
+pub(super) const ROW: f64 = 1.3;
+/// The room between two names in a row.
+const GAP: f64 = 0.9;
 /// The height of a line of a name at a curve's end.
 const LINE: f64 = 1.08;
 /// A name at a curve's end wraps at this width.
@@ -43,8 +45,21 @@ fn switch(entry: &Entry, place: [f64; 4]) -> Option<Switch> {
     entry.on.map(|on| Switch { name: entry.key(), on, place })
 }
 
-/// Draws a key in rows between `left` and `right`, flush right. The first row leaves `indent`
-/// free if it can. Returns the number of rows, of which there are at most `most`.
+/// The row of each of several widths, when they fill rows of the width `room`.
+fn rows_of(widths: &[f64], room: f64) -> Vec<usize> {
+    let (mut used, mut row) = (0.0, 0);
+    let place = |&width: &f64| {
+        if used > 0.0 && used + width > room + GAP {
+            (used, row) = (0.0, row + 1);
+        }
+        used += width;
+        row
+    };
+    widths.iter().map(place).collect()
+}
+
+/// Draws a key at the top of `room`, and returns the rows that it takes together with the label of
+/// the vertical axis, which is `indent` type sizes wide. What `room` has no row for is left out.
 pub(super) fn draw_key(
     painter: &Painter,
     entries: &[&Entry],
@@ -52,39 +67,39 @@ pub(super) fn draw_key(
     indent: f64,
     switches: &mut Vec<Switch>,
 ) -> usize {
-    let (em, gap) = (painter.em, 1.0 * painter.em);
-    let [width, height] = room.size();
-    let measured = entries.iter().map(|&entry| {
-        let runs = text::line(&entry.text(), (width / em - 2.0) / SCALE);
-        let width = (swatch_width(entry) + 0.35 + text::width(&runs) * SCALE) * em;
-        (entry, runs, width)
-    });
-    let measured: Vec<(&Entry, Vec<Run>, f64)> = measured.collect();
-    let total = measured.iter().map(|item| item.2 + gap).sum::<f64>() - gap;
-    // A key of one row stands beside the axis' label. A longer one stands above it.
-    let beside = total <= width - indent;
-    let (mut x, mut row) = (if beside { room.right - total } else { room.left }, 0);
-    for (entry, runs, length) in measured {
-        if x + length > room.right + 0.5 && x > room.left {
-            if (row + 2) as f64 * ROW * em > height {
-                break;
-            }
-            (x, row) = (room.left, row + 1);
-        }
-        let y = room.top + (row as f64 + 0.5) * ROW * em;
+    let em = painter.em;
+    let [width, height] = room.size().map(|length| length / em);
+    let names: Vec<Vec<Run>> =
+        entries.iter().map(|entry| text::line(&entry.text(), (width - 2.0) / SCALE)).collect();
+    let length =
+        |(entry, name): (&&Entry, &Vec<Run>)| swatch_width(entry) + 0.35 + text::width(name) * SCALE + GAP;
+    let widths: Vec<f64> = entries.iter().zip(&names).map(length).collect();
+    // The key stands beside the axis' label, flush right, unless standing above it saves rows.
+    let [beside, above] = [width - indent, width].map(|room| rows_of(&widths, room));
+    let fits = widths.iter().all(|&length| length <= width - indent + GAP);
+    let is_beside = fits && beside.last().is_none_or(|&last| last <= above[above.len() - 1] + 1);
+    let rows = if is_beside { beside } else { above };
+    let count = rows.last().map_or(1, |last| last + 1).min((height / ROW).max(1.0) as usize);
+    for (index, (entry, name)) in entries.iter().zip(names).enumerate().filter(|item| rows[item.0] < count) {
+        let in_row = |others: std::ops::Range<usize>| -> f64 {
+            others.filter(|&other| rows[other] == rows[index]).map(|other| widths[other]).sum()
+        };
+        let x = room.left
+            + em * if is_beside { width + GAP - in_row(index..rows.len()) } else { in_row(0..index) };
+        let y = room.top + (rows[index] as f64 + 0.5) * ROW * em;
         painter.swatch(&entry.swatch, [x, y], swatch_width(entry), opacity(entry));
         let colour = if entry.is_group { entry.colour } else { painter.theme.muted() };
         painter.text(
-            runs,
+            name,
             [x + (swatch_width(entry) + 0.35) * em, y],
             0.0,
             SCALE,
             colour.faded(opacity(entry)),
         );
-        switches.extend(switch(entry, [x - 0.3 * em, y - ROW * em / 2.0, length + 0.6 * em, ROW * em]));
-        x += length + gap;
+        let place = [x - 0.3 * em, y - ROW * em / 2.0, (widths[index] - GAP + 0.6) * em, ROW * em];
+        switches.extend(switch(entry, place));
     }
-    if beside { 1 } else { row + 1 + usize::from(indent > 0.0) }
+    count + usize::from(!is_beside)
 }
 
 fn lines(entry: &Entry) -> Vec<Vec<Run>> {
@@ -154,8 +169,9 @@ pub(super) fn draw_at_ends(
     for &entry in entries {
         let end = entry.curve.and_then(|curve| end_of(curve, rulers));
         let y = frame.pixel([1.0, end.map_or(0.0, |end| end[1].clamp(0.0, 1.0))])[1];
-        // Curves that end within a pixel or two keep their order, so that names do not swap as noise comes in.
-        let place = names.iter().rposition(|name| name.2 <= y + 0.25 * em).map_or(0, |above| above + 1);
+        // A simulation and its theory keep their order where they end together, whatever the noise does.
+        let slack = if entry.is_group { 0.0 } else { 0.5 * em };
+        let place = names.iter().rposition(|name| name.2 <= y + slack).map_or(0, |above| above + 1);
         names.insert(place, (entry, end, y));
     }
     let heights = names.iter().map(|name| (name.2, (lines(name.0).len() as f64 * LINE + 0.2) * em));

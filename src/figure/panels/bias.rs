@@ -1,8 +1,8 @@
 //! `bias`: E z − z* against k, with the exact curve and the first-order prediction.
 
 use super::common::{
-    EXACT, FIRST_ORDER, SIMULATION, exact, note_case, note_divergence, note_withheld, simulated, step_axis,
-    subjects,
+    EXACT, FIRST_ORDER_LIMIT, SIMULATION, exact, natural_scale, note_case, note_divergence, note_withheld,
+    simulated, step_axis, subjects,
 };
 use super::quantity::{Quantity, usual_or_chosen};
 use crate::figure::{Axis, Figure, Role, Scale, Shape};
@@ -26,18 +26,23 @@ impl Bias {
         Self { quantity, signed: scale == Scale::Linear && quantity.size(study) == 1 }
     }
 
-    /// The label and the hue.
+    /// The name of its series, and their hue.
     pub fn name(self) -> (String, usize) {
+        (format!("${}$", self.quantity.symbol()), self.quantity.hue())
+    }
+
+    /// Its formula.
+    pub fn formula(self) -> String {
         let (symbol, bar) = (self.quantity.symbol(), if self.signed { "" } else { "|" });
-        (format!("{bar}E ${symbol} − {symbol}^*${bar}"), self.quantity.hue())
+        format!("{bar}E ${symbol} − {symbol}^*${bar}")
     }
 
     /// The label of an axis that holds all of `biases`.
     pub fn axis_label(biases: &[Self]) -> String {
         match biases {
-            [only] => only.name().0,
+            [only] => only.formula(),
             _ if biases.iter().any(|bias| bias.signed) => "bias".into(),
-            _ => "size of the bias".into(),
+            _ => "|bias|".into(),
         }
     }
 
@@ -80,7 +85,8 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
     let scale = panel.y_scale.unwrap_or(Scale::Log);
     let biases: Vec<Bias> =
         usual_or_chosen(study, panel)?.into_iter().map(|one| Bias::new(study, one, scale)).collect();
-    let mut figure = Figure::new("Bias", step_axis(study, Scale::Log), Axis::log(&Bias::axis_label(&biases)));
+    let mut figure =
+        Figure::new("Bias", step_axis(study, natural_scale(study)), Axis::log(&Bias::axis_label(&biases)));
     for subject in subjects(study, &biases, &Bias::name) {
         let (case, model, bias) = (subject.case, subject.model, subject.quantity);
         note_divergence(&mut figure, case, subject.results);
@@ -104,7 +110,9 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
                         &format!("To first order, ${}$ has no bias.", bias.quantity.symbol()),
                     );
                 }
-                Ok(level) => figure.add(subject.series(Role::Asymptotic, FIRST_ORDER, Shape::Level(level))),
+                Ok(level) => {
+                    figure.add(subject.series(Role::Asymptotic, FIRST_ORDER_LIMIT, Shape::Level(level)))
+                }
                 Err(reason) => note_withheld(&mut figure, case, "prediction", &reason),
             }
         }

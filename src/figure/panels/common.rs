@@ -17,6 +17,8 @@ pub(super) const SIMULATION: &str = "simulation";
 pub(super) const EXACT: &str = "exact";
 /// The label of the first-order prediction under constant steps.
 pub(super) const FIRST_ORDER: &str = "first order";
+/// The same, as the level that a curve against k tends to.
+pub(super) const FIRST_ORDER_LIMIT: &str = "first-order limit";
 /// The label of the leading term under decaying steps.
 pub(super) const LEADING_TERM: &str = "leading term";
 

@@ -66,7 +66,7 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
         let band = |at: &Checkpoint| at.bands.measures.get(index).copied();
         figure.add(subject.series(Role::Estimate, "mean", simulated(results, &mean)));
         if subjects.len() <= 2 && results.trace.paths.len() > 1 {
-            figure.add(subject.series(Role::Path, "90% of paths", between(results, [0, 4], &band)));
+            figure.add(subject.series(Role::Path, "5–95%", between(results, [0, 4], &band)));
         }
         add_quantiles(&mut figure, subject, false, &|at| mean(at).zip(band(at)));
         note_divergence(&mut figure, subject.case, results);

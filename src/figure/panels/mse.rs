@@ -1,7 +1,7 @@
 //! `mse`: the mean squared errors against k, with all that theory says of them.
 
 use super::common::{
-    EXACT, FIRST_ORDER, LEADING_TERM, SIMULATION, Subject, against_steps, between, exact, note_case,
+    EXACT, FIRST_ORDER_LIMIT, LEADING_TERM, SIMULATION, Subject, against_steps, between, exact, note_case,
     note_divergence, note_withheld, reading, simulated, step_axis, subjects,
 };
 use super::quantity::{Quantity, variables};
@@ -93,7 +93,7 @@ fn add_prediction(figure: &mut Figure, study: &Study, subject: &Subject<Quantity
     let exact = exact(study, case, &|_, moments| pick(moments.mse_x, Some(moments.mse_y)));
     figure.series.extend(exact.map(|shape| subject.series(Role::Exact, EXACT, shape)));
     let (label, limit) = if case.scenario.schedule.is_constant() {
-        (FIRST_ORDER, first_order(variable, &case.theory).map(Shape::Level))
+        (FIRST_ORDER_LIMIT, first_order(variable, &case.theory).map(Shape::Level))
     } else {
         let height = |step: f64| leading_term(variable, &case.theory, step);
         (LEADING_TERM, height(1.0).map(|_| against_steps(study, &|step| height(step).unwrap_or(f64::NAN))))
@@ -102,9 +102,12 @@ fn add_prediction(figure: &mut Figure, study: &Study, subject: &Subject<Quantity
         // Without noise the prediction is zero, which says nothing.
         Ok(Shape::Level(0.0)) => {}
         Ok(shape) => figure.add(subject.series(Role::Asymptotic, label, shape)),
-        Err(reason) => {
-            note_withheld(figure, case, if label == FIRST_ORDER { "prediction" } else { label }, &reason)
-        }
+        Err(reason) => note_withheld(
+            figure,
+            case,
+            if label == FIRST_ORDER_LIMIT { "prediction" } else { label },
+            &reason,
+        ),
     }
 }
 

@@ -33,9 +33,9 @@ fn add_subject(figure: &mut Figure, subject: &Subject<Quantity>, crowd: usize) {
             results.latest().is_some_and(|at| matches!(at.bands.coordinates.get(place), Some(Some(_))));
         if crowd <= 4 && has_band {
             let band = between(results, [0, 4], &|at| *at.bands.coordinates.get(place)?);
-            figure.add(subject.series(Role::Path, "90% of paths", band));
+            figure.add(subject.series(Role::Path, "5–95%", band));
         }
-        let count = [3, 2, 1, 1].get(crowd - 1).copied().unwrap_or(0);
+        let count = [3, 1, 1, 1].get(crowd - 1).copied().unwrap_or(0);
         figure.series.extend(samples.take(count).map(|path| subject.series(Role::Path, "paths", path)));
     }
     if let Ok(point) = subject.case.theory.point() {
@@ -56,7 +56,9 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
 
     let label = match (&coordinates[..], &variables[..]) {
         ([only], _) | (_, [only]) => format!("${}$", only.symbol()),
-        _ => "iterate".into(),
+        _ => {
+            variables.iter().map(|variable| format!("${}$", variable.symbol())).collect::<Vec<_>>().join(", ")
+        }
     };
     let mut figure = Figure::new("Paths", step_axis(study, natural_scale(study)), Axis::linear(&label));
     let subjects = subjects(study, &coordinates, &|one| (format!("${}$", one.symbol()), one.hue()));

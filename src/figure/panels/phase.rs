@@ -11,7 +11,7 @@ use crate::scenario::{Panel, System};
 use crate::study::{Case, Study};
 
 /// The arrows of the flow across and up, and the points on h(y).
-const GRID: [usize; 2] = [15, 10];
+const GRID: [usize; 2] = [13, 8];
 const CURVE_POINTS: usize = 97;
 /// The flow and h(y) are redrawn with every picture, so each may take at most this many operations.
 const BUDGET: usize = 3_000_000;
@@ -43,16 +43,16 @@ fn add_run(figure: &mut Figure, subject: &Subject<()>, [across, up]: [usize; 2],
     };
     match (&results.trace.paths[..], results.latest()) {
         ([only], _) => figure.add(subject.series(Role::Estimate, "path", path(only))),
-        (paths, Some(latest)) => {
+        (paths, Some(_)) => {
             let means = results.checkpoints.iter().filter(|at| !at.moments.mean.is_empty());
             let mean = means.map(|at| [across, up].map(|place| at.moments.mean[place].value));
             figure.add(subject.series(Role::Estimate, "mean", Shape::Line(mean.collect())));
             figure.series.extend(
-                paths.first().filter(|_| alone).map(|one| subject.series(Role::Path, "one path", path(one))),
+                paths.first().filter(|_| alone).map(|one| subject.series(Role::Path, "a path", path(one))),
             );
             let cloud = Shape::Cloud(results.cloud.iter().map(|sample| project(&sample.point)).collect());
-            let remark = format!("$k$ = {}", latest.step);
-            figure.add(Series { remark, ..subject.series(Role::Estimate, "paths", cloud) });
+
+            figure.add(subject.series(Role::Estimate, "last step", cloud));
         }
         _ => {}
     }
@@ -71,7 +71,7 @@ fn add_run(figure: &mut Figure, subject: &Subject<()>, [across, up]: [usize; 2],
             ([&predicted.moments.bias_x[..], &predicted.moments.bias_y].concat(), &predicted.covariance);
         let centre = [across, up].map(|place| point[place] + bias[place]);
         let ellipse = Shape::ellipse(centre, [w[(across, across)], w[(across, up)], w[(up, up)]], RADIUS);
-        figure.add(subject.series(Role::Asymptotic, "95%, first order", ellipse).unfitted());
+        figure.add(subject.series(Role::Asymptotic, "95% limit", ellipse).unfitted());
     }
     note_divergence(figure, subject.case, results);
 }
@@ -106,7 +106,7 @@ fn slow_manifold(model: &Model, places: [usize; 2], rulers: [Ruler; 2]) -> Optio
     };
     let points = tracked(model, lifted(model, places, &(0..CURVE_POINTS).map(position).collect::<Vec<_>>()))?;
     let line = Shape::Line(points.iter().map(|z| places.map(|place| z[place])).collect());
-    Some(Series::new(Role::Exact, "$x = h(y)$", line).in_hue(FAST_HUE).unfitted())
+    Some(Series::new(Role::Exact, "$h(y)$", line).in_hue(FAST_HUE).unfitted())
 }
 
 /// The direction of the mean step, where the plane decides it: it holds all of z, or all of y with x at h(y).
@@ -128,10 +128,7 @@ fn flow(case: &Case, places: [usize; 2], rulers: [Ruler; 2]) -> Option<Series> {
     let step = |side: usize| if places[side] < model.fast { alpha } else { beta };
     let arrow = |(&at, drift): (&Point, &[f64])| [at, [0, 1].map(|side| -step(side) * drift[side])];
     let arrows = Shape::Arrows(positions.iter().zip(drifts.chunks(2)).map(arrow).collect());
-    Some(
-        Series::new(Role::Reference, if is_slow_plane { "slow flow" } else { "mean flow" }, arrows)
-            .unfitted(),
-    )
+    Some(Series::new(Role::Reference, if is_slow_plane { "slow flow" } else { "flow" }, arrows).unfitted())
 }
 
 fn start(case: &Case, quantity: Quantity) -> Coordinate {

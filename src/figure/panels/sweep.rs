@@ -159,9 +159,11 @@ fn add_slice<Number: Swept>(
     ) {
         (Some((label, _)), Some(shape)) => figure.add(subject.series(Role::Asymptotic, label, shape)),
         (Some((_, Err(reason))), None) => note_withheld(figure, subject.case, "prediction", &reason),
-        (Some((_, Ok(_))), None) => {
-            note_case(figure, subject.case, &format!("To first order, {} is zero.", subject.name))
-        }
+        (Some((_, Ok(_))), None) => note_case(
+            figure,
+            subject.case,
+            &format!("For {}, the first-order prediction is zero.", subject.name),
+        ),
         (None, _) => {}
     }
 }

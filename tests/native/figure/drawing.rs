@@ -109,7 +109,7 @@ fn a_hidden_series_keeps_its_switch_and_frees_the_axes() {
 fn the_pointer_reads_the_nearest_estimates_and_cells() {
     let sweep = Picture::new(specimens::sweep(), View::default()).read([0.99, 0.5]).text;
     assert!(
-        sweep.starts_with("α = 0.1; plain, simulation 0.0125 ± 2×10^−5; plain, prediction 0.0125;"),
+        sweep.starts_with("α = 0.1; plain, simulation 0.0125 ± 0.000020; plain, prediction 0.0125;"),
         "{sweep}"
     );
     let map = Picture::new(specimens::map(), View::default()).read([0.9, 0.1]).text;

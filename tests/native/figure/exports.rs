@@ -76,7 +76,7 @@ fn the_summary_and_the_tables_give_the_numbers() {
         "{words}"
     );
     assert!(
-        words.contains("to 0.0125 ± 2×10^−5 at α = 0.1.") && words.ends_with("the first by step 12."),
+        words.contains("to 0.0125 ± 0.000020 at α = 0.1.") && words.ends_with("the first by step 12."),
         "{words}"
     );
     let table = &tables(&figure)[0];

@@ -3,4 +3,5 @@
 mod axes;
 mod drawing;
 mod exports;
+mod panels;
 mod specimens;

@@ -1,0 +1,149 @@
+//! Panels against closed forms: what is drawn is what the model does.
+
+use twoscale::figure::{Figure, Picture, Point, Reading, Series, Shape, View, panels};
+use twoscale::scenario::Scenario;
+use twoscale::study::{Goal, Study};
+
+/// x is an autoregression around 1, whose steady variance is α/(2 − α), and y follows it.
+const LINEAR: &str = r#"format = 1
+[model]
+f = "x - 1 + u"
+g = "y - x"
+x0 = 3
+y0 = 0
+[[noise]]
+probabilities = [0.5, 0.5]
+values = { u = [-1, 1] }
+[steps]
+alpha = 0.1
+beta = "alpha/2"
+[run]
+steps = 400
+paths = 256
+"#;
+
+fn figure(model: &str, rest: &str) -> Figure {
+    let mut study = Study::new(Scenario::parse(&format!("{model}\n{rest}")).unwrap(), Goal::Panels).unwrap();
+    study.finish();
+    panels::draw_all(&study).remove(0)
+}
+
+fn panel(kind: &str, keys: &str) -> String {
+    format!("[[panel]]\nkind = \"{kind}\"\n{keys}\n")
+}
+
+fn series<'a>(figure: &'a Figure, name: &str) -> &'a Series {
+    let names: Vec<String> = figure.series.iter().map(Series::name).collect();
+    &figure.series
+        [names.iter().position(|known| known == name).unwrap_or_else(|| panic!("{name}: {names:?}"))]
+}
+
+fn points<'a>(figure: &'a Figure, name: &str) -> &'a [Point] {
+    let (Shape::Line(points) | Shape::Trail(points)) = &series(figure, name).shape else { panic!("{name}") };
+    points
+}
+
+fn readings<'a>(figure: &'a Figure, name: &str) -> &'a [Reading] {
+    let (Shape::Curve(readings) | Shape::Points(readings)) = &series(figure, name).shape else {
+        panic!("{name}")
+    };
+    readings
+}
+
+fn assert_covers(reading: &Reading, truth: f64) {
+    assert!(
+        (reading.value - truth).abs() <= 4.5 * reading.se.unwrap() + 1e-12,
+        "{reading:?} against {truth}"
+    );
+}
+
+#[test]
+fn mse_sets_the_simulation_beside_the_exact_curve_and_its_limit() {
+    let figure =
+        figure(LINEAR, &panel("mse", "curves = [{ label = \"start\", formula = \"4*(1 - alpha)^(2k)\" }]"));
+    let left = |k: f64| libm::pow(0.81, k);
+    let truth = |k: f64| 4.0 * left(k) + (1.0 - left(k)) * 0.1 / 1.9;
+    assert!(points(&figure, "$MSE_x$, exact").iter().all(|&[k, mse]| (mse - truth(k)).abs() < 1e-12));
+    readings(&figure, "$MSE_x$, simulation")
+        .iter()
+        .for_each(|reading| assert_covers(reading, truth(reading.at)));
+    let Shape::Level(limit) = series(&figure, "$MSE_x$, first-order limit").shape else { panic!() };
+    assert!((limit - 0.05).abs() < 1e-12);
+    assert!(
+        points(&figure, "start").iter().all(|&[k, height]| (height / (4.0 * left(k)) - 1.0).abs() < 1e-9)
+    );
+}
+
+#[test]
+fn a_bias_keeps_its_sign_on_a_linear_axis() {
+    let start = |keys: &str| readings(&figure(LINEAR, &panel("bias", keys)), "$y$, simulation")[0].value;
+    assert_eq!([start(""), start("y_scale = \"linear\"")], [1.0, -1.0]);
+}
+
+#[test]
+fn the_phase_plane_has_the_flow_and_takes_a_start() {
+    let figure = figure(LINEAR, &panel("phase", "x_range = [0, 2]\ny_range = [-1, 3]"));
+    assert!(points(&figure, "$h(y)$").iter().all(|&[_, x]| (x - 1.0).abs() < 1e-12));
+    let Shape::Arrows(arrows) = &series(&figure, "flow").shape else { panic!() };
+    for &[[y, x], [across, up]] in arrows {
+        assert!((across - 0.05 * (x - y)).abs() < 1e-12 && (up - 0.1 * (1.0 - x)).abs() < 1e-12);
+    }
+    let start = Picture::new(figure, View::default()).start_at([0.25, 0.75]);
+    assert_eq!(start, [("model.y0".into(), vec![0.5]), ("model.x0".into(), vec![2.0])]);
+}
+
+#[test]
+fn a_pursuit_follows_one_path_at_even_steps() {
+    let figure = figure(&LINEAR.replace(" + u", ""), &panel("pursuit", ""));
+    assert_eq!(figure.timeline, (0..=400).map(f64::from).collect::<Vec<_>>());
+    assert!(points(&figure, "$x$").iter().all(|&[k, x]| (x - 1.0 - 2.0 * libm::pow(0.9, k)).abs() < 1e-12));
+}
+
+#[test]
+fn a_sweep_has_error_bars_a_slope_and_curves_that_follow_ties() {
+    let rest = panel("sweep-mse", "of = [\"x\"]\ncurves = [\"beta\"]") + "[sweep]\nalpha = [0.1, 0.2, 0.4]";
+    let figure = figure(LINEAR, &rest);
+    readings(&figure, "$MSE_x$, simulation")
+        .iter()
+        .for_each(|read| assert_covers(read, read.at / (2.0 - read.at)));
+    assert!(series(&figure, "$MSE_x$, simulation").remark.starts_with("slope 1.1"));
+    assert_eq!(points(&figure, "$beta$"), [[0.1, 0.05], [0.2, 0.1], [0.4, 0.2]]);
+}
+
+#[test]
+fn a_map_sorts_its_cells_and_draws_the_contours_of_the_prediction() {
+    let rest = panel("map", "of = [\"x\"]") + "[sweep]\nalpha = [0.4, 0.1, 0.25]\nbeta = [0.1, 0.05]";
+    let figure = figure(LINEAR, &rest);
+    let Shape::Heat(heat) = &series(&figure, "$MSE_x$").shape else { panic!() };
+    assert_eq!((&heat.columns[..], &heat.rows[..]), (&[0.1, 0.25, 0.4][..], &[0.05, 0.1][..]));
+    for (cell, alpha) in heat.cells.iter().zip(heat.columns.iter().cycle()) {
+        assert_covers(cell, alpha / (2.0 - alpha));
+    }
+    // The prediction is α/2, so its contour at 0.1 is the line α = 0.2.
+    assert!(points(&figure, "first order").iter().any(|at| (at[0] - 0.2).abs() < 1e-9), "{figure:?}");
+}
+
+#[test]
+fn compared_cases_share_a_figure_that_states_divergence() {
+    let cases =
+        "[[compare]]\nlabel = \"calm\"\nset = {}\n[[compare]]\nlabel = \"wild\"\nset = { alpha = 20 }\n";
+    for kind in ["paths", "phase", "mse", "bias"] {
+        let figure = figure(LINEAR, &(panel(kind, "") + cases));
+        assert!(figure.series.iter().any(|series| series.group.starts_with("calm")), "{kind}");
+        assert!(figure.notes[0].starts_with("wild: 256 of 256 paths diverged"), "{kind}: {:?}", figure.notes);
+    }
+}
+
+#[test]
+fn a_panel_that_cannot_be_drawn_says_why() {
+    for (kind, keys, cause) in [
+        ("paths", "of = [\"y2\"]", "“y2”"),
+        ("phase", "of = [\"x\"]", "two different coordinates"),
+        ("measure", "", "no measures"),
+        ("sweep-mse", "", "sweeps nothing"),
+        ("mse", "curves = [\"alhpa\"]", "alhpa"),
+    ] {
+        let figure = figure(LINEAR, &panel(kind, keys));
+        assert!(figure.notes.concat().contains(cause), "{kind}: {:?}", figure.notes);
+    }
+}
