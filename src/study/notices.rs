@@ -6,6 +6,10 @@ use super::{Case, Goal, Point, Study, Sweep};
 use crate::model::Model;
 use crate::report::number;
 use crate::simulate::Results;
+use crate::theory::Theory;
+
+/// Stability in mean square is checked unasked only for so many second moments, which takes no time.
+const MAX_SECOND_MOMENTS: f64 = 64.0;
 
 /// How much a notice matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -79,6 +83,9 @@ impl Case {
             notices.extend(of_model(model));
             notices.extend(of_steps(model, self.scenario.run.steps_or_default()));
         }
+        if self.run.is_some() || goal == Goal::Theory {
+            notices.extend(of_mean_square(&self.theory));
+        }
         notices.extend(self.sweep.iter().flat_map(Sweep::notices));
         notices
     }
@@ -97,6 +104,23 @@ fn of_model(model: &Model) -> Vec<Notice> {
         Err(_) => {}
     }
     notices
+}
+
+/// Paths can all settle while the mean square grows without bound, carried by paths too rare to sample.
+fn of_mean_square(theory: &Theory) -> Option<Notice> {
+    let model = &theory.model;
+    let attracts = model.equilibrium.as_ref().is_ok_and(|equilibrium| equilibrium.attracting);
+    let states: f64 = model.sources.iter().map(|source| source.moves.len() as f64).product();
+    if !attracts || states * (model.state.len() * model.state.len()) as f64 > MAX_SECOND_MOMENTS {
+        return None;
+    }
+    let growth = theory.exact_stationary().ok()?.radius.filter(|&radius| radius > 1.0 + 1e-9)?;
+    let text = format!(
+        "The recursion is not stable in mean square: the exact MSE grows by a factor of {} with each step. \
+         A sample can miss the rare paths that carry it. Use smaller steps.",
+        number(growth)
+    );
+    Some(warning("mean-square", text))
 }
 
 fn of_steps(model: &Model, steps: u64) -> Option<Notice> {
@@ -124,18 +148,12 @@ fn of_paths(results: &Results, model: &Model) -> Vec<Notice> {
 }
 
 impl Sweep {
-    /// One notice of each kind: that of the first point that has it, with the number of those that do.
+    /// Notices that differ only in their numbers are given once: the first point's, with how many have one.
     fn notices(&self) -> Vec<Notice> {
         let mut kinds: Vec<(Notice, &Point, usize)> = Vec::new();
         for point in &self.points {
             for notice in point.notices() {
-                let is_like =
-                    |seen: &Notice| seen.kind == notice.kind && seen.text.get(..12) == notice.text.get(..12);
-                let is_one = |seen: &Notice| {
-                    is_like(seen)
-                        || (seen.kind == notice.kind && ["diverged", "withheld"].contains(&seen.kind))
-                };
-                match kinds.iter_mut().find(|(seen, ..)| is_one(seen)) {
+                match kinds.iter_mut().find(|(seen, ..)| wording(seen).eq(wording(&notice))) {
                     Some((.., count)) => *count += 1,
                     None => kinds.push((notice, point, 1)),
                 }
@@ -159,12 +177,18 @@ impl Sweep {
     }
 }
 
+/// A notice's letters without those of its numbers, such as the e of 1e−5.
+fn wording(notice: &Notice) -> impl Iterator<Item = char> {
+    notice.text.chars().filter(|letter| letter.is_ascii_alphabetic() && *letter != 'e')
+}
+
 impl Point {
     fn notices(&self) -> Vec<Notice> {
         let mut notices: Vec<Notice> =
             self.withheld().map(|reason| warning("withheld", &reason.0)).into_iter().collect();
         let Some(theory) = self.theory() else { return notices };
         notices.extend(of_model(&theory.model));
+        notices.extend(self.results().and_then(|_| of_mean_square(theory)));
         notices.extend(of_steps(&theory.model, self.steps));
         notices.extend(self.results().into_iter().flat_map(|results| of_paths(results, &theory.model)));
         if self.is_done() && self.settled() == Some(false) && !self.has_diverged() {

@@ -54,19 +54,9 @@ impl Case {
 /// A record of `parts`, and `reasons` for those that are withheld.
 fn explained(mut parts: Parts) -> Entry {
     let mut reasons = Vec::new();
-    parts.iter().for_each(|(name, part)| gather_reasons(part, name, &mut reasons));
+    parts.iter().for_each(|(name, part)| part.gather_reasons(name, &mut reasons));
     parts.push(("reasons", Entry::Record(reasons)));
     Entry::record(parts)
-}
-
-fn gather_reasons(entry: &Entry, path: &str, reasons: &mut Vec<(String, Entry)>) {
-    match entry {
-        Entry::Withheld(reason) => reasons.push((path.into(), Entry::Text(reason.0.clone()))),
-        Entry::Record(parts) => {
-            parts.iter().for_each(|(name, part)| gather_reasons(part, &format!("{path}.{name}"), reasons))
-        }
-        _ => {}
-    }
 }
 
 fn entries(record: Entry) -> Vec<(String, Entry)> {
