@@ -1,7 +1,8 @@
 /** The API's entry in browsers. */
 
 import { createRuntime, download } from "../runtime/browser.ts";
-import { checkThreads, type StartOptions, Twoscale } from "./twoscale.ts";
+import { Api, checkThreads } from "./twoscale.ts";
+import type { StartOptions, Twoscale } from "./types.ts";
 
 export * from "./index.ts";
 
@@ -14,5 +15,5 @@ export interface BrowserOptions extends StartOptions {
 export async function start({ threads, site = import.meta.url }: BrowserOptions = {}): Promise<Twoscale> {
   const file = (name: string) => new URL(name, new URL(site, document.baseURI));
   const runtime = await createRuntime(file("twoscale.wasm"), checkThreads(threads));
-  return new Twoscale(runtime, async (name) => new Uint8Array(await download(file(name))));
+  return new Api(runtime, async (name) => new Uint8Array(await download(file(name))));
 }

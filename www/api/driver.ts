@@ -1,21 +1,12 @@
 /** A session seen through promises: do something, then wait until it has come to rest. */
 
-import type { Goal, Runtime, Session, Snapshot } from "../runtime/types.ts";
-import { errorOf } from "./errors.ts";
+import type { Goal, Problem, Runtime, Session, Snapshot } from "../runtime/types.ts";
+import { InputError } from "./errors.ts";
+import type { Watching } from "./types.ts";
 
-export interface Progress {
-  /** The share of the work that is done, from 0 to 1. */
-  share: number;
-  /** The time that the rest will take, once enough has run to tell. */
-  secondsLeft: number | null;
-  /** All the work, in updates of one path. */
-  cost: number;
-}
-
-export interface Watching {
-  onProgress?(progress: Progress): void;
-  /** Ends the work, and rejects with the signal's reason. */
-  signal?: AbortSignal;
+/** A problem without a detail is a crash, not the input's fault. */
+export function errorOf({ text, detail }: Problem): Error {
+  return detail === undefined ? new Error(text) : new InputError(text, detail);
 }
 
 export class Driver {

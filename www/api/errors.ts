@@ -1,7 +1,5 @@
 /** How the API tells bad input from any other failure. */
 
-import type { Problem } from "../runtime/types.ts";
-
 /** The input is at fault: the message gives the place, the cause and the way out. */
 export class InputError extends Error {
   override name = "InputError";
@@ -12,9 +10,4 @@ export class InputError extends Error {
     super(message);
     this.detail = detail;
   }
-}
-
-/** A problem without a detail is a crash, not the input's fault. */
-export function errorOf({ text, detail }: Problem): Error {
-  return detail === undefined ? new Error(text) : new InputError(text, detail);
 }

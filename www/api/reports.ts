@@ -1,6 +1,6 @@
 /** The shapes of the reports. Vectors are lists and matrices are lists of rows, also in one dimension. */
 
-import type { Notice } from "../runtime/types.ts";
+import type { Notice } from "../runtime/notice.ts";
 
 export type Vector = number[];
 export type Matrix = number[][];

@@ -112,8 +112,9 @@ function onScenario(
 
 function reporting(kind: "theory" | "simulate" | "sweep", options: Command["options"]): Command {
   return onScenario(options, async (twoscale, text, { curves, exact }) => {
+    const asked = { curves, exact };
     const report = await withProgress<unknown>((onProgress) =>
-      twoscale[kind](text, { curves, exact, onProgress }),
+      twoscale[kind](text, { ...asked, onProgress }),
     );
     return JSON.stringify(report, null, 2);
   });

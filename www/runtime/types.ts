@@ -1,6 +1,9 @@
 /** What the rest of the front end knows of the runtime: sessions, and the snapshots that they send. */
 
 import type * as bindings from "#wasm";
+import type { Notice } from "./notice.ts";
+
+export type { Notice };
 
 /** The Rust bindings, instantiated on this thread. */
 export type Wasm = typeof bindings;
@@ -14,14 +17,6 @@ export interface Problem {
   text: string;
   /** The place, its span and the offered fix, as `scenario::Problem` has them. Absent after a crash. */
   detail?: Payload;
-}
-
-/** Something that the reader must know to trust the numbers. */
-export interface Notice {
-  level: "info" | "warning";
-  /** A stable name, such as `diverged` or `several-equilibria`. */
-  kind: string;
-  text: string;
 }
 
 /** What a study computes: what its panels draw, or one of the reports. */
