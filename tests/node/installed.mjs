@@ -1,0 +1,55 @@
+// What an installed package must do, however it was installed.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { root } from "../../scripts/shell.mjs";
+import { readCase } from "./support.mjs";
+
+const SCRIPT = `
+import { start, type TheoryReport } from "twoscale";
+const report: TheoryReport = await (await start()).theory("tracking");
+// @ts-expect-error A report is typed.
+report.linear.length;
+`;
+
+/** Installs `spec` in a new folder under `parent`, runs a scenario and serves the page, all with only Node on the path. */
+export async function checkInstall(parent, spec, npmOptions = []) {
+  const cwd = join(parent, "user");
+  mkdirSync(cwd);
+  writeFileSync(join(cwd, "package.json"), '{ "type": "module" }');
+  execFileSync("npm", ["install", "--no-audit", "--no-fund", ...npmOptions, spec], { cwd });
+
+  const bare = { cwd, encoding: "utf8", env: { PATH: "" } };
+  const node = (...args) => execFileSync(process.execPath, args, bare);
+  const command = join(cwd, "node_modules/.bin/twoscale");
+  writeFileSync(join(cwd, "lambert.toml"), readCase("lambert"));
+  const { tail } = JSON.parse(node(command, "simulate", "lambert.toml", "--set", "steps=30000"));
+  assert.ok(Math.abs(tail.mse_x.value - 0.010766) < 5 * tail.mse_x.se);
+
+  const script =
+    'import { start } from "twoscale"; console.log((await (await start()).theory("tracking")).linear);';
+  assert.equal(node("--input-type=module", "-e", script).trim(), "false");
+  writeFileSync(join(cwd, "use.ts"), SCRIPT);
+  node(
+    join(root, "node_modules/typescript/bin/tsc"),
+    "--strict",
+    "--noEmit",
+    "--module",
+    "nodenext",
+    "use.ts",
+  );
+
+  const server = spawn(process.execPath, [command, "serve", "--port", "0"], bare);
+  try {
+    const [url] = String(await once(server.stdout, "data")).match(/http:\S+/);
+    for (const file of ["", "embed.html", "twoscale-figure.js", "twoscale.wasm"]) {
+      const response = await fetch(url + file);
+      assert.ok(response.ok && (await response.arrayBuffer()).byteLength > 0, file);
+    }
+  } finally {
+    server.kill();
+  }
+}
