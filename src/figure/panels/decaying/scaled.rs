@@ -6,7 +6,7 @@ use crate::figure::panels::common::{
 };
 use crate::figure::panels::mse::{add_quantiles, first_order, missing};
 use crate::figure::panels::quantity::{Quantity, variables};
-use crate::figure::{Axis, FAST_HUE, Figure, Role, SLOW_HUE, Scale, Shape};
+use crate::figure::{Axis, FAST_HUE, Figure, Point, Role, SLOW_HUE, Scale, Shape};
 use crate::report::Finding;
 use crate::scenario::Panel;
 use crate::simulate::{Checkpoint, Estimate};
@@ -121,22 +121,22 @@ fn add(figure: &mut Figure, study: &Study, subject: &Subject<Term>, has_room: bo
     });
 }
 
+/// Lets the axis show all values from step `first` on, and earlier ones up to twice their size.
 fn fit_to_late_steps(figure: &mut Figure, first: f64) {
-    for series in figure.series.iter_mut().filter(|series| !matches!(series.shape, Shape::Level(_))) {
-        series.fitted = false;
+    let mut points = Vec::new();
+    for series in &mut figure.series {
+        series.fitted = matches!(series.shape, Shape::Level(_));
         match &series.shape {
-            Shape::Line(points) => {
-                figure.y.reach.extend(points.iter().filter(|at| at[0] >= first).map(|at| at[1]))
-            }
-            Shape::Curve(readings) => {
-                figure
-                    .y
-                    .reach
-                    .extend(readings.iter().filter(|at| at.at >= first).flat_map(|at| at.interval()));
+            Shape::Line(line) => points.extend(line),
+            Shape::Curve(curve) => {
+                points.extend(curve.iter().flat_map(|at| at.interval().map(|end| [at.at, end])))
             }
             _ => {}
         }
     }
-    figure.y.reach.retain(|value| value.is_finite());
-    figure.y.reach.push(0.0);
+    points.retain(|point: &Point| point[0] > 0.0 && point[1].is_finite());
+    let size =
+        points.iter().filter(|point| point[0] >= first).fold(0.0, |most, point| point[1].abs().max(most));
+    let shown = || points.iter().map(|point| point[1].clamp(-2.0 * size, 2.0 * size));
+    figure.y.reach = vec![shown().fold(0.0, f64::min), shown().fold(0.0, f64::max)];
 }
