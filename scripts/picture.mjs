@@ -7,7 +7,11 @@ import { root } from "./shell.mjs";
 
 const [host, browser] = await Promise.all([serve(), launchChromium()]);
 for (const colorScheme of ["light", "dark"]) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, deviceScaleFactor: 1.5, colorScheme });
+  const page = await browser.newPage({
+    viewport: { width: 1280, height: 760 },
+    deviceScaleFactor: 1.5,
+    colorScheme,
+  });
   await page.goto(host.url);
   await reaches(page, "done");
   await page.locator('.assumptions[aria-busy="false"]').waitFor();

@@ -14,7 +14,9 @@ const SIZE = { width: 320, height: 180 };
 export async function drawThumbnails() {
   const entries = readGallery();
   const module = readFileSync(wasmFile);
-  const hash = createHash("sha256").update(module).update(readFileSync(new URL(import.meta.url)));
+  const hash = createHash("sha256")
+    .update(module)
+    .update(readFileSync(new URL(import.meta.url)));
   const stamp = hash.update(JSON.stringify(entries)).digest("hex");
   const stampFile = `${folder}.stamp`;
   if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === stamp) return;
@@ -27,7 +29,10 @@ export async function drawThumbnails() {
   for (const { id, text } of entries) {
     const figures = [firstFigure(wasm, text)];
     for (const theme of ["light", "dark"]) {
-      writeFileSync(join(folder, `${id}-${theme}.svg`), wasm.figuresSvg(figures, { ...SIZE, theme, bare: true }));
+      writeFileSync(
+        join(folder, `${id}-${theme}.svg`),
+        wasm.figuresSvg(figures, { ...SIZE, theme, bare: true }),
+      );
     }
   }
   writeFileSync(stampFile, stamp);

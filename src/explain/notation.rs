@@ -87,7 +87,7 @@ impl<'a> Reader<'a> {
             }
             let base = self.atom(after_operand);
             row += &self.scripted(base);
-            after_operand = first.is_alphanumeric() || "()[]{}|‖⟩∞√".contains(first);
+            after_operand = first.is_alphanumeric() || "()[]{}|‖⟩∞√′'".contains(first);
             after_word = is_word;
         }
         self.depth -= 1;
@@ -111,6 +111,7 @@ impl<'a> Reader<'a> {
             '(' | ')' | '[' | ']' | '{' | '}' | '⟨' | '⟩' | '|' | '‖' | '/' | '∇' | '∂' | '…' => {
                 tight(first)
             }
+            '\'' | '′' => tight('′'),
             'ḡ' => accented(&letter('g'), '\u{304}'),
             'ȳ' => accented(&letter('y'), '\u{304}'),
             'ŷ' => accented(&letter('y'), '\u{302}'),
@@ -200,8 +201,6 @@ impl<'a> Reader<'a> {
                 below += &self.argument();
             } else if self.skip('^') || self.rest.strip_prefix('*').is_some_and(is_star) {
                 above += &self.argument();
-            } else if self.skip('\'') || self.skip('′') {
-                above += &tight('′');
             } else {
                 break;
             }

@@ -97,10 +97,16 @@ pub(super) fn facts(scenario: &Scenario) -> Vec<Prose> {
 fn step_sizes(scenario: &Scenario) -> Prose {
     let has_slider = |key: &str| scenario.sliders.iter().any(|slider| slider.name == key);
     let is_swept = |key: &str| scenario.sweep.iter().any(|axis| axis.name == key);
+    let is_compared = |key: &str| {
+        let names = scenario.compare.iter().flat_map(|variant| &variant.set);
+        names.map(|(name, _)| name.trim_start_matches("steps.")).any(|name| name == key)
+    };
     let param = |key: &str| scenario.params.iter().find(|param| param.name == key);
-    // A number that the reader can move is named by its symbol.
+    // A number that takes several values is named by its symbol.
     let written = |key: &str, symbol: &str| match param(key) {
-        Some(param) if !has_slider(key) && !is_swept(key) && param.tie.is_none() => number(param.value),
+        Some(param) if !has_slider(key) && !is_swept(key) && !is_compared(key) && param.tie.is_none() => {
+            number(param.value)
+        }
         _ => symbol.into(),
     };
     let mut statements = Vec::new();
@@ -122,7 +128,8 @@ fn step_sizes(scenario: &Scenario) -> Prose {
                 continue;
             };
             let value = format!("<mo>=</mo>{}", typeset(&number(value)));
-            let value = if scenario.sweep.is_empty() { value.as_str() } else { "" };
+            let value =
+                if scenario.sweep.is_empty() && scenario.compare.is_empty() { value.as_str() } else { "" };
             statements.push(format!(
                 "<mrow>{}<mo>=</mo>{}{value}</mrow>",
                 typeset(symbol),

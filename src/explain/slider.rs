@@ -32,9 +32,10 @@ pub(super) fn control(slider: &Slider) -> Control {
     Control { slider: slider.clone(), symbol, shown: slider_text(slider.value) }
 }
 
-/// A value as a slider's field shows it.
+/// A value as a slider's field shows it: in full if it is short, as a typed one is, and else rounded.
 pub fn slider_text(value: f64) -> String {
-    rounded(value, 8)
+    let is_short = nearest_decimal(value, 14) == nearest_decimal(value, 9);
+    rounded(value, if is_short { 9 } else { 4 })
 }
 
 /// Increasing values from `min` to `max`, evenly spread on the scale and with as few digits as that allows.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::layout::{nearest_decimal, stacked};
+use super::layout::{nearest_decimal, shortened, stacked};
 use super::notation::typeset;
 use super::prose::{Prose, Run};
 use super::recursion::TIME_SCALES;
@@ -13,7 +13,9 @@ use crate::simulate::WorkedStep;
 use crate::study::Study;
 
 /// Enough to see a slow iterate move.
-const DIGITS: usize = 6;
+const ITERATE_DIGITS: usize = 6;
+const DIGITS: usize = 4;
+const EQUALS: &str = "<mo form=\"infix\">=</mo>";
 /// Longer vectors are cut short, and larger matrices stay as their names.
 const MAX_ROWS: usize = 3;
 
@@ -22,8 +24,8 @@ const MAX_ROWS: usize = 3;
 pub struct StepText {
     /// Which step it is, and the noise that it drew.
     pub caption: Prose,
-    /// The update of each variable, as MathML.
-    pub lines: Vec<String>,
+    /// The update of each variable, as pieces of MathML between which a line may break.
+    pub lines: Vec<Vec<String>>,
 }
 
 pub(super) fn last_step(study: &Study) -> Option<StepText> {
@@ -58,28 +60,27 @@ impl Worked<'_> {
     }
 
     /// x₁ = x₀ − α (f with its numbers) = x₀ − α · f = x₁, for the fast variable if `at` is 0.
-    fn line(&self, at: usize) -> Option<String> {
+    fn line(&self, at: usize) -> Option<Vec<String>> {
         let range = [0..self.model.fast, self.model.fast..self.step.before.len()][at].clone();
         if range.is_empty() {
             return None;
         }
-        let part = |values: &[f64]| column(&values[range.clone()]);
-        let size = [self.step.sizes.0, self.step.sizes.1][at];
-        let start = format!("{}<mo>−</mo>{}", part(&self.step.before), column(&[size]));
-        let filled = self.formulas(at).map(|formulas| {
+        let size = column(&[[self.step.sizes.0, self.step.sizes.1][at]], DIGITS);
+        let start = format!("{}<mo>−</mo>{size}", column(&self.step.before[range.clone()], ITERATE_DIGITS));
+        let mut sides = Vec::new();
+        if let Some(formulas) = self.formulas(at) {
             let rows = formulas.iter().map(|formula| mathml(&formula.expr.filled(&|name| self.value(name))));
-            format!("<mo>=</mo>{start}{}", stacked(&rows.collect::<Vec<_>>()))
-        });
-        let drift = part(&self.step.drift);
-        let drift = if range.len() == 1 { stacked(&[drift]) } else { drift };
-        let name = typeset(&format!("{}_{{{}}}", TIME_SCALES[at].variable, self.step.step + 1));
-        let last = if self.model.projection[at].is_some() {
-            "<mtext>, projected to&#160;</mtext>"
-        } else {
-            "<mo>=</mo>"
-        };
-        let filled = filled.unwrap_or_default();
-        Some(format!("<mrow>{name}{filled}<mo>=</mo>{start}{drift}{last}{}</mrow>", part(&self.step.after)))
+            sides.push(format!("{start}{}", stacked(&rows.collect::<Vec<_>>())));
+        }
+        let drift = column(&self.step.drift[range.clone()], DIGITS);
+        sides.push(start + &if range.len() == 1 { stacked(&[drift]) } else { drift });
+
+        let mut pieces = vec![typeset(&format!("{}_{{{}}}", TIME_SCALES[at].variable, self.step.step + 1))];
+        pieces.extend(sides.iter().map(|side| format!("<mrow>{EQUALS}{side}</mrow>")));
+        let link =
+            if self.model.projection[at].is_some() { "<mtext>, projected to&#160;</mtext>" } else { EQUALS };
+        pieces.push(format!("<mrow>{link}{}</mrow>", column(&self.step.after[range], ITERATE_DIGITS)));
+        Some(pieces)
     }
 
     /// The formulas of f or g, if they are few and their variables short.
@@ -103,14 +104,13 @@ impl Worked<'_> {
             _ => return None,
         };
         let fits = (1..=MAX_ROWS).contains(&columns) && (1..=MAX_ROWS * columns).contains(&entries.len());
-        let row = |row: &[f64]| row.iter().map(|&entry| nearest_decimal(entry, DIGITS)).collect();
-        fits.then(|| entries.chunks(columns).map(row).collect())
+        fits.then(|| shortened(&entries.chunks(columns).map(Vec::from).collect::<Vec<_>>()))
     }
 }
 
 /// A number, or the first entries of a vector.
-fn column(entries: &[f64]) -> String {
-    let number = |&entry: &f64| mathml(&Expr::number(nearest_decimal(entry, DIGITS)));
+fn column(entries: &[f64], digits: usize) -> String {
+    let number = |&entry: &f64| mathml(&Expr::number(nearest_decimal(entry, digits)));
     let mut rows: Vec<String> = entries.iter().take(MAX_ROWS).map(number).collect();
     if entries.len() > MAX_ROWS {
         rows.push("<mi>⋮</mi>".into());

@@ -1,7 +1,7 @@
 /** The bar at the top of the page. */
 
-import { h } from "../view/dom.ts";
-import { iconButton, wordButton } from "../view/icons.ts";
+import { fill, h } from "../view/dom.ts";
+import { icon, iconButton, wordButton } from "../view/icons.ts";
 import type { Store } from "../view/store.ts";
 import type { Appearance } from "./appearance.ts";
 import type { Gallery } from "./gallery.ts";
@@ -55,7 +55,9 @@ export class Bar {
       next.disabled = !gallery.neighbour(1);
       undo.disabled = !store.canUndo;
       redo.disabled = !store.canRedo;
-      dark.setAttribute("aria-pressed", `${appearance.theme === "dark"}`);
+      dark.title = appearance.theme === "dark" ? "Light colours" : "Dark colours";
+      dark.setAttribute("aria-label", dark.title);
+      fill(dark, icon(appearance.theme === "dark" ? "sun" : "moon"));
       lecture.setAttribute("aria-pressed", `${appearance.lecture}`);
     };
     this.refresh();

@@ -56,9 +56,15 @@ export class TheoryView {
 
   #showSummary = whenChanged((checks: SheetLine[]) => {
     const failed = checks.filter(({ verdict }) => verdict === "fails");
-    const held = checks.filter(({ verdict }) => verdict === "holds" || verdict === "sampled");
+    const undecided = checks.filter(({ verdict }) => verdict === "unknown");
+    const counts = {
+      passed: checks.length - failed.length - undecided.length,
+      failed: failed.length,
+      undecided: undecided.length,
+    };
+    const tally = Object.entries(counts).filter(([, count]) => count > 0);
     const dots = checks.map(({ verdict }) => h("span", { class: `dot ${verdict}` }));
-    const words = `${held.length} of ${checks.length} assumptions hold`;
+    const words = `Assumptions: ${tally.map(([outcome, count]) => `${count} ${outcome}`).join(", ")}`;
     const opener = h("button", { type: "button", onclick: this.#onOpen }, h("span", {}, ...dots), words);
     fill(this.summary, checks.length > 0 && opener, ...failed.slice(0, 1).map(checkView));
   });

@@ -38,8 +38,8 @@ export interface Lesson {
 /** One update of the first path, with its numbers filled in. */
 export interface WorkedStep {
   caption: Prose;
-  /** MathML. */
-  lines: string[];
+  /** Each line is pieces of MathML, between which it may break. */
+  lines: string[][];
 }
 
 /** A noise source with finitely many states. Each chance comes with its text. */

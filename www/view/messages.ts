@@ -36,7 +36,7 @@ export class Messages {
       fill(
         this.worked,
         h("p", {}, ...prose(step.caption)),
-        ...step.lines.map((line) => h("div", {}, math(line))),
+        ...step.lines.map((line) => h("div", {}, ...line.map(math))),
       );
   });
 }

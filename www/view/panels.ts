@@ -7,7 +7,7 @@ import { wordButton } from "./icons.ts";
 import type { Theme } from "./theme.ts";
 
 /** A plot looks best this much wider than tall. */
-const BEST_ASPECT = 1.5;
+const BEST_ASPECT = 1.65;
 
 export interface PanelEvents {
   /** The reader changed a key of a panel, such as `y_scale`. Panels count from 0. */
@@ -100,7 +100,9 @@ export class PanelGrid {
 
   /** Chooses the number of columns that gives the best shape. The first plot takes up any spare cells. */
   #arrange(): void {
-    const { clientWidth, clientHeight, style } = this.element;
+    // Measured with all that shares their space, so that a message does not make the plots change places.
+    const { clientWidth, clientHeight } = this.element.parentElement ?? this.element;
+    const { style } = this.element;
     const count = this.#panels.length;
     const misfit = (columns: number) => {
       const aspect = clientWidth / columns / (clientHeight / Math.ceil(count / columns));

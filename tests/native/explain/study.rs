@@ -50,8 +50,12 @@ fn a_worked_step_is_the_step_done_by_hand() {
     study.advance(1);
     let step = Explanation::of(&study).step.unwrap();
     assert_eq!(read(&step.caption), "Step 1 of the first path");
-    assert_eq!(seen(&step.lines[0]), "x1=3−0.25(2⋅3−(−1)−1)=3−0.25(6)=1.5");
-    assert!(seen(&step.lines[1]).ends_with("=−1−0.125(−2.5)=−0.6875"), "{}", seen(&step.lines[1]));
+    assert_eq!(seen(&step.lines[0].concat()), "x1=3−0.25(2⋅3−(−1)−1)=3−0.25(6)=1.5");
+    assert!(
+        seen(&step.lines[1].concat()).ends_with("=−1−0.125(−2.5)=−0.6875"),
+        "{}",
+        seen(&step.lines[1].concat())
+    );
 }
 
 #[test]
