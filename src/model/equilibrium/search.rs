@@ -112,12 +112,8 @@ impl Search<'_> {
     /// The reason to give if ḡ is undefined where f̄ vanishes for the y of `z`.
     fn undefined_beside(&self, z: &[f64]) -> Option<Withheld> {
         let tracked = newton::solve(self.field, z, self.recursion.fast, 0.0)?;
-        (!largest(&self.field.at(&tracked)).is_finite()).then(|| {
-            Withheld(format!(
-                "There is no isolated equilibrium: g is undefined (0/0, or the like) where x = h(y), as at {}.",
-                point(&tracked)
-            ))
-        })
+        (!largest(&self.field.at(&tracked)).is_finite())
+            .then(|| Withheld::new("There is no isolated equilibrium: g is undefined where x = h(y)."))
     }
 
     /// The reason to give if a search that starts beside `root` ends at another root just as near.

@@ -17,7 +17,8 @@ use crate::model::mean::{Field, limit_at};
 use crate::report::{Finding, Withheld, point};
 use crate::theory::{Moments, Outcomes, Theory};
 
-/// A vector as a function of the iterates.
+/// Vectors, one after another, whose sum is wanted, as a function of the iterates. They are kept apart
+/// because a sum that cancels would hide whether they are continuous.
 type Term<'a> = Box<dyn Fn(&[f64]) -> Vec<f64> + 'a>;
 
 /// The predicted steady state.
@@ -51,8 +52,8 @@ impl FirstOrder {
             let values = plain.or_else(|| limit_at(z, term)).ok_or_else(|| {
                 Withheld(format!("The model is not twice differentiable at the equilibrium {}.", point(z)))
             })?;
-            let shift =
-                linalg::solve_vector(jacobian, &values).map_err(|failure| failure.withholds("The bias"))?;
+            let shift = linalg::solve_vector(jacobian, &total(&values, z.len()))
+                .map_err(|failure| failure.withholds("The bias"))?;
             Ok(shift.iter().map(|entry| entry + 0.0).collect::<Vec<f64>>())
         };
         let (memory, curvature) = (shift(&terms[0])?, shift(&terms[1])?);
@@ -100,7 +101,7 @@ fn curvature(model: &Model, graph: &mut Graph, mean: &[Node], covariance: &Matri
     Box::new(move |z| {
         let points: Vec<f64> =
             axes.iter().zip(&rows).flat_map(|(axis, row)| [z, axis, row].concat()).collect();
-        column_total(&(Matrix::from_vec(size, size, evaluator.batch(size, &points)) * -0.5))
+        evaluator.batch(size, &points).iter().map(|bend| -0.5 * bend).collect()
     })
 }
 
@@ -149,7 +150,7 @@ fn memory<'a>(theory: &'a Theory, graph: &mut Graph, steps: &[f64]) -> Finding<T
             let shares = chance_slopes(model, noise, *number, kernel, &by_state, z);
             terms += poisson.solution.map_with_location(|_, outcome, value| value * shares[outcome]);
         }
-        column_total(&terms)
+        terms.as_slice().to_vec()
     }))
 }
 
@@ -185,7 +186,7 @@ pub(super) fn along(graph: &mut Graph, nodes: &[Node], state: &[Node], direction
     graph.tangents(nodes, &seeds)
 }
 
-/// The sum of a matrix's columns.
-fn column_total(matrix: &Matrix) -> Vec<f64> {
-    linalg::rows(matrix).iter().map(|row| row.iter().sum()).collect()
+/// The sum of vectors with `size` entries each.
+fn total(vectors: &[f64], size: usize) -> Vec<f64> {
+    (0..size).map(|row| vectors.iter().skip(row).step_by(size).sum()).collect()
 }

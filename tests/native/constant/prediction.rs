@@ -89,6 +89,21 @@ fn there_is_none_at_a_kink_of_any_order() {
 }
 
 #[test]
+fn a_kink_that_a_slider_has_switched_off_changes_nothing() {
+    let plain = case("lambert");
+    let kinked = plain.with(&[("model.g", "2y - exp(-y) - x + v - (flip - 0.3)*abs(x - y)".into())]).unwrap();
+    for step in 1..=20 {
+        let steps = [("alpha", 0.05.into()), ("beta", (3e-4 * f64::from(step)).into())];
+        let [plain, kinked] = [&plain, &kinked].map(|one| theory(&one.with(&steps).unwrap()));
+        assert_near(
+            &kinked.first_order().unwrap().moments.bias_y,
+            &plain.first_order().unwrap().moments.bias_y,
+            1e-9,
+        );
+    }
+}
+
+#[test]
 fn there_is_none_without_a_steady_state() {
     let lines = |f: &str| format!("f = '{f}'\nx0 = 0\n{FLIPS}");
     assert_withheld(&theory(&scenario(0.01, 0.01, &lines("u - x"))).first_order(), "does not pull");

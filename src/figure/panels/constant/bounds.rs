@@ -1,5 +1,6 @@
 //! `bounds`: Theorem 1 of Lamouri, Baudry and Gast against k, term by term, over the simulation.
 
+use super::fading;
 use crate::figure::panels::common::{
     EXACT, SIMULATION, Subject, against_steps, exact, note_case, note_divergence, note_withheld, simulated,
     step_axis, subjects,
@@ -54,9 +55,9 @@ pub(in crate::figure::panels) fn draw(study: &Study, panel: &Panel) -> Finding<F
 }
 
 fn add_terms(figure: &mut Figure, study: &Study, bound: &MseBound) {
-    // The start falls to nothing, which must not stretch the axis.
-    figure
-        .add(Series::new(Role::Reference, "start", against_steps(study, &|k| bound.at(k).start)).unfitted());
+    if bound.at(1.0).start > 0.0 {
+        figure.add(Series::new(Role::Reference, "start", fading(study, &|k| bound.at(k).start)).unfitted());
+    }
     let steady = &bound.steady;
     let terms = [("$α$ term", steady.alpha), ("$β$ term", steady.beta), ("$β^2/α^2$ term", steady.ratio)];
     for ((label, level), hue) in terms.into_iter().zip(2..).filter(|(term, _)| term.1 > 0.0) {

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::fading;
 use crate::figure::panels::common::{
     EXACT, SIMULATION, against_steps, exact, note_case, note_divergence, note_withheld, simulated, step_axis,
     subjects,
@@ -64,7 +65,7 @@ pub(in crate::figure::panels) fn draw(study: &Study, panel: &Panel) -> Finding<F
             ))
         });
         figure.series.extend(exact.map(|shape| subject.series(Role::Exact, EXACT, shape).unfitted()));
-        let linearised = against_steps(study, &|k| length(&decoupling.after(k as u64, &start)[rows.clone()]));
+        let linearised = fading(study, &|k| length(&decoupling.after(k as u64, &start)[rows.clone()]));
         figure.add(subject.series(Role::Asymptotic, "linearised", linearised).unfitted());
     }
     for case in study.cases.iter().filter(|case| case.theory.decoupling().is_ok()) {
