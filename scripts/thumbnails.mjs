@@ -8,7 +8,7 @@ import { root } from "./shell.mjs";
 import { wasmFile } from "./wasm.mjs";
 
 const folder = join(root, "build/thumbnails");
-const SIZE = { width: 320, height: 180 };
+const SIZE = { width: 240, height: 135 };
 
 /** Draws the thumbnails into build/thumbnails, unless neither the module nor an entry has changed. */
 export async function drawThumbnails() {

@@ -117,7 +117,7 @@ impl<'a> Reader<'a> {
             'ŷ' => accented(&letter('y'), '\u{302}'),
             '-' | '−' if !after_operand => tight('−'),
             '+' | '±' if !after_operand => tight(first),
-            '-' => element("mo", "−"),
+            '-' | '−' => element("mo", "−"),
             '*' => element("mo", "⋅"),
             '<' if self.skip('=') => element("mo", "≤"),
             '>' if self.skip('=') => element("mo", "≥"),

@@ -6,8 +6,10 @@ import { h } from "./dom.ts";
 import { wordButton } from "./icons.ts";
 import type { Theme } from "./theme.ts";
 
-/** A plot looks best this much wider than tall. */
-const BEST_ASPECT = 1.65;
+/** The area within a plot's axes looks best this much wider than tall. */
+const BEST_ASPECT = 1.8;
+/** The width and the height that a plot's labels take, in units of its type size. */
+const LABELS = [5, 7];
 
 export interface PanelEvents {
   /** The reader changed a key of a panel, such as `y_scale`. Panels count from 0. */
@@ -104,8 +106,10 @@ export class PanelGrid {
     const { clientWidth, clientHeight } = this.element.parentElement ?? this.element;
     const { style } = this.element;
     const count = this.#panels.length;
+    const em = Number.parseFloat(getComputedStyle(this.element).fontSize);
     const misfit = (columns: number) => {
-      const aspect = clientWidth / columns / (clientHeight / Math.ceil(count / columns));
+      const width = Math.max(1, clientWidth / columns - LABELS[0] * em);
+      const aspect = width / Math.max(1, clientHeight / Math.ceil(count / columns) - LABELS[1] * em);
       return Math.abs(Math.log(aspect / BEST_ASPECT));
     };
     let best = 1;

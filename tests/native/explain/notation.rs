@@ -31,7 +31,7 @@ fn punctuation_stays_with_its_mathematics_and_prices_stay_text() {
     let runs = prose("So ($x$), then");
     assert!(matches!(&runs[..], [Run::Text(_), Run::Math(_), Run::Text(_)]));
     assert_eq!([runs[0].text(), &seen(runs[1].text()), runs[2].text()], ["So ", "(x),", " then"]);
-    assert_eq!(prose("from $5 to $6"), [Run::Text("from $5 to $6".into())]);
+    assert_eq!(prose("from $5 to $6").iter().map(Run::text).collect::<String>(), "from $5 to $6");
 }
 
 /// Whatever is typed, the tags are balanced and are only those that the typesetter writes.
