@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use crate::model::{Model, Source};
 use crate::report::{Finding, Withheld, rounded};
-use crate::scenario::{Scenario, System};
+use crate::scenario::System;
+use crate::study::Study;
 
 /// The most states whose moves a diagram can show.
 const MOST_DRAWN: usize = 12;
@@ -25,7 +26,9 @@ pub struct Chain {
 }
 
 /// The chain of each source that is not normal, in order. That of an MDP follows the behaviour policy.
-pub(super) fn chains(scenario: &Scenario, model: &Model) -> Vec<Chain> {
+pub(super) fn chains(study: &Study) -> Vec<Chain> {
+    let case = &study.cases[0];
+    let (scenario, model) = (&case.scenario, &case.theory.model);
     let describe = |source: &Source| {
         let names = match &scenario.system {
             System::Mdp(mdp) => (1..=mdp.states).filter(|state| !mdp.terminal[state - 1]).collect(),
@@ -34,6 +37,9 @@ pub(super) fn chains(scenario: &Scenario, model: &Model) -> Vec<Chain> {
         let mut chain = Chain { names, ..Chain::default() };
         if let Err(Withheld(reason)) = chain.fill(source, model) {
             chain.note = reason;
+        }
+        if study.cases.len() > 1 {
+            chain.note = format!("For the case “{}”. {}", case.label, chain.note);
         }
         chain
     };

@@ -67,7 +67,7 @@ impl Explanation {
             panels: scenario.panels.iter().map(|panel| panel.kind.name()).collect(),
             lesson: lesson::lesson(study),
             step: step::last_step(study),
-            chains: chain::chains(&study.cases[0].scenario, &study.cases[0].theory.model),
+            chains: chain::chains(study),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Matrices as they are pasted: from a spreadsheet, a CSV file, MATLAB, NumPy, R or LaTeX.
+//! Matrices as they are pasted: from a spreadsheet, a CSV file, MATLAB, NumPy or LaTeX.
 
 use super::glyphs::{CLOSE_TABLE, Glyph, OPEN_TABLE, among, glyphs};
 use super::numbers::plain_number;
@@ -154,11 +154,13 @@ fn unwrapped(glyphs: Glyphs) -> (Glyphs, bool) {
 /// The rows that are not blank.
 fn lines(body: Glyphs, bracketed: bool) -> Vec<Glyphs> {
     let is_filler = |symbol| is_blank(symbol) || matches!(symbol, ',' | ';');
+    // `(1 - p)` is one entry, and `[1; 2]` is a column.
+    let is_row = |bracket, inner| (bracket != '(' || has(inner, ',')) && !has(inner, ';');
     let lists = split(body, &|place| is_filler(body[place].symbol));
     let lists: Option<Vec<Glyphs>> = lists
         .into_iter()
         .filter(|list| !list.is_empty())
-        .map(|list| inside(list).filter(|inner| list[0].symbol != '(' || has(inner, ',')))
+        .map(|list| inside(list).filter(|inner| is_row(list[0].symbol, inner)))
         .collect();
     let mut lines = lists.unwrap_or_else(|| {
         let filled: Vec<Glyphs> =

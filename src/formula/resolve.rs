@@ -42,6 +42,16 @@ impl Resolver<'_> {
             }
             Kind::Power(_, exponent) => self.refuse_run_together(exponent, "^")?,
             Kind::Product(factors) => self.check_factors(factors)?,
+            Kind::Call(function @ (Function::Mean | Function::Sum | Function::Sign), _)
+                if self.0.shape(function.name()).is_some() =>
+            {
+                let name = function.name();
+                let message = format!(
+                    "{name}(…) is ambiguous, since {name} is both a function and a defined name. Write \
+                     {name}*(…) for the product, or choose another name."
+                );
+                return Err(FormulaError::new(&expr.span, message));
+            }
             _ => {}
         }
         expr.parts_mut().into_iter().try_for_each(|part| self.visit(part))

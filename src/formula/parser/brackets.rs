@@ -114,16 +114,17 @@ impl Parser<'_> {
             return Ok(Expr { span, bracketed: true, ..rows.remove(0).remove(0) });
         }
         if rows.len() == 1 && !is_table {
-            let is_row = |entry: &Expr| {
-                matches!(entry.kind, Kind::Matrix(_)) || self.text[entry.span.start..].starts_with('[')
-            };
-            if rows[0].iter().all(is_row) {
+            let written = |entry: &Expr| self.written(entry.span.start, entry.span.end);
+            let is_list =
+                |entry: &Expr| matches!(entry.kind, Kind::Matrix(_)) || written(entry).starts_with('[');
+            if rows[0].iter().all(|entry| is_list(entry) && written(entry).contains(';')) {
+                // MATLAB's `[[1; 2], [3; 4]]` sets columns side by side, as the one row already does.
+            } else if rows[0].iter().all(is_list) {
                 rows = rows.remove(0).into_iter().map(row_of).collect();
             } else if !spaced {
                 rows = rows.remove(0).into_iter().map(|entry| vec![entry]).collect();
             } else if rows[0].iter().any(|entry| !entry.names().is_empty()) {
-                let entries: Vec<&str> =
-                    rows[0].iter().map(|entry| self.written(entry.span.start, entry.span.end)).collect();
+                let entries: Vec<&str> = rows[0].iter().map(written).collect();
                 let readings = [format!("[{}]", entries.join(", ")), format!("({})", entries.join(" "))];
                 return Err(FormulaError::ambiguous(&span, self.written(span.start, span.end), readings));
             }

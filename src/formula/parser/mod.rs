@@ -221,8 +221,8 @@ impl Parser<'_> {
         if self.symbol(0) == Some('{') {
             return self.nested(Self::operand);
         }
-        // Not `power`, for which the `(x)` of `A^T(x)` or the `(2)` of `x^n(2)` would belong to the name.
-        if matches!(&self.peek(0).lexeme, Lexeme::Name(name) if name == "T") {
+        // Not `power`, which would give the T what follows it, such as the `'` of `A^T'`.
+        if matches!(&self.peek(0).lexeme, Lexeme::Name(name) if name == "T") && self.symbol(1) != Some('^') {
             self.at += 1;
             return Ok(Expr::new(Kind::Name("T".into()), self.tokens[self.at - 1].span.clone()));
         }

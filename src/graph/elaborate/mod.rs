@@ -7,7 +7,7 @@ mod tensor;
 pub use tensor::{Scope, Tensor};
 
 use super::{Graph, Op};
-use crate::formula::{Expr, FormulaError, Function, Kind, Span, resolve};
+use crate::formula::{Expr, FormulaError, Function, Kind, Span, Vocabulary, resolve};
 
 /// The most entries that all the parts of one formula may have together.
 const MAX_ENTRIES: usize = 4 * Graph::MAX_NODES;
@@ -22,19 +22,38 @@ pub fn elaborate(graph: &mut Graph, expr: &Expr, scope: &Scope) -> Result<Tensor
     Elaborator { graph, scope, entries: 0 }.tensor(&resolve(expr, scope)?)
 }
 
-/// The number that a formula gives when its names have these values. It may be infinite or NaN.
+/// The number that a formula gives when its names, in their canonical spellings, have these values.
+/// It may be infinite or NaN.
 pub fn evaluate(expr: &Expr, values: &[(&str, f64)]) -> Result<f64, FormulaError> {
     if let Some(value) = expr.literal() {
         return Ok(value);
     }
     let (mut graph, mut scope) = (Graph::new(), Scope::default());
-    for &(name, value) in values {
-        scope.insert(name, Tensor::scalar(graph.parameter(value)));
+    // A matrix may hold many thousands of small formulas, so only what each one reads is defined.
+    let resolved = resolve(expr, &values)?;
+    for name in resolved.names() {
+        if let Some(value) = value_of(values, name).filter(|_| scope.get(name).is_none()) {
+            scope.insert(name, Tensor::scalar(graph.parameter(value)));
+        }
     }
-    let tensor = elaborate(&mut graph, expr, &scope)?;
+    let tensor = Elaborator { graph: &mut graph, scope: &scope, entries: 0 }.tensor(&resolved)?;
     tensor.as_scalar().and_then(|node| graph.value(node)).ok_or_else(|| {
         FormulaError::new(&expr.span, format!("This should be a number, but is {}.", tensor.describe()))
     })
+}
+
+fn value_of(values: &[(&str, f64)], name: &str) -> Option<f64> {
+    values.iter().rfind(|(known, _)| *known == name).map(|&(_, value)| value)
+}
+
+impl Vocabulary for &[(&str, f64)] {
+    fn shape(&self, name: &str) -> Option<(usize, usize)> {
+        value_of(self, name).map(|_| (1, 1))
+    }
+
+    fn names(&self) -> Vec<&str> {
+        self.iter().map(|&(name, _)| name).collect()
+    }
 }
 
 struct Elaborator<'a> {

@@ -109,7 +109,7 @@ fn products_follow_the_shapes() {
 
 #[test]
 fn literals_read_as_in_their_language() {
-    let matrices = r"[1 2; 3 4] ¦ [1,2;3,4] ¦ [[1, 2], [3, 4]] ¦ np.array([[1, 2], [3, 4]]) ¦ [[1 2] [3 4]] ¦ [1 3; 2 4]'";
+    let matrices = r"[1 2; 3 4] ¦ [1,2;3,4] ¦ [[1, 2], [3, 4]] ¦ np.array([[1, 2], [3, 4]]) ¦ [[1 2] [3 4]] ¦ [1 3; 2 4]' ¦ [[1; 3], [2; 4]]";
     all_give(matrices, &[1.0, 2.0, 3.0, 4.0]);
     all_give(
         r"\begin{pmatrix} 1 & 2 \\ 3 & 4 \\ \end{pmatrix} ¦ \left[\begin{array}{cc}1&2\\3&4\end{array}\right]",
@@ -148,6 +148,8 @@ fn a_defined_name_wins_over_any_other_reading() {
         [("e", 2.0), ("T", 3.0), ("xy", 5.0), ("x", 7.0), ("y", 11.0), ("mean", 13.0), ("x_k", 17.0)];
     let value = |text| evaluate(&parse(text).unwrap(), &values).unwrap();
     assert_eq!(["e^T", "xy^2", "mean", "x_k", "x_n"].map(value), [8.0, 25.0, 13.0, 17.0, 7.0]);
+    assert_eq!(value("e^T^2"), 512.0);
+    assert!(evaluate(&parse("mean(1 - x)").unwrap(), &values).unwrap_err().message.contains("ambiguous"));
 }
 
 #[test]
