@@ -7,7 +7,7 @@ type Point = [x: number, y: number];
 
 const STATE_RADIUS = 13;
 /** With more states than these, the arrows have no numbers, and the law has only bars. */
-const MOST_LABELLED_MOVES = 4;
+const MOST_LABELLED_MOVES = 3;
 const MOST_LABELLED_BARS = 6;
 
 function svg(tag: string, attributes: Attributes, ...children: (Node | string)[]): SVGElement {
@@ -36,11 +36,12 @@ export function chainPicture(chain: Chain): Child[] {
 /** The states on a circle, with the first on the left. */
 function diagram({ names, moves }: Chain): SVGElement {
   const states = names.length;
-  const radius = states <= 2 ? 44 : Math.max(54, 7 * states);
+  const radius = states <= 2 ? 44 : Math.max(66, 9.5 * states);
   const angle = (state: number) => Math.PI + (2 * Math.PI * state) / states;
   const centre = (state: number) => towards([0, 0], angle(state), radius);
   const arrows = moves.map(([from, to, chance, text]) => {
-    const { curve, place } = from === to ? loop(centre(from), angle(from)) : arc(centre(from), centre(to));
+    const { curve, place } =
+      from === to ? loop(centre(from), angle(from)) : arc(centre(from), centre(to), bendOf(from, to, states));
     const numbered = states <= MOST_LABELLED_MOVES ? [label(place, text)] : [];
     return svg(
       "g",
@@ -59,8 +60,11 @@ function diagram({ names, moves }: Chain): SVGElement {
       label([cx, cy], `${names[state]}`, "state"),
     );
   });
-  const across = radius + (states <= MOST_LABELLED_MOVES ? 68 : 42);
-  const down = states <= 2 ? 40 : radius + (states <= MOST_LABELLED_MOVES ? 54 : 42);
+  const across = radius + (moves.some(([from, to]) => from === to) ? 68 : 18);
+  const loops = moves
+    .filter(([from, to]) => from === to)
+    .map(([from]) => Math.abs(towards([0, 0], angle(from), radius + 62)[1]));
+  const down = Math.max(states <= 2 ? 36 : radius + 18, ...loops);
   const box = { viewBox: `${-across} ${-down} ${2 * across} ${2 * down}`, width: 2 * across };
   return svg(
     "svg",
@@ -79,18 +83,25 @@ function loop(centre: Point, outwards: number): { curve: Point[]; place: Point }
   };
 }
 
-/** A cubic curve that bends to its left, so that the moves there and back do not meet. */
-function arc(from: Point, to: Point): { curve: Point[]; place: Point } {
+/** A cubic curve that bends to its left by the angle `bend`, and a place for its number. */
+function arc(from: Point, to: Point, bend: number): { curve: Point[]; place: Point } {
   const [ahead, back] = [direction(from, to), direction(to, from)];
-  const reach = Math.hypot(to[0] - from[0], to[1] - from[1]) * 0.4;
-  const bend = Math.min(0.4, 12 / reach);
+  const length = Math.hypot(to[0] - from[0], to[1] - from[1]);
   const curve = [
     towards(from, ahead - bend, STATE_RADIUS),
-    towards(from, ahead - bend, reach),
-    towards(to, back + bend, reach),
+    towards(from, ahead - bend, 0.4 * length),
+    towards(to, back + bend, 0.4 * length),
     towards(to, back + bend, STATE_RADIUS + 1),
   ];
-  return { curve, place: towards(towards(from, ahead, reach * 1.25), ahead - Math.PI / 2, 21) };
+  return { curve, place: towards(towards(from, ahead, 0.45 * length), ahead - Math.PI / 2, 19) };
+}
+
+/** Moves there and back bend apart. On a crowded circle, one that passes over a state bends inwards. */
+function bendOf(from: number, to: number, states: number): number {
+  const onwards = (to - from + states) % states;
+  const apart = Math.min(onwards, states - onwards);
+  if (apart === 1 || apart >= states / 3) return states === 2 ? 0.34 : 0.22;
+  return onwards === apart ? -0.6 : 0.95;
 }
 
 /** A likelier move has a thicker and darker arrow. */
@@ -107,7 +118,7 @@ function arrow([start, first, second, tip]: Point[], chance: number): SVGElement
 
 function law({ names, stationary }: Chain): HTMLElement {
   const labelled = stationary.length <= MOST_LABELLED_BARS;
-  const pitch = labelled ? 34 : 170 / stationary.length;
+  const pitch = labelled ? 40 : 170 / stationary.length;
   const tallest = Math.max(...stationary.map(([chance]) => chance));
   const bars = stationary.map(([chance, text], state) => {
     const [middle, height] = [(state + 0.5) * pitch, (36 * chance) / tallest];
@@ -123,7 +134,10 @@ function law({ names, stationary }: Chain): HTMLElement {
   return h("div", {}, svg("svg", box, ...bars), h("small", {}, "stationary law"));
 }
 
-/** An empty place for the picture of chain number `index`, from 0, which the editor keeps up to date. */
-export function chainSlot(index: number): HTMLElement {
-  return h("div", { class: "editor-chain", "data-chain": index });
+/**
+ * An empty place for the picture of chain number `index`, from 0, which the editor keeps up to date. It
+ * stays empty while the last good chain has another number of `states`.
+ */
+export function chainSlot(index: number, states?: number): HTMLElement {
+  return h("div", { class: "editor-chain", "data-chain": index, "data-states": states });
 }

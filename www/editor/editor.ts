@@ -16,6 +16,8 @@ import { TextView } from "./text.ts";
 
 /** A formula is often faulty halfway through a word, so a problem waits this many milliseconds for typing to pause. */
 const PATIENCE = 500;
+/** While a slider is dragged, the forms wait for a pause of this many milliseconds. */
+const DRAG_PAUSE = 120;
 
 /** Builds the editor in `host`. It does no work while `host` is hidden. */
 export function mountEditor(host: HTMLElement, store: Store, wasm: Wasm): Editor {
@@ -36,6 +38,7 @@ export class Editor {
   #isStale = true;
   #isPressed = false;
   #typedAt = -PATIENCE;
+  #refreshTimer: ReturnType<typeof setTimeout> | undefined;
   #problemTimer: ReturnType<typeof setTimeout> | undefined;
   #follow = whenChanged(() => this.#isReady() && !this.#showsText && this.#forms.follow());
   #redrawChains = whenChanged(() => this.#drawChains());
@@ -62,13 +65,7 @@ export class Editor {
       this.#text.element,
     );
 
-    store.subscribe(() => {
-      if (this.#form.isTyping) return;
-      this.#isStale = true;
-      // A name is committed as the focus leaves it, and the forms must wait until the focus has landed.
-      if (this.#showsText) this.#refresh();
-      else setTimeout(() => this.#refresh());
-    });
+    store.subscribe((_, group) => this.#onText(group));
     store.onProblem(() => {
       clearTimeout(this.#problemTimer);
       const wait = store.problem ? this.#typedAt + PATIENCE - performance.now() : 0;
@@ -87,6 +84,16 @@ export class Editor {
       explanation.sliders.map(({ slider }) => [slider.name, slider.min, slider.max]),
     ]);
     this.#redrawChains(explanation.chains);
+  }
+
+  #onText(group: string | undefined): void {
+    if (this.#form.isTyping) return;
+    this.#isStale = true;
+    clearTimeout(this.#refreshTimer);
+    // A name is committed as the focus leaves it, so even a single change waits until the focus has landed.
+    const isDrag = group !== undefined && group !== "undo" && group !== "redo";
+    if (this.#showsText) this.#refresh();
+    else this.#refreshTimer = setTimeout(() => this.#refresh(), isDrag ? DRAG_PAUSE : 0);
   }
 
   /** A button that is replaced between its press and its release would lose the click. */
@@ -117,8 +124,7 @@ export class Editor {
   #refresh(): void {
     if (!this.#isStale || !this.#isReady()) return;
     this.#isStale = false;
-    // Text that is not TOML has no forms.
-    this.#showsText ||= !this.#form.document;
+    this.#showsText ||= !this.#form.hasForms;
     this.#formsButton.setAttribute("aria-pressed", `${!this.#showsText}`);
     this.#textButton.setAttribute("aria-pressed", `${this.#showsText}`);
     this.#forms.element.hidden = this.#showsText;
@@ -130,7 +136,8 @@ export class Editor {
   #drawChains(): void {
     for (const slot of this.element.querySelectorAll<HTMLElement>("[data-chain]")) {
       const chain = this.#form.running?.chains[Number(slot.dataset.chain)];
-      fill(slot, ...(chain ? chainPicture(chain) : []));
+      const fits = chain && Number(slot.dataset.states ?? chain.names.length) === chain.names.length;
+      fill(slot, ...(fits ? chainPicture(chain) : []));
     }
   }
 

@@ -99,9 +99,10 @@ export function formulaField(
     const reading = form.wasm.typesetFormula(input.value.length > LONGEST_PREVIEW ? "" : input.value);
     preview.classList.toggle("stale", !("value" in reading));
     if ("value" in reading) fill(preview, math(`<math displaystyle="true">${reading.value}</math>`));
-    // What scrolls must be reachable by keyboard.
-    if (preview.scrollWidth > preview.clientWidth) preview.tabIndex = 0;
-    else preview.removeAttribute("tabindex");
+    // What scrolls must be reachable by keyboard. Whether it does is known once it is laid out.
+    requestAnimationFrame(() => {
+      preview.tabIndex = preview.scrollWidth > preview.clientWidth ? 0 : -1;
+    });
   };
   bind(input, form, path, options, (text) => text).addEventListener("input", typeset);
   typeset();
@@ -189,15 +190,15 @@ export function removeButton(what: string, onclick: () => void): HTMLButtonEleme
   return iconButton("close", `Remove ${what}`, { class: "button quiet editor-remove", onclick });
 }
 
-/** A formula that the editor itself writes, or a name, typeset. */
-export function symbol(form: Form, formula: string): Child {
-  const reading = form.wasm.typesetFormula(formula);
-  return "value" in reading ? math(reading.value) : formula;
+/** A name and an equals sign, typeset. */
+export function equals(form: Form, name: string): Child {
+  const reading = form.wasm.typesetFormula(name);
+  return "value" in reading && math(`${reading.value}<mo>=</mo>`);
 }
 
 /** A line of a form: a caption, then its fields. A problem with one of them is shown below the line. */
-export function row(caption: Child | Child[], ...fields: Child[]): HTMLElement {
-  const head = h("span", { class: "editor-caption" }, ...[caption].flat());
+export function row(caption: Child, ...fields: Child[]): HTMLElement {
+  const head = h("span", { class: "editor-caption" }, caption);
   return h("div", { class: "editor-row" }, head, h("div", { class: "editor-fields" }, ...fields));
 }
 

@@ -3,6 +3,8 @@
 import gallery from "#gallery";
 import { download, fileName } from "../share/download.ts";
 import { fill, h } from "../view/dom.ts";
+import type { Prose } from "../view/explanation.ts";
+import { prose } from "../view/prose.ts";
 import { BLANK, BLANK_MDP } from "./blank.ts";
 import { button, hint } from "./fields.ts";
 import type { Form } from "./form.ts";
@@ -16,7 +18,7 @@ export function fileControls(form: Form): { buttons: HTMLElement[]; panel: HTMLE
     starter.setAttribute("aria-expanded", `${content.length > 1}`);
   };
   const startFrom = (label: string, text: string) =>
-    button(label, () => {
+    button(h("span", {}, ...prose(wasm.typesetProse(label) as Prose)), () => {
       store.set(text);
       show();
       starter.focus();

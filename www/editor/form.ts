@@ -11,6 +11,18 @@ export type Table = Record<string, unknown>;
 export const isTable = (value: unknown): value is Table =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
+/** Forms with more rows, or more cells in their grids, would take seconds to build. */
+const MOST_ROWS = 3000;
+const MOST_CELLS = 3000;
+
+/** About how many rows the forms for `value` need. An array of numbers is one, however large. */
+function rowsFor(value: unknown, key = ""): number {
+  if (isTable(value))
+    return Object.entries(value).reduce((sum, [name, item]) => sum + rowsFor(item, name), 1);
+  const isList = Array.isArray(value) && /^(f|g|noise|compare|panel|curves|tries|sliders)$/.test(key);
+  return isList ? value.reduce((sum: number, item) => sum + rowsFor(item), 1) : 1;
+}
+
 export class Form {
   readonly store: Store;
   readonly wasm: Wasm;
@@ -22,6 +34,7 @@ export class Form {
   isTyping = false;
   /** The path of the field that should have the focus once the forms are rebuilt. */
   wantedFocus: string | undefined;
+  #cellsLeft = MOST_CELLS;
   #read: { text?: string; document?: Table } = {};
 
   constructor(store: Store, wasm: Wasm) {
@@ -40,6 +53,22 @@ export class Form {
       }
     }
     return this.#read.document;
+  }
+
+  /** False for text that is not TOML, or that is far past the limits of a scenario. */
+  get hasForms(): boolean {
+    return this.document !== undefined && rowsFor(this.document) <= MOST_ROWS;
+  }
+
+  /** Whether a grid may have so many cells, given those of the grids built since `startSection`. */
+  affords(cells: number): boolean {
+    if (cells > this.#cellsLeft) return false;
+    this.#cellsLeft -= cells;
+    return true;
+  }
+
+  startSection(): void {
+    this.#cellsLeft = MOST_CELLS;
   }
 
   /** The value at a dotted path, in which lists count from 1. */

@@ -85,9 +85,14 @@ export class Forms {
     if (!section) return undefined;
     if (!section.details.open) {
       section.details.open = true;
-      fill(section.body, ...section.rows(this.#form));
+      fill(section.body, ...this.#rows(section));
     }
     return paths.map((at) => this.#at(at)).find(Boolean) ?? section.body;
+  }
+
+  #rows(section: Section): Child[] {
+    this.#form.startSection();
+    return section.rows(this.#form);
   }
 
   #at(path: string): HTMLElement | null {
@@ -100,7 +105,7 @@ export class Forms {
       const { details, body, only = kind } = section;
       details.hidden = only !== kind;
       const restoreFocus = this.#focusIn(body);
-      fill(body, ...(details.open && !details.hidden ? section.rows(this.#form) : []));
+      fill(body, ...(details.open && !details.hidden ? this.#rows(section) : []));
       restoreFocus?.();
     }
     const wanted = this.#form.wantedFocus && this.#at(this.#form.wantedFocus);

@@ -2,7 +2,7 @@
 
 import { type Child, h } from "../view/dom.ts";
 import { arrayAt, type Cell, looksLikeMatrix, type Nested, readRows, shapeOf } from "./arrays.ts";
-import { choice, lineField, numberField, refuse, stepper, VERBATIM } from "./fields.ts";
+import { choice, row as formRow, lineField, numberField, refuse, stepper, VERBATIM } from "./fields.ts";
 import type { Edit, Form } from "./form.ts";
 
 /** A larger grid would be slow to build, and no help to read. */
@@ -65,7 +65,8 @@ export function grid(form: Form, path: string, label: string, options: GridOptio
     return input;
   };
 
-  if (rows.flat().length > MOST_CELLS) {
+  const size = rows.flat().length;
+  if (size > MOST_CELLS || !form.affords(size)) {
     const placeholder = `${shapeOf(array).join(" × ")}: paste a new one here, or edit the text`;
     const onpaste = (event: ClipboardEvent) => paste(event, 0, 0);
     return h("input", {
@@ -141,18 +142,20 @@ export function gridStack(form: Form, path: string, label: string, each: string)
   return stack(h("div", {}, picker, slot));
 }
 
-/** A stepper for each of the sizes in `shape` from `first` on, with × between them. */
-export function sizeSteppers(
+/** A row with a stepper for each of the sizes in `shape` from `first` on, if there are any. */
+export function sizeRow(
+  caption: string,
   label: string,
   shape: number[],
   first: number,
   onResize: (shape: number[]) => void,
-): Child[] {
+): Child {
   const words = shape.length - first === 1 ? ["entries"] : ["rows", "columns"];
-  return shape.slice(first).flatMap((size, index) => {
+  const steppers = shape.slice(first).flatMap((size, index) => {
     const resize = (count: number) => onResize(shape.map((old, at) => (at === first + index ? count : old)));
     return [index > 0 && "×", stepper(`${words[index]} of ${label}`, size, resize)];
   });
+  return steppers.length > 0 && formRow(caption, ...steppers);
 }
 
 /** A choice between a number, a vector and a matrix, for the indices of `shape` from `first` on. */

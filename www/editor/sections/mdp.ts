@@ -16,7 +16,7 @@ import {
   stepper,
 } from "../fields.ts";
 import type { Edit, Form } from "../form.ts";
-import { grid, gridStack, sizeSteppers } from "../grid.ts";
+import { grid, gridStack, sizeRow } from "../grid.ts";
 import { spreadRow } from "./model.ts";
 
 const ALGORITHMS = { tdc: "TDC", gtd2: "GTD2", gtd: "GTD", td: "TD", "td-average": "TD with averaging" };
@@ -121,7 +121,7 @@ function written(form: Form): Child[] {
     row("Transition", transition),
     hint("Each row lists the chances of leaving one state. Paste a matrix into any cell."),
     ...reward(form, states, actions),
-    row("Features", ...sizeSteppers("the features", featureShape, 1, resizeFeatures)),
+    sizeRow("Features", "the features", featureShape, 1, resizeFeatures),
     row("By state", grid(form, "mdp.features", "Features", { rank: 2, numbered: true })),
     row("Terminal states", listField(form, "mdp.terminal", "Terminal states", "none")),
     vectorRow(form, "mdp.start", "First state", "for episodes"),

@@ -6,6 +6,7 @@ import {
   addButton,
   card,
   choice,
+  equals,
   formulaField,
   hint,
   numberField,
@@ -13,7 +14,6 @@ import {
   removeButton,
   row,
   stepper,
-  symbol,
 } from "../fields.ts";
 import type { Edit, Form } from "../form.ts";
 import { grid } from "../grid.ts";
@@ -49,7 +49,7 @@ function timeScale(form: Form, scale: Scale): HTMLElement {
     // A list may also hold formulas for several components at once, and then its length is free.
     const isSpare = paths.length > 1 && paths.length !== dimension;
     const remove = isSpare && removeButton(name, () => form.change([[path, undefined]]));
-    return row([symbol(form, name), " ="], formulaField(form, path, name), remove);
+    return row(equals(form, name), formulaField(form, path, name), remove);
   };
   const rule = `<mi>${iterate}</mi><mo>←</mo><mi>${iterate}</mi><mo>−</mo><mi>${step}</mi><mi>${drift}</mi>`;
   const label = `${speed.toLowerCase()} variables`;
@@ -60,7 +60,12 @@ function timeScale(form: Form, scale: Scale): HTMLElement {
   const start = row("Start", grid(form, startPath, `${iterate}0`, { rank: 1, onReshape }));
   const addFormula = () => form.change([form.appending(driftPath, "0")], `${driftPath}.${paths.length + 1}`);
   const more = paths.length < dimension && addButton(`a formula to ${drift}`, addFormula);
-  return card(`${driftPath} group`, speed, head, ...paths.map(formula), more, start);
+  return card(
+    `${driftPath} group`,
+    speed,
+    head,
+    h("div", { class: "editor-equations" }, ...paths.map(formula), more, start),
+  );
 }
 
 function resize(form: Form, scale: Scale, from: number, to: number): void {

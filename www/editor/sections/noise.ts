@@ -5,7 +5,7 @@ import { arrayAt, type Nested, resized, resizedChances, shapeOf } from "../array
 import { chainSlot } from "../chain.ts";
 import { addButton, card, choice, hint, numberField, removeButton, row, stepper } from "../fields.ts";
 import type { Edit, Form } from "../form.ts";
-import { grid, gridStack, rankChoice, sizeSteppers } from "../grid.ts";
+import { grid, gridStack, rankChoice, sizeRow } from "../grid.ts";
 import { freeName, nameField } from "../names.ts";
 
 const KINDS = { transition: "Markov chain", probabilities: "Independent draws", normal: "Normal" };
@@ -117,7 +117,7 @@ function finiteRows(form: Form, source: string, kind: Kind, chain: number): Chil
       hint(
         "Each row lists the chances of leaving one state. They may depend on x and y. Paste a matrix into any cell.",
       ),
-    rank === 2 && chainSlot(chain),
+    rank === 2 && chainSlot(chain, states),
     ...names.flatMap((name) => values(form, `${source}.values.${name}`, name)),
     addButton("a value", addValue),
   ];
@@ -135,7 +135,8 @@ function values(form: Form, path: string, name: string): Child[] {
   const remove = removeButton(name, () => form.change([form.removing(path)]));
   const kind = rankChoice(path, name, shape, 1, resize);
   return [
-    row(nameField(form, path, name), kind, ...sizeSteppers(name, shape, 1, resize), remove),
+    row(nameField(form, path, name), kind, remove),
+    sizeRow("Size", name, shape, 1, resize),
     row("By state", entries),
   ];
 }

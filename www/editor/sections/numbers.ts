@@ -6,15 +6,15 @@ import {
   addButton,
   checkbox,
   choiceField,
+  equals,
   hint,
   numberField,
   removeButton,
   row,
   SCALES,
-  symbol,
 } from "../fields.ts";
 import { type Edit, type Form, isTable } from "../form.ts";
-import { grid, rankChoice, sizeSteppers } from "../grid.ts";
+import { grid, rankChoice, sizeRow } from "../grid.ts";
 import { freeName, nameField, STEP_KEYS } from "../names.ts";
 
 /** A param is a bare value, or a table with its value and the ends of its slider. */
@@ -61,16 +61,19 @@ function param(form: Form, name: string): Child[] {
     nameField(form, entry, name),
     shape.length === 0 && numberField(form, path, `Value of ${name}`, { edits }),
     rankChoice(entry, name, shape, 0, resize),
-    ...sizeSteppers(name, shape, 0, resize),
     removeButton(name, () => form.change([...unlisting(form, name), form.removing(entry)])),
   );
   if (path !== entry) head.dataset.path = entry;
-  return [head, shape.length > 0 && row("", grid(form, path, name, { rank: shape.length === 1 ? 1 : 2 }))];
+  return [
+    head,
+    sizeRow("Size", name, shape, 0, resize),
+    shape.length > 0 && row("Entries", grid(form, path, name, { rank: shape.length === 1 ? 1 : 2 })),
+  ];
 }
 
 export function steps(form: Form): Child[] {
-  const step = (name: string, letter: string) => {
-    const caption = math(`<msub><mi>${letter}</mi><mi>k</mi></msub><mo>=</mo>`);
+  const step = (name: string) => {
+    const caption = equals(form, `${name}_k`);
     const power = numberField(form, `steps.${name}_power`, `${name}_power`, { placeholder: "0" });
     const divisor = math(
       '<mo>/</mo><mo stretchy="false">(</mo><mi>k</mi><mo>+</mo><msub><mi>K</mi><mn>0</mn></msub><mo stretchy="false">)</mo>',
@@ -82,10 +85,13 @@ export function steps(form: Form): Child[] {
       h("span", { class: "editor-raised" }, power),
     );
   };
+  const rows = [
+    step("alpha"),
+    step("beta"),
+    row(equals(form, "K0"), numberField(form, "steps.offset", "offset", { placeholder: "1" })),
+  ];
   return [
-    step("alpha", "α"),
-    step("beta", "β"),
-    row([symbol(form, "K0"), " ="], numberField(form, "steps.offset", "offset", { placeholder: "1" })),
+    h("div", { class: "editor-equations" }, ...rows),
     hint("With exponent 0, a step is constant. A formula such as alpha^1.5 ties one number to another."),
   ];
 }

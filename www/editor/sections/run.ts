@@ -15,7 +15,7 @@ import {
   row,
 } from "../fields.ts";
 import { type Form, isTable } from "../form.ts";
-import { grid, sizeSteppers } from "../grid.ts";
+import { grid, sizeRow } from "../grid.ts";
 import { withKey } from "../names.ts";
 import { numberNames } from "./numbers.ts";
 
@@ -76,7 +76,7 @@ function axis(form: Form, name: string, title: string, free: string[]): HTMLElem
   const rows = isSpaced
     ? [row("From", end("from"), "to", end("to")), numberRow(form, `${path}.points`, "Points", "10")]
     : [
-        row("Points", ...sizeSteppers(name, shapeOf(arrayAt(form, path, 1)), 0, resize)),
+        sizeRow("Points", name, shapeOf(arrayAt(form, path, 1)), 0, resize),
         row("Values", grid(form, path, name, { rank: 1 })),
       ];
   return card(
