@@ -1,7 +1,7 @@
 //! Assumptions 3.1 to 3.3 of Haque, Khodadadian and Maguluri, each with the number that decides it.
 
 use super::local::rate;
-use super::{Outcomes, Theory};
+use super::{Outcomes, Regime, Theory};
 use crate::linalg;
 use crate::report::{Finding, number};
 
@@ -11,7 +11,7 @@ const MAX_MIXING_STATES: usize = 64;
 /// An assumption, checked. Its texts have notation between dollar signs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Check {
-    /// Its number in the paper.
+    /// Its number in the paper, or that of its section.
     pub name: &'static str,
     /// What it asks.
     pub statement: &'static str,
@@ -30,7 +30,8 @@ impl Check {
 }
 
 impl Theory {
-    /// The assumptions of Theorem 4.1 that concern the variables which the model has.
+    /// The assumptions of Theorem 4.1 that concern the variables which the model has, and under steps that
+    /// decay alike, those of a single time scale.
     pub fn assumptions(&self) -> Vec<Check> {
         let (model, (xi, nu), beta) = (&self.model, self.powers(), self.steps().1);
         let positive =
@@ -59,7 +60,26 @@ impl Theory {
                 Ok((holds, evidence)),
             ));
         }
-        if model.slow > 0 && nu == 1.0 {
+        if self.regime() == Ok(Regime::OneScale) && model.fast > 0 {
+            let rate = self.single_scale_rate();
+            let verdict = rate.clone().map(|rate| positive("A_κ", rate));
+            checks.extend(
+                (model.slow > 0).then(|| Check::new("4.2", "on one time scale, $−A_κ$ is Hurwitz", verdict)),
+            );
+            let verdict = rate.map(|rate| {
+                (
+                    beta * rate > 0.5,
+                    format!(
+                        "the step’s constant times $min Re λ$ is {}, and must be above ½",
+                        number(beta * rate)
+                    ),
+                )
+            });
+            checks.extend(
+                (nu == 1.0)
+                    .then(|| Check::new("4.2", "the steps are large enough for the rate $1/k$", verdict)),
+            );
+        } else if model.slow > 0 && nu == 1.0 {
             let verdict = slow_rate.map(|rate| {
                 let evidence = format!("$β$ = {} must be above {}", number(beta), number(0.5 / rate));
                 (beta * rate > 0.5, if rate > 0.0 { evidence } else { "no $β$ is large enough".into() })

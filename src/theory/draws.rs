@@ -35,8 +35,11 @@ impl Outcomes {
         if order < 3 {
             return Err(too_coarse);
         }
-        // A second point shows the noise that multiplies the distance from the first.
-        let aside: Vec<f64> = point.iter().map(|value| value + 1e-3 * (1.0 + value.abs())).collect();
+        // A second point shows the noise that multiplies the distance from the first. It stays near
+        // unless the model is linear, whose exact moments need the rule to hold everywhere.
+        let is_affine = recursion.graph.degree(&recursion.drift, &recursion.state) <= Degree::Affine;
+        let distance = if is_affine { 1.0 } else { 1e-3 };
+        let aside: Vec<f64> = point.iter().map(|value| value + distance * (1.0 + value.abs())).collect();
         let mut squares = Vec::new();
         for order in [order - 1, order] {
             self.draws = product_rule(order, count)?;

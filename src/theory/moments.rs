@@ -19,9 +19,9 @@ pub struct Moments {
     pub cross: Option<f64>,
 }
 
-/// The one number by which a cross moment E x̂ŷᵀ is plotted: E x̂₁ŷ₁, or 0 if a variable is missing.
+/// The one number by which a cross moment E x̂ŷᵀ is plotted: the sum of E x̂ᵢŷᵢ over the shared i.
 pub fn cross_term(moment: &Matrix) -> f64 {
-    moment.as_slice().first().copied().unwrap_or(0.0)
+    (0..moment.nrows().min(moment.ncols())).map(|i| moment[(i, i)]).sum()
 }
 
 impl Moments {

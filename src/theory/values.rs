@@ -3,7 +3,7 @@
 use super::{Theory, cross_term};
 
 impl Theory {
-    /// The number called `name`, if there is such a name and its result applies. A square matrix gives its trace.
+    /// The number called `name`, if there is such a name and its result applies. A matrix gives its trace.
     ///
     /// | Names | Meaning |
     /// |---|---|

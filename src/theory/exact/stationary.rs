@@ -9,6 +9,8 @@ use crate::theory::{Moments, Theory};
 /// The most unknown moments in the fixed-point equation, and the most work in setting it up.
 const MAX_UNKNOWNS: usize = 600;
 const MAX_WORK: f64 = 1e9;
+/// The most steps that the recursion may take to forget. Past it, fewer than four digits are sure.
+const MAX_MEMORY: f64 = 1e12;
 /// The most unknowns for which the spectral radius is given.
 const MAX_RADIUS_UNKNOWNS: usize = 100;
 
@@ -47,6 +49,10 @@ impl ExactStationary {
         )
         .map_err(|failure| failure.withholds("The exact steady state"))?;
         let (state, witness) = solved.as_slice().split_at(count);
+        // The witness is about the number of steps over which the step's rounding adds up.
+        if linalg::largest(witness) > MAX_MEMORY {
+            return Err(linalg::Failure::Singular.withholds("The exact steady state"));
+        }
         let is_positive = |part: &[f64]| {
             linalg::symmetric_eigenvalues(&second_moments(size, part)).is_ok_and(|values| values[0] >= 0.0)
         };

@@ -2,6 +2,7 @@
 
 use twoscale::kernel::Interpreter;
 use twoscale::linalg::{Matrix, Vector};
+use twoscale::study::{Goal, Study};
 use twoscale::theory::{ExactRun, ExactTask, Moments};
 
 use super::random_model::RandomModel;
@@ -120,6 +121,7 @@ fn a_stable_mean_with_unstable_squares_has_no_steady_state() {
     // (1 − α)² + 9α² passes 1 at α = 0.2.
     let moments = |alpha| scalar(0.0, [3.0, 1.0], NORMAL, alpha).exact_stationary().unwrap().moments.clone();
     assert!(moments(0.199).is_ok());
+    assert!(scalar(0.0, [3.0, 1.0], NORMAL, 1e-13).exact_stationary().is_err());
     assert!(moments(0.201).unwrap_err().0.contains("mean square"));
     let mut run = ExactRun::new(&scalar(0.0, [3.0, 1.0], NORMAL, 0.9), &[10_000]).unwrap();
     run.finish(&mut Interpreter);
@@ -169,4 +171,20 @@ fn what_is_not_linear_or_costs_too_much_is_refused_with_its_reason() {
     assert!(reason("lambert", &[], 10).contains("affine"));
     assert!(reason("xi-effect", &[("model.projection.x.radius", 9.0)], 10).contains("projection"));
     assert!(reason("xi-effect", &[], 10_000_000_000).contains("at most"));
+}
+
+#[test]
+fn the_simulator_measures_the_same_three_second_moments() {
+    let scenario =
+        super::case("rectangular").with(&[("steps", 40.0.into()), ("paths", 4000.0.into())]).unwrap();
+    let mut study = Study::new(scenario, Goal::Simulate).unwrap();
+    study.finish();
+    let want = &exact(&study.cases[0].theory, &[40])[0];
+    for (name, want) in [("mse_x", want.mse_x), ("mse_y", Some(want.mse_y)), ("cross", want.cross)] {
+        let (got, se) = (study.value(name).unwrap(), study.value(&format!("se_{name}")).unwrap());
+        assert!(
+            (got - want.unwrap()).abs() < 4.0 * se && se < 0.1 * got.abs(),
+            "{name}: {got} ± {se}, not {want:?}"
+        );
+    }
 }

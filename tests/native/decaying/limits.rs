@@ -182,6 +182,7 @@ fn normal_noise_is_averaged_or_withheld() {
     assert_close(&[variance("x + w^2").unwrap()], &[2.0], 1e-12);
     assert_close(&[variance("x + exp(w)").unwrap()], &[(1.0_f64.exp() - 1.0) * 1.0_f64.exp()], 1e-10);
     assert!(variance("x + sign(w - 0.3)").is_err());
+    assert!(variance("(1 + |w|)*x + 9*w").is_err());
 }
 
 #[test]

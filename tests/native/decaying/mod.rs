@@ -3,6 +3,7 @@
 mod cases;
 mod exact;
 mod limits;
+mod panels;
 mod random_model;
 mod ratios;
 

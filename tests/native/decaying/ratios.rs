@@ -35,6 +35,10 @@ fn figure_3_is_stable_above_4_and_reaches_the_rate_later() {
     assert!(reason(3.9).unwrap().contains("does not attract"));
     assert!(reason(4.5).unwrap().contains("more slowly than 1/k"));
     assert_eq!(reason(5.5), None);
+    for (alpha, want) in [(3.9, [false, false]), (4.5, [true, false]), (5.5, [true, true])] {
+        let checks = changed("single-scale", &[("alpha", alpha)]).assumptions();
+        assert_eq!([checks[4].holds, checks[5].holds], want.map(Some));
+    }
 }
 
 #[test]
