@@ -22,7 +22,7 @@
 //! study.finish();
 //! let (simulated, exact) = (study.value("tail_mse_y").unwrap(), study.value("stationary_mse_y").unwrap());
 //! assert!((simulated / exact - 1.0).abs() < 0.2);
-//! println!("{}", serde_json::to_string(&study.report(false))?);
+//! println!("{}", serde_json::to_string(&study.report())?);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
@@ -76,11 +76,15 @@ impl Study {
         Ok(Self { scenario, cases, goal, needs, held: None, epoch: 0, turn: 0 })
     }
 
-    /// Turns to another scenario, held at the same step, and tells whether the work so far could be kept:
-    /// it is when only the presentation differs. After a problem the study is as it was.
+    /// Turns to another scenario, and tells whether the work so far could be kept: it is when only the
+    /// presentation differs. One with the same title is held at the same step. After a problem the study is
+    /// as it was.
     pub fn reload(&mut self, scenario: Scenario) -> Result<bool, Problem> {
         let needs = Needs::new(&scenario, self.goal)?;
         let kept = needs == self.needs && substance(&scenario)? == substance(&self.scenario)?;
+        if scenario.title != self.scenario.title && !kept {
+            self.held = None;
+        }
         if kept {
             for (case, (_, variant)) in self.cases.iter_mut().zip(scenario.cases()?) {
                 case.scenario = variant;

@@ -10,6 +10,8 @@ pub enum Goal {
     Panels,
     /// The `simulate` report.
     Simulate,
+    /// The `simulate` report, with the moments at every checkpoint too.
+    Curves,
     /// The `sweep` report.
     Sweep,
     /// The `sweep` report with exact moments alone, and no sampling.
@@ -46,7 +48,7 @@ impl Needs {
                 return Err(Problem::at("sweep", advice));
             }
             Goal::Panels => scenario.panels.iter().for_each(|panel| needs.add(scenario, panel)),
-            Goal::Simulate => (needs.run, needs.curves) = (true, true),
+            Goal::Simulate | Goal::Curves => (needs.run, needs.curves) = (true, goal == Goal::Curves),
             Goal::Sweep => {
                 needs.swept = Moment::PLAIN.map(|(_, moment)| moment).into();
                 needs.exact_sweep = !scenario.schedule.is_constant();

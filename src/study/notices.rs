@@ -71,7 +71,7 @@ impl Case {
         if let Some(results) = self.results() {
             notices.extend(of_paths(results, model));
             let unsettled = results.tail.as_ref().is_some_and(|tail| tail.settled == Some(false));
-            if unsettled && goal == Goal::Simulate && self.theory.has_constant_steps() {
+            if unsettled && goal != Goal::Panels && self.theory.has_constant_steps() {
                 notices.push(warning(
                     "unsettled",
                     "The moments still drift in the tail, so it is no steady state. Run more steps.",

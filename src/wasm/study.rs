@@ -8,9 +8,10 @@ use crate::scenario::Scenario;
 use crate::study::{self, Goal, Task};
 use crate::theory::Entry;
 
-const GOALS: [(&str, Goal); 6] = [
+const GOALS: [(&str, Goal); 7] = [
     ("panels", Goal::Panels),
     ("simulate", Goal::Simulate),
+    ("curves", Goal::Curves),
     ("sweep", Goal::Sweep),
     ("exact-sweep", Goal::ExactSweep),
     ("theory", Goal::Theory),
@@ -102,8 +103,8 @@ impl Study {
     }
 
     /// The report of the study's goal.
-    pub fn report(&self, curves: bool) -> JsValue {
-        plain(&self.inner.report(curves))
+    pub fn report(&self) -> JsValue {
+        plain(&self.inner.report())
     }
 }
 

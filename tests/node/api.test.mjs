@@ -35,17 +35,19 @@ test("the numbers do not depend on the number of workers", async (t) => {
 });
 
 test("the numbers do not depend on how the steps are divided, or on a reset", async () => {
-  const run = await twoscale.create(lambert, brief);
+  const run = await twoscale.create(lambert, { ...brief, curves: true });
   assert.deepEqual([run.step, run.steps, (await run.read()).final.mean_y.value], [0, 3000, [0]]);
   await run.advance(1234);
-  const midway = await run.read({ curves: true });
+  const midway = await run.read();
   assert.deepEqual([midway.steps, midway.tail], [1234, null]);
 
   await run.reset();
   assert.deepEqual(await Promise.all([1, 0, 255, 978].map((count) => run.advance(count))), [1, 1, 256, 1234]);
-  assert.deepEqual(await run.read({ curves: true }), midway);
+  assert.deepEqual(await run.read(), midway);
   assert.equal(await run.advance(1e9), 3000);
-  assert.deepEqual(await run.read(), await twoscale.simulate(lambert, brief));
+  const { curves, ...last } = await run.read();
+  assert.deepEqual(last, await twoscale.simulate(lambert, brief));
+  assert.deepEqual([curves[0].k, curves.at(-1).k, curves.at(-1).mse_y], [0, 3000, last.final.mse_y]);
   run.close();
   await assert.rejects(run.advance(), /closed/);
 });

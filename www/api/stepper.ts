@@ -28,8 +28,8 @@ export class HeldRun implements Stepper {
     return this.#move((session) => session.reset(), {});
   }
 
-  read(options: { curves?: boolean } = {}): Promise<SimulationReport> {
-    return this.#enqueue(() => this.#driver.session.report(options) as Promise<SimulationReport>);
+  read(): Promise<SimulationReport> {
+    return this.#enqueue(() => this.#driver.session.report() as Promise<SimulationReport>);
   }
 
   close(): void {

@@ -11,6 +11,7 @@ import type { SimulationReport, SweepReport, TheoryReport } from "./reports.ts";
 import { HeldRun } from "./stepper.ts";
 import type {
   Changes,
+  Curves,
   FigureFormat,
   FigureOptions,
   LinkOptions,
@@ -52,16 +53,16 @@ export class Api implements Twoscale {
   }
 
   simulate(source: Source, options: ReportOptions = {}): Promise<SimulationReport> {
-    return this.#report("simulate", source, options);
+    return this.#report(options.curves ? "curves" : "simulate", source, options);
   }
 
   sweep(source: Source, options: SweepOptions = {}): Promise<SweepReport> {
     return this.#report(options.exact ? "exact-sweep" : "sweep", source, options);
   }
 
-  async create(source: Source, changes: Changes = {}): Promise<Stepper> {
-    const text = this.scenario(source, changes);
-    const driver = this.#open("simulate", true);
+  async create(source: Source, options: Changes & Curves = {}): Promise<Stepper> {
+    const text = this.scenario(source, options);
+    const driver = this.#open(options.curves ? "curves" : "simulate", true);
     const { steps } = await driver.settle((session) => session.load(text));
     return new HeldRun(driver, steps);
   }
@@ -122,7 +123,7 @@ export class Api implements Twoscale {
     const text = this.scenario(source, options);
     const driver = this.#open(goal);
     await driver.settle((session) => session.load(text), options);
-    return driver.session.report(options).finally(() => driver.session.close()) as Promise<Report>;
+    return driver.session.report().finally(() => driver.session.close()) as Promise<Report>;
   }
 
   async #page(text: string, link: string | undefined): Promise<string> {

@@ -35,10 +35,12 @@ export interface Changes {
   set?: Record<string, unknown>;
 }
 
-export interface ReportOptions extends Changes, Watching {
+export interface Curves {
   /** Whether a simulation's report also holds the moments against k. */
   curves?: boolean;
 }
+
+export type ReportOptions = Changes & Curves & Watching;
 
 export interface SweepOptions extends Changes, Watching {
   /** Computes only the exact moments of a linear model, and samples nothing. */
@@ -71,7 +73,7 @@ export interface Twoscale {
   /** Runs the scenario's `[sweep]`. */
   sweep(source: Source, options?: SweepOptions): Promise<SweepReport>;
   /** A simulation at step 0, to be moved by hand. Close it when it is no longer needed. */
-  create(source: Source, changes?: Changes): Promise<Stepper>;
+  create(source: Source, options?: Changes & Curves): Promise<Stepper>;
   /** The link that opens the scenario in the playground. */
   link(source: Source, options?: LinkOptions): string;
   /** The scenario's panels, run to their end, as the text of a file. */
@@ -91,7 +93,7 @@ export interface Stepper {
   /** Goes back to step 0. The same steps then give the same numbers. */
   reset(): Promise<number>;
   /** The report at the step reached. */
-  read(options?: { curves?: boolean }): Promise<SimulationReport>;
+  read(): Promise<SimulationReport>;
   /** Frees the paths' memory. */
   close(): void;
 }

@@ -22,9 +22,14 @@ const NO_COMPILING =
 
 let loaded: Promise<Runtime> | undefined;
 
-/** The runtime that all of a page's figures share: later calls give the same one. */
+/** The runtime that all of a page's figures share: later calls give the same one. It rests in a hidden tab. */
 export function loadRuntime(source: URL | BufferSource): Promise<Runtime> {
-  loaded ??= createRuntime(source);
+  loaded ??= createRuntime(source).then((runtime) => {
+    const followPage = () => runtime.setPageVisible(!document.hidden);
+    document.addEventListener("visibilitychange", followPage);
+    followPage();
+    return runtime;
+  });
   return loaded;
 }
 
@@ -32,7 +37,7 @@ export function loadRuntime(source: URL | BufferSource): Promise<Runtime> {
 export async function createRuntime(
   source: URL | BufferSource,
   workers = Math.min(navigator.hardwareConcurrency || 2, MAX_WORKERS),
-): Promise<Runtime> {
+): Promise<ThreadedRuntime> {
   if (typeof WebAssembly !== "object" || !WebAssembly.validate(new Uint8Array(SIMD_PROBE)))
     throw new Error(NO_SIMD);
   const script = URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
@@ -62,9 +67,6 @@ export async function createRuntime(
     },
   });
   runtime.hire();
-  const followPage = () => runtime.setPageVisible(!document.hidden);
-  document.addEventListener("visibilitychange", followPage);
-  followPage();
   return runtime;
 }
 

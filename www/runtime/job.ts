@@ -194,7 +194,7 @@ export class Job {
       this.send({ type: "answer", ticket, error: "No scenario has been loaded." });
       return;
     }
-    const value = question.about === "theory" ? this.study.sheet() : this.study.report(question.curves);
+    const value = question === "theory" ? this.study.sheet() : this.study.report();
     this.send({ type: "answer", ticket, value });
   }
 

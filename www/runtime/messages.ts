@@ -13,7 +13,7 @@ export interface Start {
 
 export type Action = "play" | "pause" | "step" | "reset" | "finish" | "stop";
 
-export type Question = { about: "theory" } | { about: "report"; curves: boolean };
+export type Question = "theory" | "report";
 
 /** From a session to its job. `revision` counts the session's loads and actions. */
 export type ToJob =

@@ -3,11 +3,15 @@
 import type { Action, FromJob, Question, ToJob } from "./messages.ts";
 import type { Payload, Session, SessionOptions, Snapshot } from "./types.ts";
 
+/** How long an answer may take, and a running study may say nothing, before the reader is offered `stop`. */
 const BUSY_MILLISECONDS = 400;
+const SILENCE_MILLISECONDS = 3000;
 /** How long `stop` waits for the coordinator before it ends it. */
 const STOP_MILLISECONDS = 300;
 /** How long a newer text waits for the coordinator to finish with an older one. */
 const SUPERSEDE_MILLISECONDS = 2000;
+
+type Timer = "busy" | "silence" | "stop" | "supersede";
 
 /** A session's line to the coordinator. */
 export interface Line {
@@ -29,8 +33,9 @@ export class LiveSession implements Session {
   /** The newest text, and whether the job has yet to get it. */
   private text?: string;
   private unsent = false;
-  /** Whether the present coordinator has a job for this session. */
+  /** Whether the present coordinator has a job for this session, and whether that has had a good text. */
   private attached = false;
+  private hasStudy = false;
   private revision = 0;
   private answered = 0;
   private last?: Snapshot;
@@ -38,7 +43,7 @@ export class LiveSession implements Session {
   private shown = { here: true, page: true };
   private busy = false;
   private closed = false;
-  private readonly timers = new Map<"busy" | "stop" | "supersede", ReturnType<typeof setTimeout>>();
+  private readonly timers = new Map<Timer, ReturnType<typeof setTimeout>>();
   private readonly askers = new Map<number, Asker>();
   private lastTicket = 0;
 
@@ -82,11 +87,11 @@ export class LiveSession implements Session {
   }
 
   theory(): Promise<Payload> {
-    return this.ask({ about: "theory" });
+    return this.ask("theory");
   }
 
-  report({ curves = false } = {}): Promise<Payload> {
-    return this.ask({ about: "report", curves });
+  report(): Promise<Payload> {
+    return this.ask("report");
   }
 
   close(): void {
@@ -105,11 +110,13 @@ export class LiveSession implements Session {
       this.askers.delete(message.ticket);
       if (message.error) asker?.reject(new Error(message.error));
       else asker?.resolve(message.value);
+      if (!this.waiting) this.clearTimers();
       return;
     }
     this.answered = message.revision;
+    if (message.type === "snapshot") this.hasStudy = true;
     // Without a study, a job says nothing to the actions that followed a bad text.
-    if (message.type === "problem" && !this.last && message.text === this.text) this.answered = this.revision;
+    else if (!this.hasStudy && message.text === this.text) this.answered = this.revision;
     if (!this.waiting) {
       this.clearTimers();
       this.flush();
@@ -121,6 +128,8 @@ export class LiveSession implements Session {
     this.heldAt = message.heldAt;
     // What answers an earlier request must not pass for the end of the newest one.
     this.last = this.waiting ? { ...message.snapshot, state: "running" } : message.snapshot;
+    if (this.last.state === "running" && this.visible)
+      this.after("silence", SILENCE_MILLISECONDS, () => this.setBusy(true));
     const started = performance.now();
     try {
       this.options.onSnapshot(this.last);
@@ -154,6 +163,10 @@ export class LiveSession implements Session {
     return this.answered < this.revision;
   }
 
+  private get visible(): boolean {
+    return this.shown.here && this.shown.page;
+  }
+
   private attach(): void {
     if (!this.attached && this.text !== undefined) this.unsent = true;
     this.flush();
@@ -161,6 +174,7 @@ export class LiveSession implements Session {
 
   private detach(): void {
     this.attached = false;
+    this.hasStudy = false;
     this.answered = this.revision;
     this.clearTimers();
   }
@@ -182,7 +196,7 @@ export class LiveSession implements Session {
     const resumed =
       !this.attached && action === "play" && this.last?.state !== "done" && this.heldAt === null;
     this.attach();
-    if (!resumed && (this.last || this.waiting))
+    if (!resumed && (this.hasStudy || this.waiting))
       this.line.send({ type: "act", revision: ++this.revision, action, count });
   }
 
@@ -191,6 +205,7 @@ export class LiveSession implements Session {
     this.attach();
     const ticket = ++this.lastTicket;
     this.line.send({ type: "ask", ticket, question });
+    this.after("busy", BUSY_MILLISECONDS, () => this.setBusy(true));
     return new Promise((resolve, reject) => this.askers.set(ticket, { question, resolve, reject }));
   }
 
@@ -200,7 +215,8 @@ export class LiveSession implements Session {
   }
 
   private sendVisibility(): void {
-    if (this.attached) this.line.send({ type: "show", visible: this.shown.here && this.shown.page });
+    if (this.attached) this.line.send({ type: "show", visible: this.visible });
+    if (!this.visible && !this.waiting) this.clearTimers();
   }
 
   private setBusy(busy: boolean): void {
@@ -208,7 +224,7 @@ export class LiveSession implements Session {
     this.busy = busy;
   }
 
-  private after(timer: "busy" | "stop" | "supersede", milliseconds: number, action: () => void): void {
+  private after(timer: Timer, milliseconds: number, action: () => void): void {
     if (!this.timers.has(timer)) this.timers.set(timer, setTimeout(action, milliseconds));
   }
 

@@ -20,7 +20,7 @@ export interface Problem {
 }
 
 /** What a study computes: what its panels draw, or one of the reports. */
-export type Goal = "panels" | "simulate" | "sweep" | "exact-sweep" | "theory";
+export type Goal = "panels" | "simulate" | "curves" | "sweep" | "exact-sweep" | "theory";
 
 /** How far a study has come. */
 export interface Status {
@@ -56,7 +56,7 @@ export interface SessionOptions {
   onSnapshot(snapshot: Snapshot): void;
   /** The newest text is bad, and the last good study stays. The next snapshot of a newer text ends the problem. */
   onProblem(problem: Problem, text: string): void;
-  /** True while a text has taken long to give its first picture, so that the page can offer `stop`. */
+  /** True while the coordinator has been silent for long, as over a large model, so that the page can offer `stop`. */
   onBusy?(busy: boolean): void;
   /** The session has ended, by its own `close` or by the runtime's. */
   onClose?(): void;
@@ -86,7 +86,7 @@ export interface Session {
   /** The theory sheet of the last good text. */
   theory(): Promise<Payload>;
   /** The report of the session's goal, as far as it has come. */
-  report(options?: { curves?: boolean }): Promise<Payload>;
+  report(): Promise<Payload>;
   close(): void;
 }
 

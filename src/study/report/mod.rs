@@ -12,11 +12,9 @@ type Parts = Vec<(&'static str, Entry)>;
 impl Study {
     /// The report of the study's goal, as far as it has come. It serialises as plain JSON data.
     ///
-    /// With `curves`, a simulation's report also has the moments at every checkpoint. The report is that of
-    /// the first case; if cases are compared, `cases` has each one's.
-    pub fn report(&self, curves: bool) -> Entry {
-        let mut reports: Vec<_> =
-            self.cases.iter().map(|case| entries(case.report(self.goal, curves))).collect();
+    /// It is that of the first case. If cases are compared, `cases` has each one's.
+    pub fn report(&self) -> Entry {
+        let mut reports: Vec<_> = self.cases.iter().map(|case| entries(case.report(self.goal))).collect();
         let mut whole = reports[0].clone();
         let notice = |notice: super::Notice| {
             let level = if notice.level == Level::Warning { "warning" } else { "info" };
@@ -38,13 +36,18 @@ impl Study {
 }
 
 impl Case {
-    fn report(&self, goal: Goal, curves: bool) -> Entry {
+    fn report(&self, goal: Goal) -> Entry {
         let parts = match (goal, &self.sweep, &self.run) {
             (Goal::Theory | Goal::Model, ..) => return theory::report(&self.theory, self.exact_moments()),
             (_, Some(found), _) => sweep::parts(found),
             (_, None, run) => {
                 let size = run.as_ref().map(|run| [run.target(), run.settings().paths]);
-                simulation::parts(&self.theory.model, size.zip(self.results()), self.no_run.as_ref(), curves)
+                simulation::parts(
+                    &self.theory.model,
+                    size.zip(self.results()),
+                    self.no_run.as_ref(),
+                    goal == Goal::Curves,
+                )
             }
         };
         explained(parts)

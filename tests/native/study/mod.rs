@@ -31,7 +31,7 @@ fn sweep(study: &Study) -> &Sweep {
 }
 
 fn report(study: &Study) -> Value {
-    serde_json::to_value(study.report(true)).unwrap()
+    serde_json::to_value(study.report()).unwrap()
 }
 
 fn has_notice(study: &Study, kind: &str) -> bool {

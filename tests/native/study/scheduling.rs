@@ -40,7 +40,7 @@ fn the_order_of_the_outcomes_changes_no_number() {
     let swept = format!(
         "{LINEAR}steps = {{ alpha = 0.1, beta = 'alpha/4' }}\nsweep = {{ alpha = [0.05, 0.1, 0.2, 0.4] }}"
     );
-    for (text, goal) in [(short(compared), Goal::Simulate), (swept, Goal::Sweep)] {
+    for (text, goal) in [(short(compared), Goal::Curves), (swept, Goal::Sweep)] {
         let mut shuffled = study(&text, goal);
         finish_shuffled(&mut shuffled, 1);
         assert_eq!(report(&shuffled), report(&finished(&text, goal)));
@@ -77,7 +77,7 @@ fn every_point_is_rough_before_any_is_sharp() {
 
 #[test]
 fn playing_passes_through_the_steps_to_the_same_end() {
-    let mut played = study(&short(""), Goal::Simulate);
+    let mut played = study(&short(""), Goal::Curves);
     played.advance(0);
     let mut frames = 0;
     while let Some(before) = played.held_at() {
@@ -87,7 +87,7 @@ fn playing_passes_through_the_steps_to_the_same_end() {
         frames += 1;
     }
     assert!((50..=150).contains(&frames), "{frames}");
-    assert_eq!(report(&played), report(&finished(&short(""), Goal::Simulate)));
+    assert_eq!(report(&played), report(&finished(&short(""), Goal::Curves)));
 }
 
 #[test]
@@ -104,13 +104,13 @@ fn a_change_of_presentation_keeps_the_work() {
 
 #[test]
 fn an_outcome_for_an_older_scenario_is_ignored() {
-    let mut study = study(&short(""), Goal::Simulate);
+    let mut study = study(&short(""), Goal::Curves);
     let stale = study.next_task().unwrap().run(&mut Interpreter);
     let newer = short("").replace("alpha = 0.1", "alpha = 0.3");
     assert_eq!(study.reload(Scenario::parse(&newer).unwrap()), Ok(false));
     study.absorb(stale);
     study.finish();
-    assert_eq!(report(&study), report(&finished(&newer, Goal::Simulate)));
+    assert_eq!(report(&study), report(&finished(&newer, Goal::Curves)));
 }
 
 #[test]

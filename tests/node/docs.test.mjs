@@ -1,0 +1,74 @@
+// Runs the manual's examples: every whole scenario, and every script that imports the package.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { start } from "../../lib/api.js";
+import { root } from "../../scripts/shell.mjs";
+import { twoscale as command, scratch } from "./support.mjs";
+
+const twoscale = await start();
+after(() => twoscale.close());
+
+const pages = [...readdirSync(root), ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)];
+const examples = pages
+  .filter(
+    (page) => page.endsWith(".md") && readdirSync(join(root, page, "..")).includes(page.split("/").at(-1)),
+  )
+  .flatMap((page) => {
+    const text = readFileSync(join(root, page), "utf8");
+    return [...text.matchAll(/^```(\w+)\n(.*?)^```$/gms)].map(({ 1: language, 2: code, index }) => {
+      return { place: `${page}:${text.slice(0, index).split("\n").length}`, language, code };
+    });
+  });
+
+const scenarios = examples.filter(({ language, code }) => language === "toml" && /^format\s*=/m.test(code));
+const scripts = examples.filter(
+  ({ language, code }) => language === "js" && code.includes('from "twoscale"'),
+);
+const sessions = examples.filter(
+  ({ language, code }) => language === "sh" && /^(npx )?twoscale /m.test(code),
+);
+
+test("the manual has examples of each kind", () => {
+  assert.ok([scenarios, scripts, sessions].every((found) => found.length > 0));
+});
+
+for (const { place, code } of scenarios) {
+  test(`the scenario at ${place}`, async () => assert.match(await twoscale.figure(code), /<svg/));
+}
+
+for (const { place, code } of scripts) {
+  test(`the script at ${place}`, (t) => {
+    const cwd = scratch(t);
+    mkdirSync(join(cwd, "node_modules"));
+    symlinkSync(root, join(cwd, "node_modules/twoscale"), "junction");
+    writeFileSync(join(cwd, "example.mjs"), code);
+    const { status, stderr } = spawnSync(process.execPath, ["example.mjs"], {
+      cwd,
+      encoding: "utf8",
+      timeout: 120_000,
+    });
+    assert.equal(status, 0, stderr);
+  });
+}
+
+for (const { place, code } of sessions) {
+  test(`the commands at ${place}`, (t) => {
+    const cwd = scratch(t);
+    for (const [, line, file] of code.matchAll(
+      /^(?:npx )?twoscale (?!serve)(.*?)(?: > (\S+))?(?: +#.*)?$/gm,
+    )) {
+      const args = line.match(/"[^"]*"|'[^']*'|\S+/g).map((word) => word.replace(/^["']|["']$/g, ""));
+      // A command may name a file of the reader's own.
+      for (const name of args.filter((word) => word.endsWith(".toml") && !readdirSync(cwd).includes(word))) {
+        writeFileSync(join(cwd, name), twoscale.gallery["steady-state"]);
+      }
+      const { status, stdout, stderr } = command(args, { cwd });
+      assert.equal(status, 0, `${line}: ${stderr}`);
+      if (file) writeFileSync(join(cwd, file), stdout);
+    }
+  });
+}
