@@ -29,7 +29,7 @@ pub(crate) mod unicode;
 
 pub use error::{FormulaError, Span};
 pub use function::Function;
-pub use matrix::parse_matrix;
+pub use matrix::{looks_like_matrix, parse_matrix};
 pub use names::{canonical_name, check_name, nearest, renamed};
 pub use numbers::number_field;
 pub use parser::{MAX_DEPTH, parse};

@@ -58,6 +58,12 @@ pub fn read_matrix(text: &str) -> JsValue {
     reading(text, formula::parse_matrix(text).map(|value| Reading::Rows { value }))
 }
 
+/// Whether text is meant as several entries, as `[1 2; 3 4]` and the lines of a spreadsheet are.
+#[wasm_bindgen(js_name = looksLikeMatrix)]
+pub fn looks_like_matrix(text: &str) -> bool {
+    formula::looks_like_matrix(text)
+}
+
 /// The canonical spelling of a name that is being defined.
 #[wasm_bindgen(js_name = readName, unchecked_return_type = "Reading<string>")]
 pub fn read_name(text: &str) -> JsValue {

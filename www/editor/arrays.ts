@@ -5,11 +5,6 @@ import type { Form } from "./form.ts";
 export type Cell = number | string;
 export type Nested = Cell | Nested[];
 
-/** Whether text is meant as several entries, as `[1 2; 3 4]` and the lines of a spreadsheet are. */
-export function looksLikeMatrix(text: string): boolean {
-  return /^\[.*\]$|[\t\n;]|array\(|\\begin/s.test(text.trim());
-}
-
 /** The rows of a matrix in any spelling, or why it has none. */
 export function readRows(form: Form, text: string): Cell[][] | { message: string } {
   const reading = form.wasm.readMatrix(text);
@@ -21,7 +16,7 @@ export function arrayAt(form: Form, path: string, rank = 0): Nested {
   const spelt = (value: unknown, due: number): Nested => {
     if (Array.isArray(value)) return value.map((item) => spelt(item, due - 1));
     if (typeof value !== "string") return typeof value === "number" ? value : "";
-    const rows = due > 0 || looksLikeMatrix(value) ? readRows(form, value) : undefined;
+    const rows = due > 0 || form.wasm.looksLikeMatrix(value) ? readRows(form, value) : undefined;
     if (!Array.isArray(rows)) return value;
     const isVector = due < 2 && (rows.length === 1 || rows[0].length === 1) && !value.includes("[[");
     return isVector ? rows.flat() : rows;

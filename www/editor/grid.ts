@@ -1,7 +1,7 @@
 /** A vector or a matrix as a grid of fields that takes a paste from a spreadsheet, MATLAB, NumPy or LaTeX. */
 
 import { type Child, h } from "../view/dom.ts";
-import { arrayAt, type Cell, looksLikeMatrix, type Nested, readRows, shapeOf } from "./arrays.ts";
+import { arrayAt, type Cell, type Nested, readRows, shapeOf } from "./arrays.ts";
 import { choice, row as formRow, lineField, numberField, refuse, stepper, VERBATIM } from "./fields.ts";
 import type { Edit, Form } from "./form.ts";
 
@@ -37,7 +37,7 @@ export function grid(form: Form, path: string, label: string, options: GridOptio
 
   const paste = (event: ClipboardEvent, top: number, left: number) => {
     const text = event.clipboardData?.getData("text/plain") ?? "";
-    if (!looksLikeMatrix(text) && "value" in form.wasm.readNumber(text)) return;
+    if (!form.wasm.looksLikeMatrix(text) && "value" in form.wasm.readNumber(text)) return;
     event.preventDefault();
     const block = readRows(form, text);
     if (!Array.isArray(block))

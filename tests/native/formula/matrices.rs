@@ -83,6 +83,8 @@ fn a_bad_paste_is_refused_at_its_place() {
     let cases = [
         ("1 2\n3 4 5", "3 4 5", "Row 2 has 3 entries, but row 1 has 2"),
         ("1\t\t2\n3\t4\t5", "1\t\t2", "column 2: the cell is empty"),
+        ("\t5\t7\n3\t4\t5", "5\t7", "column 1: the cell is empty"),
+        ("A=[1] B=[2]", "=", "column 1"),
         ("0,1\n1,0", "0,1", "decimal mark"),
         ("1,250\t3", "1,250", "thousands"),
         ("[1 2; 3 1/2p]", "1/2p", "Row 2, column 2: 1/2p is ambiguous"),
