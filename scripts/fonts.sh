@@ -25,6 +25,8 @@ font = TTFont(sys.argv[1], recalcTimestamp=False)
 constants = font["MATH"].table.MathConstants
 constants.SubscriptBaselineDropMin.Value = -20
 constants.SuperscriptBaselineDropMax.Value = 370
+# Likewise a root sign would hang far below a small letter.
+constants.RadicalVerticalGap.Value = constants.RadicalDisplayStyleVerticalGap.Value = 290
 font.save(sys.argv[1])
 PYTHON
 cp text/files/stix-two-text-latin-400-normal.woff2 "$fonts/text.woff2"

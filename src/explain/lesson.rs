@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::prose::{Prose, live_prose};
+use super::prose::{MAX_SHOWN, Prose, clipped, live_prose};
 use crate::formula::parse;
 use crate::graph::evaluate;
 use crate::report::rounded;
@@ -25,6 +25,9 @@ pub struct LessonText {
     pub source: Prose,
 }
 
+/// The most bytes that are shown of the main text, and of a label.
+const MAX_TEXT: usize = 10_000;
+const MAX_LABEL: usize = 300;
 /// What stands for a number that the study does not have, or not yet.
 const NO_NUMBER: &str = "…";
 
@@ -32,15 +35,17 @@ pub(super) fn lesson(study: &Study) -> Option<LessonText> {
     let lesson = study.scenario.lesson.as_ref()?;
     let number =
         |formula: &str| live_number(study, formula).map_or(NO_NUMBER.into(), |value| rounded(value, 3));
-    let read = |text: &str| live_prose(text.trim(), &number);
-    let lines: Vec<&str> = lesson.text.lines().map(str::trim).collect();
+    let read_up_to = |text: &str, bytes| live_prose(&clipped(text.trim(), bytes), &number);
+    let read = |text: &str| read_up_to(text, MAX_SHOWN);
+    let text = clipped(&lesson.text, MAX_TEXT);
+    let lines: Vec<&str> = text.lines().map(str::trim).collect();
     let paragraphs = lines.split(|line| line.is_empty()).filter(|lines| !lines.is_empty());
     let standing = [("Proved", &lesson.proved), ("Seen", &lesson.seen), ("Open", &lesson.open)];
     Some(LessonText {
-        chapter: lesson.chapter.clone(),
+        chapter: clipped(&lesson.chapter, MAX_LABEL),
         question: read(&lesson.question),
-        paragraphs: paragraphs.map(|lines| read(&lines.join(" "))).collect(),
-        tries: lesson.tries.iter().map(|variant| read(&variant.label)).collect(),
+        paragraphs: paragraphs.map(|lines| live_prose(&lines.join(" "), &number)).collect(),
+        tries: lesson.tries.iter().map(|variant| read_up_to(&variant.label, MAX_LABEL)).collect(),
         standing: standing
             .iter()
             .filter(|part| !part.1.is_empty())
@@ -50,10 +55,12 @@ pub(super) fn lesson(study: &Study) -> Option<LessonText> {
     })
 }
 
-/// The value of a formula over the params and the study's named results. A param hides a result.
+/// The value of a formula over the params, the size of the run and the study's named results. A param hides a result.
 fn live_number(study: &Study, formula: &str) -> Option<f64> {
     let expr = parse(formula).ok()?;
     let mut known = study.scenario.numbers();
+    let run = &study.scenario.run;
+    known.extend([("steps", run.steps_or_default() as f64), ("paths", run.paths_or_default() as f64)]);
     for name in expr.names() {
         if known.iter().all(|(taken, _)| *taken != name) {
             known.extend(study.value(name).map(|value| (name, value)));

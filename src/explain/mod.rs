@@ -42,6 +42,8 @@ pub struct Explanation {
     pub updates: Vec<Update>,
     /// The step sizes and the noise.
     pub facts: Vec<Prose>,
+    /// The label of the compared case that the sheet and the worked step are about. Empty if none are compared.
+    pub first_case: Prose,
     /// The sliders.
     pub sliders: Vec<Control>,
     /// The kind of each panel.
@@ -63,6 +65,7 @@ impl Explanation {
             theme: scenario.theme,
             updates: recursion::updates(scenario),
             facts: recursion::facts(scenario),
+            first_case: prose(&study.cases[0].label),
             sliders: scenario.sliders.iter().map(slider::control).collect(),
             panels: scenario.panels.iter().map(|panel| panel.kind.name()).collect(),
             lesson: lesson::lesson(study),

@@ -9,6 +9,9 @@ use crate::figure::label::parts;
 const OPENING: [char; 2] = ['(', '“'];
 const CLOSING: [char; 7] = [',', '.', ';', ':', '?', ')', '”'];
 
+/// The most bytes of a text that are shown, so that a stranger's scenario cannot swamp the page.
+pub(super) const MAX_SHOWN: usize = 2_000;
+
 /// A piece of prose.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", content = "text", rename_all = "lowercase")]
@@ -26,7 +29,15 @@ pub type Prose = Vec<Run>;
 
 /// `text` with its notation typeset.
 pub fn prose(text: &str) -> Prose {
-    live_prose(text, &|formula| format!("{{{{{formula}}}}}"))
+    live_prose(&clipped(text, MAX_SHOWN), &|formula| format!("{{{{{formula}}}}}"))
+}
+
+/// At most `bytes` of `text`, with a mark where it was cut.
+pub(super) fn clipped(text: &str, bytes: usize) -> String {
+    match text.char_indices().find(|&(at, _)| at >= bytes) {
+        Some((end, _)) => format!("{} […]", &text[..end]),
+        None => text.into(),
+    }
 }
 
 /// As [`prose`], with each `{{formula}}` replaced by what `number` gives for it.

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::layout::stacked;
 use super::notation::typeset;
-use super::prose::{Prose, Run, prose};
+use super::prose::{MAX_SHOWN, Prose, Run, prose};
 use crate::formula::mathml;
 use crate::report::number;
 use crate::scenario::{Algorithm, Array, Chance, Formula, Mdp, Noise, Scenario, System, is_iterate};
@@ -63,8 +63,14 @@ pub(super) fn updates(scenario: &Scenario) -> Vec<Update> {
         .collect()
 }
 
+/// Whether the formulas are few and short enough to print.
+pub(super) fn is_printable(formulas: &[Formula]) -> bool {
+    formulas.len() <= MAX_FORMULAS
+        && formulas.iter().map(|formula| formula.text.len()).sum::<usize>() <= MAX_SHOWN
+}
+
 fn written_drift(name: &str, formulas: &[Formula]) -> (String, Vec<(String, String)>) {
-    if formulas.len() > MAX_FORMULAS {
+    if !is_printable(formulas) {
         return (typeset(&format!("{name}(x, y, o)")), Vec::new());
     }
     let rows: Vec<String> = formulas.iter().map(|formula| mathml(&formula.expr)).collect();
@@ -123,8 +129,9 @@ fn step_sizes(scenario: &Scenario) -> Prose {
             statements.push(typeset(&format!("{step} = {}", written(key, step))));
         }
         for (key, symbol) in [(key, step), (power_key, power)] {
-            let Some((tie, value)) = param(key).and_then(|param| Some((param.tie.as_ref()?, param.value)))
-            else {
+            let Some((tie, value)) = param(key).and_then(|param| {
+                Some((param.tie.as_ref().filter(|tie| tie.text.len() <= MAX_SHOWN)?, param.value))
+            }) else {
                 continue;
             };
             let value = format!("<mo>=</mo>{}", typeset(&number(value)));

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::layout::{nearest_decimal, shortened, stacked};
 use super::notation::typeset;
 use super::prose::{Prose, Run};
-use super::recursion::TIME_SCALES;
+use super::recursion::{TIME_SCALES, is_printable};
 use crate::formula::{Expr, mathml, name_mathml};
 use crate::model::Recursion;
 use crate::scenario::{Formula, Scenario, System};
@@ -86,7 +86,8 @@ impl Worked<'_> {
     /// The formulas of f or g, if they are few and their variables short.
     fn formulas(&self, at: usize) -> Option<&[Formula]> {
         let System::Formulas { f, g, .. } = &self.scenario.system else { return None };
-        (self.model.fast.max(self.model.slow) <= MAX_ROWS).then_some([f, g][at])
+        let formulas = [f, g][at];
+        (self.model.fast.max(self.model.slow) <= MAX_ROWS && is_printable(formulas)).then_some(formulas)
     }
 
     /// What a name stood for in this step, unless that is too large to print.

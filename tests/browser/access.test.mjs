@@ -83,6 +83,7 @@ test("the keyboard alone edits a formula, moves a slider, steps and turns the pa
   await page.getByText("Step 1 of the first path").waitFor();
   await page.keyboard.press("]");
   await page.getByText(/· 2 of \d+/).waitFor();
+  await page.locator('.transport[data-run="done"]').waitFor();
   await page.keyboard.press("g");
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");

@@ -18,8 +18,7 @@ export async function openScenario(site, t, text, options) {
 /** The lesson's live numbers, once the run has ended. */
 export async function liveNumbers(page) {
   await reaches(page, "done");
-  const texts = await page.locator(".lesson .live").allTextContents();
-  return texts.map((text) => Number(text.replaceAll("−", "-")));
+  return page.locator(".lesson .live").evaluateAll((all) => all.map(({ value }) => Number(value)));
 }
 
 /** A digest of the pixels of every plot. */

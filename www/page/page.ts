@@ -106,7 +106,8 @@ export function mountPage(runtime: Runtime, store: Store, appearance: Appearance
     }
     if (explanation.theme !== last?.explanation.theme) appearance.suggest(explanation.theme);
     // Some assumptions are checked where the paths went, which is known once they have ended.
-    if (text !== last?.text || (state === "done" && last.state !== "done")) theory.refresh();
+    if (text !== last?.text || (state === "done" && last.state !== "done"))
+      theory.refresh(explanation.first_case);
     if (text === store.text) chooser.show(explanation.panels);
     heading.show(explanation, text);
     lesson.show(explanation.lesson);

@@ -2,7 +2,7 @@
 
 import type { Session } from "../runtime/types.ts";
 import { fill, h, math, whenChanged } from "../view/dom.ts";
-import type { SheetLine, SheetSection, Verdict } from "../view/explanation.ts";
+import type { Prose, SheetLine, SheetSection, Verdict } from "../view/explanation.ts";
 import { type IconName, icon, wordButton } from "../view/icons.ts";
 import { prose } from "../view/prose.ts";
 
@@ -31,14 +31,14 @@ export class TheoryView {
   }
 
   /** Marks what is shown as out of date, and soon replaces it with the theory of the last good text. */
-  refresh(): void {
+  refresh(caseLabel: Prose): void {
     const ticket = ++this.#asked;
     this.#setBusy(true);
     clearTimeout(this.#timer);
     this.#timer = setTimeout(async () => {
       const sections = await this.#session.theory().catch((error: Error) => [unavailable(error.message)]);
       if (ticket !== this.#asked) return;
-      this.#show(sections as SheetSection[]);
+      this.#show(sections as SheetSection[], caseLabel);
       this.#setBusy(false);
     }, SETTLE);
   }
@@ -47,14 +47,15 @@ export class TheoryView {
     for (const element of [this.sheet, this.summary]) element.setAttribute("aria-busy", `${busy}`);
   }
 
-  #show(sections: SheetSection[]): void {
+  #show(sections: SheetSection[], caseLabel: Prose): void {
     this.#showSheet(sections);
-    this.#showSummary(sections.flatMap(({ lines }) => lines).filter((line) => line.kind === "check"));
+    const checks = sections.flatMap(({ lines }) => lines).filter((line) => line.kind === "check");
+    this.#showSummary({ checks, caseLabel });
   }
 
   #showSheet = whenChanged((sections: SheetSection[]) => fill(this.sheet, ...sections.map(sectionView)));
 
-  #showSummary = whenChanged((checks: SheetLine[]) => {
+  #showSummary = whenChanged(({ checks, caseLabel }: { checks: SheetLine[]; caseLabel: Prose }) => {
     const failed = checks.filter(({ verdict }) => verdict === "fails");
     const undecided = checks.filter(({ verdict }) => verdict === "unknown");
     const counts = {
@@ -64,8 +65,15 @@ export class TheoryView {
     };
     const tally = Object.entries(counts).filter(([, count]) => count > 0);
     const dots = checks.map(({ verdict }) => h("span", { class: `dot ${verdict}` }));
-    const words = `Assumptions: ${tally.map(([outcome, count]) => `${count} ${outcome}`).join(", ")}`;
-    const opener = h("button", { type: "button", onclick: this.#onOpen }, h("span", {}, ...dots), words);
+    const subject = caseLabel.length > 0 ? [" (", ...prose(caseLabel), ")"] : [];
+    const outcomes = tally.map(([outcome, count]) => `${count} ${outcome}`).join(", ");
+    const words = h("span", {}, "Assumptions", ...subject, `: ${outcomes}`);
+    const opener = h(
+      "button",
+      { type: "button", onclick: this.#onOpen },
+      h("span", { class: "dots" }, ...dots),
+      words,
+    );
     fill(this.summary, checks.length > 0 && opener, ...failed.slice(0, 1).map(checkView));
   });
 }

@@ -57,6 +57,8 @@ export interface Explanation {
   updates: Update[];
   /** The step sizes and the noise. */
   facts: Prose[];
+  /** The compared case that the theory is about. Empty if none are compared. */
+  first_case: Prose;
   sliders: Control[];
   /** The kind of each panel. */
   panels: string[];

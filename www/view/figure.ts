@@ -176,6 +176,9 @@ export class FigureView {
     if (!this.#dragging) this.#recursion.refreshFields((path) => fieldText(this.#store, this.#wasm, path));
     this.#setState("running");
     this.session.load(text);
+    // An edit keeps a held run at its step, but another scenario runs to its end.
+    const replaced = () => (fieldText(this.#store, this.#wasm, "title") ?? "") !== this.explanation?.title;
+    if (this.snapshot && this.snapshot.step < this.snapshot.steps && replaced()) this.session.finish();
   }
 
   #show(snapshot: Snapshot): void {

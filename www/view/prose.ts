@@ -28,5 +28,12 @@ export function proseSlot(host: HTMLElement): (runs: Prose) => void {
 
 function node({ kind, text }: Run): Node {
   if (kind === "math") return math(text);
-  return kind === "live" ? h("span", { class: "live" }, text) : new Text(text);
+  return kind === "live" ? liveNumber(text) : new Text(text);
+}
+
+/** Shows 2e−5 as 2 × 10⁻⁵. */
+function liveNumber(text: string): HTMLElement {
+  const [, mantissa, exponent] = /^(.*\d)e(.+)$/.exec(text) ?? [];
+  const parts = exponent ? [`${mantissa}\u2009×\u200910`, h("sup", {}, exponent)] : [text];
+  return h("data", { class: "live", value: text.replaceAll("−", "-") }, ...parts);
 }

@@ -8,12 +8,16 @@ import { prose } from "./prose.ts";
 /** Told of each change to the formula at `path`. */
 export type FormulaEdit = (path: string, text: string) => void;
 
+/** Long lines shrink to this share of their size before they break. */
+const SMALLEST_FIT = 0.74;
+
 export class RecursionView {
   readonly element: HTMLElement;
   #onEdit: FormulaEdit;
   #lines = new Map<string, UpdateLine>();
   #updates = h("div");
   #facts = h("ul", { class: "facts" });
+  #fitTo = whenChanged(() => this.#fit());
   #showFacts = whenChanged((facts: Explanation["facts"]) =>
     fill(this.#facts, ...facts.map((fact) => h("li", {}, ...prose(fact)))),
   );
@@ -22,6 +26,9 @@ export class RecursionView {
     this.#onEdit = onEdit;
     const group = { class: "recursion", role: "group", "aria-label": "The recursion" };
     this.element = h("div", group, this.#updates, this.#facts);
+    // Has the width of the lines but no height, so that fitting them does not set it off again.
+    const ruler = this.element.appendChild(h("div"));
+    new ResizeObserver(() => requestAnimationFrame(() => this.#fit())).observe(ruler);
   }
 
   /** Unless the explanation is `current`, the fields keep the newer text that they have. */
@@ -33,6 +40,7 @@ export class RecursionView {
     }
     for (const update of updates) this.#lines.get(update.name)?.show(update, current);
     this.#showFacts(facts);
+    this.#fitTo(updates);
   }
 
   /** Makes the open fields say what `read` finds at their paths, as after an undo. */
@@ -43,6 +51,13 @@ export class RecursionView {
   /** Shows `message` under the open field at `path`, and says whether there is one. Null ends the message. */
   showProblem(path: string | undefined, message: HTMLElement | null): boolean {
     return [...this.#lines.values()].filter((line) => line.showProblem(path, message)).length > 0;
+  }
+
+  #fit(): void {
+    const { style } = this.#updates;
+    style.removeProperty("--fit");
+    const fit = Math.min(1, ...[...this.#lines.values()].map((line) => line.room()));
+    if (fit < 1) style.setProperty("--fit", `${Math.max(SMALLEST_FIT, fit)}`);
   }
 }
 
@@ -57,19 +72,14 @@ class UpdateLine {
   #head = h("span", { class: "update-head" });
   #drift = h("span");
   #pencil = h("button", { type: "button", class: "update-edit", "aria-expanded": "false" }, icon("pencil"));
+  #formula = h("span", { class: "update-drift", onclick: () => this.#toggle() }, this.#drift, this.#pencil);
+  #equation = h("div", { class: "update-equation" }, this.#head, this.#formula);
   #form = h("div", { class: "update-form" });
   #message = h("div", { role: "alert" });
 
   constructor(onEdit: FormulaEdit) {
     this.#onEdit = onEdit;
-    const formula = h(
-      "span",
-      { class: "update-drift", onclick: () => this.#toggle() },
-      this.#drift,
-      this.#pencil,
-    );
-    const equation = h("div", { class: "update-equation" }, this.#head, formula);
-    this.element = h("div", { class: "update" }, this.#speed, equation, this.#form, this.#message);
+    this.element = h("div", { class: "update" }, this.#speed, this.#equation, this.#form, this.#message);
   }
 
   show(update: Update, current: boolean): void {
@@ -90,6 +100,11 @@ class UpdateLine {
     this.#pencil.setAttribute("aria-label", this.#pencil.title);
     this.element.classList.toggle("editable", fields.length > 0);
   });
+
+  /** The width that the line has, as a share of the width that it needs, less a little for rounding. */
+  room(): number {
+    return (0.98 * this.#equation.clientWidth) / (this.#head.offsetWidth + this.#formula.scrollWidth) || 1;
+  }
 
   refreshFields(read: (path: string) => string | undefined): void {
     this.#fields = this.#fields.map(([path, text]) => [path, read(path) ?? text]);

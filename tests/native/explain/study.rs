@@ -86,3 +86,15 @@ fn the_sheet_follows_the_model() {
     assert_eq!(equations, ["x∗=1", "y∗=1", "J=[2−1−0.251]", "Δ=0.875"]);
     assert!(equilibrium.latex.contains(r"\begin{bmatrix} 2 & -1 \\ -0.25 & 1 \end{bmatrix}"));
 }
+
+#[test]
+fn a_huge_scenario_has_a_small_explanation() {
+    let (words, formula) = ("$x$ {{c}}\n\n".repeat(20_000), format!("y{}", " + 0*c".repeat(5_000)));
+    let changes = [("lesson.text", &words), ("lesson.proved", &words), ("model.g", &formula)];
+    let mut study = study(PLAIN, &changes.map(|(path, text)| (path, text.as_str().into())));
+    study.set_target(0);
+    study.advance(1);
+    let explanation = Explanation::of(&study);
+    assert!(serde_json::to_string(&explanation).unwrap().len() < 250_000);
+    assert_eq!(seen(&explanation.updates[1].drift), "g(x,y,o)");
+}
