@@ -1,12 +1,9 @@
 //! The sheet's sections on Lamouri, Baudry and Gast, and on the first-order prediction.
 
 use super::sheet::{Section, Verdict};
-use crate::report::number;
+use crate::report::{number, point};
 use crate::theory::Theory;
 use crate::theory::constant::{Guarantees, MseBound, Origin};
-
-/// The most coordinates whose ranges are listed.
-const MAX_LISTED_RANGES: usize = 8;
 
 /// The sections for a model with constant steps, the assumptions first.
 pub(super) fn sections(theory: &Theory) -> Vec<Section> {
@@ -29,15 +26,6 @@ fn assumptions(theory: &Theory, found: &Guarantees) -> Section {
         };
         section.check(&format!("{}: {}", check.name, check.statement), verdict, &check.evidence);
     }
-    let (x, y) = found.extent.ranges.split_at(theory.model.fast);
-    let mut sides = Vec::new();
-    for (name, ranges) in
-        [("x", x), ("y", y)].into_iter().filter(|part| (1..=MAX_LISTED_RANGES).contains(&part.1.len()))
-    {
-        let ranges: Vec<String> =
-            ranges.iter().map(|[low, high]| format!("[{}, {}]", number(*low), number(*high))).collect();
-        sides.push(format!(", with ${name}$ in {}", ranges.join(" × ")));
-    }
     let origin = match found.extent.origin {
         Origin::Given => "that the scenario gives",
         Origin::Paths => "around the simulated paths",
@@ -48,8 +36,8 @@ fn assumptions(theory: &Theory, found: &Guarantees) -> Section {
         .as_ref()
         .map_or(String::new(), |constants| format!(" at {} points", constants.points));
     section.note(&format!(
-        "Checked{points} over a box {origin}{}. Set theory.box in the editor to change it.",
-        sides.concat()
+        "Checked{points} over a box {origin}, with {}. Set theory.box in the editor to change it.",
+        found.extent.describe(theory.model.fast)
     ));
     section
 }
@@ -94,6 +82,12 @@ fn mse_bounds(found: &Guarantees) -> Section {
         }
     }
     if let (Ok(constants), Ok(_)) = (&found.constants, &found.fast) {
+        if let Some(exit) = &found.exit {
+            section.note(&format!(
+                "A step from {} can leave the box, so the bounds hold only if paths stay inside.",
+                point(exit)
+            ));
+        }
         section.note(
             "The constants rest on these extremes over the box. They are sampled, so they are estimates.",
         );

@@ -3,7 +3,7 @@
 use super::{distance, flow, newton, shifted};
 use crate::linalg::{self, Matrix, largest};
 use crate::model::Recursion;
-use crate::model::mean::{Field, neighbours, scattered};
+use crate::model::mean::{Field, cube_point, neighbours};
 use crate::report::{Finding, Withheld, point};
 
 /// Roughly the operations that a search may spend.
@@ -62,7 +62,7 @@ pub(super) fn roots(recursion: &Recursion, field: &Field, speeds: &[f64]) -> Fin
             break;
         }
         let away = |share: f64| if share < 0.5 { share - 1.0 } else { share };
-        let direction: Vec<f64> = scattered(index, size).into_iter().map(away).collect();
+        let direction: Vec<f64> = cube_point(index, size).into_iter().map(away).collect();
         search.try_from(&shifted(&centre, radius, &direction), radius);
         search.try_from(&shifted(&centre, -radius, &direction), radius);
     }

@@ -1,5 +1,8 @@
 //! A function of the iterates as numbers: its values, their rounding, its Jacobian and its kinks.
 
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
 use crate::graph::{Evaluator, Graph, Node, Tape};
 use crate::linalg::{Matrix, largest};
 
@@ -109,18 +112,10 @@ pub(super) fn with_rounding(tape: &Tape, z: &[f64]) -> (Vec<f64>, Vec<f64>) {
     tape.outputs.iter().map(|&output| (values[output as usize], errors[output as usize])).unzip()
 }
 
-/// Point `index` of a sequence that fills the unit cube evenly, and lines up with no axis or diagonal.
-pub fn scattered(index: usize, size: usize) -> Vec<f64> {
-    // Steps of 1/φ, 1/φ², … with φ^(size + 1) = φ + 1 generalise the golden ratio.
-    let exponent = 1.0 / (size + 1) as f64;
-    let golden = (0..20).fold(1.5, |ratio: f64, _| libm::pow(1.0 + ratio, exponent));
-    let mut step = 1.0;
-    let coordinate = |axis: usize| {
-        step /= golden;
-        // In many dimensions the first steps are close together, so each axis starts elsewhere.
-        (((axis + 2) as f64 * 61.0).sqrt() + (index + 1) as f64 * step).fract()
-    };
-    (0..size).map(coordinate).collect()
+/// Point `index` of a fixed sequence that is scattered over the unit cube, and so lines up with nothing.
+pub fn cube_point(index: usize, size: usize) -> Vec<f64> {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(index as u64);
+    (0..size).map(|_| random.random()).collect()
 }
 
 /// Four points on all sides of `z`, at about the relative distance `radius`.
@@ -132,7 +127,7 @@ pub fn neighbours(z: &[f64], radius: f64) -> Vec<Vec<f64>> {
             let scale = if centre.abs() > 1e-6 * fallback { centre.abs() } else { fallback };
             centre + radius * length * sign * (0.5 + share) * scale
         };
-        z.iter().zip(scattered(index, z.len())).enumerate().map(moved).collect()
+        z.iter().zip(cube_point(index, z.len())).enumerate().map(moved).collect()
     };
     [(0, 1.0), (0, -0.6), (1, 1.0), (1, -0.6)].into_iter().map(neighbour).collect()
 }

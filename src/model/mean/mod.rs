@@ -11,7 +11,7 @@ mod chain;
 mod field;
 mod normal;
 
-pub use field::{Field, limit_at, neighbours, scattered};
+pub use field::{Field, cube_point, limit_at, neighbours};
 
 use average::{Averager, Law};
 use normal::QuadratureCheck;

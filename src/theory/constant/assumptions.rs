@@ -1,6 +1,7 @@
 //! Assumptions A.1 to A.4 and B.1 of Lamouri, Baudry and Gast, each with its constant or a point against it.
 
 use super::Extent;
+use super::confinement::Confinement;
 use super::extent::projection_limits;
 use super::survey::Survey;
 use crate::linalg::largest;
@@ -29,11 +30,8 @@ type Verdict = Finding<(Standing, String)>;
 
 impl Assumption {
     fn new(name: &'static str, statement: &'static str, verdict: Verdict) -> Self {
-        let (standing, mut evidence) = verdict.unwrap_or_else(|reason| (Standing::Open, reason.0));
+        let (standing, evidence) = verdict.unwrap_or_else(|reason| (Standing::Open, reason.0));
         let sampled = standing == Standing::Sampled;
-        if sampled {
-            evidence.push_str(" (sampled)");
-        }
         let holds = (standing != Standing::Open).then_some(standing != Standing::Fails);
         Self { check: Check { name, statement, holds, evidence }, sampled }
     }
@@ -104,11 +102,16 @@ fn bounded(theory: &Theory, extent: &Extent, survey: Finding<&Survey>) -> Verdic
             "Normal noise has no bound, so it may leave any box. A projection would prevent that.",
         ));
     }
-    match &survey?.exit {
-        None => Ok((Standing::Sampled, "no step leaves the box".into())),
-        Some(exit) => Err(Withheld(format!(
-            "A step from {} can leave the box, so the bounds hold only if paths stay inside. A wider box or a \
-             projection may settle it.",
+    let Confinement { exit, wider } = &survey?.confinement;
+    match (exit, wider) {
+        (None, _) => Ok((Standing::Sampled, "no step leaves the box".into())),
+        (_, Some(wider)) => Ok((
+            Standing::Sampled,
+            format!("no step leaves the wider box with {}", wider.describe(model.fast)),
+        )),
+        (Some(exit), None) => Err(Withheld(format!(
+            "A step from {} can leave the box, and no wider box was found that holds the iterates. A \
+             projection would keep them in one.",
             point(exit)
         ))),
     }

@@ -3,7 +3,8 @@
 use crate::graph::Evaluator;
 use crate::linalg::largest;
 use crate::model::Region;
-use crate::model::mean::scattered;
+use crate::model::mean::cube_point;
+use crate::report::number;
 use crate::theory::Theory;
 
 /// Where a box comes from.
@@ -65,6 +66,18 @@ impl Extent {
         })
     }
 
+    /// The box in words, such as "$x$ in [−1, 2] and $y$ in [0, 1]", for a model with `fast` fast variables.
+    pub fn describe(&self, fast: usize) -> String {
+        let side = |(name, ranges): (&str, &[[f64; 2]])| {
+            let shown =
+                ranges.iter().take(4).map(|&[low, high]| format!("[{}, {}]", number(low), number(high)));
+            let shown: Vec<String> = shown.chain((ranges.len() > 4).then(|| "…".into())).collect();
+            (!ranges.is_empty()).then(|| format!("${name}$ in {}", shown.join(" × ")))
+        };
+        let sides = [("x", &self.ranges[..fast]), ("y", &self.ranges[fast..])];
+        sides.into_iter().filter_map(side).collect::<Vec<_>>().join(" and ")
+    }
+
     /// About `count` points: a grid in one or two dimensions, and else corners and scattered points.
     pub(super) fn points(&self, count: usize) -> Vec<Vec<f64>> {
         let size = self.ranges.len();
@@ -76,9 +89,9 @@ impl Extent {
                     (0..size).map(|axis| (index >> axis & 1) as f64).collect()
                 }
                 _ if index.is_multiple_of(3) => {
-                    scattered(index, size).iter().map(|share| share.round()).collect()
+                    cube_point(index, size).iter().map(|share| share.round()).collect()
                 }
-                _ => scattered(index, size),
+                _ => cube_point(index, size),
             }
         };
         let place = |(share, [low, high]): (f64, &[f64; 2])| (1.0 - share) * low + share * high;
@@ -121,7 +134,7 @@ fn noise_room(theory: &Theory) -> Vec<f64> {
 }
 
 /// A slightly wider range with round ends, so that it reads well and seldom changes.
-fn tidy([low, high]: [f64; 2]) -> [f64; 2] {
+pub(super) fn tidy([low, high]: [f64; 2]) -> [f64; 2] {
     if low >= high {
         let room = if low == 0.0 { 0.1 } else { 0.1 * low.abs() };
         return [low - room, low + room];

@@ -7,6 +7,7 @@
 
 mod assumptions;
 mod bias_bound;
+mod confinement;
 mod decoupling;
 mod extent;
 mod mse_bound;
@@ -49,7 +50,9 @@ pub struct Cache {
 pub struct Guarantees {
     /// The box.
     pub extent: Extent,
-    /// The extremes over it.
+    /// A point from which a step can leave it. The bounds then hold only if the paths stay inside.
+    pub exit: Option<Vec<f64>>,
+    /// The extremes over the box.
     pub constants: Finding<Constants>,
     /// A.1 to A.4 and B.1, in that order.
     pub assumptions: [Assumption; 5],
@@ -65,6 +68,7 @@ impl Guarantees {
     fn new(theory: &Theory, extent: Extent) -> Self {
         let survey = Survey::new(theory, &extent);
         let assumptions = assumptions::check(theory, &extent, &survey);
+        let exit = survey.as_ref().ok().and_then(|survey| survey.confinement.exit.clone());
         let barred = survey.as_ref().ok().and_then(|survey| survey.barred.clone());
         let constants = survey.map(|survey| survey.constants);
         let given = |needed: usize| {
@@ -82,7 +86,7 @@ impl Guarantees {
         let slow = given(4).and_then(|constants| MseBound::slow(theory, constants, &fast.clone()?));
         let bias =
             given(5).and_then(|constants| BiasBound::new(theory, constants, [fast.clone()?, slow.clone()?]));
-        Self { extent, constants, assumptions, fast, slow, bias }
+        Self { extent, exit, constants, assumptions, fast, slow, bias }
     }
 }
 

@@ -186,7 +186,12 @@ pub(super) fn along(graph: &mut Graph, nodes: &[Node], state: &[Node], direction
     graph.tangents(nodes, &seeds)
 }
 
-/// The sum of vectors with `size` entries each.
+/// The sum of vectors with `size` entries each, with an exact 0 where they cancel down to rounding.
 fn total(vectors: &[f64], size: usize) -> Vec<f64> {
-    (0..size).map(|row| vectors.iter().skip(row).step_by(size).sum()).collect()
+    let sum = |row: usize| {
+        let entries = || vectors.iter().skip(row).step_by(size);
+        let (sum, sizes) = (entries().sum::<f64>(), entries().map(|entry| entry.abs()).sum::<f64>());
+        if sum.abs() < 1e-12 * sizes { 0.0 } else { sum }
+    };
+    (0..size).map(sum).collect()
 }

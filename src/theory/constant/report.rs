@@ -57,7 +57,15 @@ fn bounds(found: &Guarantees, fast: usize) -> Entry {
         Entry::from(bound.clone().map(entry))
     };
     Entry::record([
-        ("box", Entry::record([("x", ranges(x)), ("y", ranges(y)), ("origin", origin.into())])),
+        (
+            "box",
+            Entry::record([
+                ("x", ranges(x)),
+                ("y", ranges(y)),
+                ("origin", origin.into()),
+                ("exit", found.exit.as_deref().into()),
+            ]),
+        ),
         ("assumptions", Entry::List(found.assumptions.iter().map(assumption).collect())),
         ("constants", found.constants.clone().map(|constants| numbers(&constants.named())).into()),
         ("mse_x", mse(&found.fast)),

@@ -8,7 +8,7 @@ use super::Extent;
 use super::prediction::along;
 use crate::graph::{Definition, Function, Graph, Node, Op};
 use crate::linalg::{Matrix, largest};
-use crate::model::mean::{limit_at, neighbours, scattered};
+use crate::model::mean::{cube_point, limit_at, neighbours};
 use crate::report::{Finding, Withheld};
 use crate::theory::{Outcomes, Theory};
 
@@ -45,7 +45,7 @@ pub(super) fn find(
     let most = (BUDGET / cost).clamp(1, MAX_SUSPECTS);
     let suspects = suspects(theory, extent, points, &|z| noise.averaged(&switches, z), most);
 
-    let direction: Vec<f64> = scattered(0, state.len()).iter().map(|share| 0.5 + share).collect();
+    let direction: Vec<f64> = cube_point(0, state.len()).iter().map(|share| 0.5 + share).collect();
     let direction = graph.parameters(&direction);
     let mut found = Roughness::default();
     for (part, nodes) in

@@ -4,7 +4,7 @@
 //! Slopes are differences over a tiny share of the box, since those of the Poisson solution v would
 //! otherwise need the kernel's derivatives at every point.
 
-use super::extent::projection_limits;
+use super::confinement::Confinement;
 use super::roughness::{self, Roughness};
 use super::{Extent, length};
 use crate::graph::Evaluator;
@@ -70,8 +70,7 @@ pub(super) struct Survey {
     pub constants: Constants,
     /// Where μ_f and μ_g are least.
     pub weakest: [Vec<f64>; 2],
-    /// A point from which a step can leave the box.
-    pub exit: Option<Vec<f64>>,
+    pub confinement: Confinement,
     /// Why the noise is no proper chain at some point.
     pub broken_noise: Option<Withheld>,
     /// A y for which h(y) was not found.
@@ -100,7 +99,6 @@ struct Sampler<'a> {
     /// Whether the kernel depends on the iterates.
     controlled: bool,
     mean: Field,
-    limits: Vec<[f64; 2]>,
 }
 
 impl Survey {
@@ -123,9 +121,9 @@ impl Survey {
             drift: noise.evaluator(&graph, &model.state, &model.drift),
             controlled,
             mean: Field::new(&mut graph, &model.state, &mean.drift),
-            limits: projection_limits(theory),
         };
-        let mut points = extent.points(sampler.affordable_points()?);
+        let count = sampler.affordable_points()?;
+        let mut points = extent.points(count);
         points.extend(
             [theory.point().ok(), Some(&model.start[..])]
                 .into_iter()
@@ -134,7 +132,8 @@ impl Survey {
                 .map(<[f64]>::to_vec),
         );
 
-        let mut survey = Self::default();
+        let confinement = Confinement::new(theory, noise, &sampler.drift, extent, count);
+        let mut survey = Self { confinement, ..Self::default() };
         let corner: Vec<f64> = extent.ranges.iter().map(|ends| largest(ends)).collect();
         let constants = &mut survey.constants;
         constants.iterates = length(&corner[..model.fast]).max(length(&corner[model.fast..]));
@@ -198,9 +197,9 @@ impl Survey {
         target: Option<&[f64]>,
         slopes: bool,
     ) -> Finding<()> {
-        let (model, fast) = (&sampler.theory.model, sampler.theory.model.fast);
+        let fast = sampler.theory.model.fast;
         let Some(here) = sampler.sample(z)? else { return Ok(()) };
-        let (mean, steps) = (sampler.mean.at(z), model.schedule.at(0));
+        let mean = sampler.mean.at(z);
         let errors = [
             target.map(|target| gap(&z[..fast], &target[..fast])),
             sampler.theory.point().ok().map(|root| gap(&z[fast..], &root[fast..])),
@@ -215,13 +214,6 @@ impl Survey {
                 raise(&mut sizes.size, length(drift));
                 raise(noise, length(&gap(drift, &mean[rows])).max(length(solution)).max(product));
             }
-            let moved = |axis: usize| {
-                let next = z[axis] - if axis < fast { steps.0 } else { steps.1 } * drift[axis];
-                next.max(sampler.limits[axis][0]).min(sampler.limits[axis][1])
-            };
-            if self.exit.is_none() && !extent.holds(&(0..z.len()).map(moved).collect::<Vec<_>>()) {
-                self.exit = Some(z.to_vec());
-            }
         }
         self.weaken_fast(&here.jacobian, fast, z);
         if slopes { self.visit_slopes(sampler, extent, z, &here) } else { Ok(()) }
@@ -229,6 +221,8 @@ impl Survey {
 
     fn visit_slopes(&mut self, sampler: &Sampler, extent: &Extent, z: &[f64], here: &Sample) -> Finding<()> {
         let (size, fast) = (z.len(), sampler.theory.model.fast);
+        // Additive noise leaves v the same everywhere, but for this much.
+        let rounding = 1e-14 * (largest(here.drift.as_slice()) + largest(here.solution.as_slice()));
         let mut slopes = Vec::new();
         for (axis, [low, high]) in extent.ranges.iter().enumerate() {
             let reach = if sampler.theory.is_linear() { 0.5 } else { NUDGE } * (high - low);
@@ -240,7 +234,9 @@ impl Survey {
             };
             slopes.push(Sample {
                 drift: (there.drift - &here.drift) / step,
-                solution: (there.solution - &here.solution) / step,
+                solution: (there.solution - &here.solution)
+                    .map(|change| if change.abs() < rounding { 0.0 } else { change })
+                    / step,
                 chances: gap(&there.chances, &here.chances).iter().map(|change| change / step).collect(),
                 jacobian: (there.jacobian - &here.jacobian) / step,
             });

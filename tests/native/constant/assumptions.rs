@@ -34,9 +34,9 @@ fn plain(f: &str, g: &str, rest: &str) -> Theory {
 fn equation_102_meets_them_all_with_these_constants() {
     let theory = equation_102(0.01);
     assert_eq!(verdicts(&theory), "shsss");
-    assert_evidence(&theory, 2, "sampled");
+    assert_eq!(theory.guarantees().exit, None);
     let found = theory.guarantees().constants.clone().unwrap();
-    let (omega, steepest) = (0.567_143_290_409_783_9, 0.5_f64.exp());
+    let (omega, steepest) = (0.567_143_290_409_784, 0.5_f64.exp());
     let mu_g = (2.2 - (-2.2_f64).exp()) / (2.2 - omega);
     assert_near(&[found.f.lipschitz, found.f.monotonicity, found.f.size], &[1.0, 1.0, 4.7], 1e-6);
     assert_near(
@@ -44,6 +44,7 @@ fn equation_102_meets_them_all_with_these_constants() {
         &[2.0 + steepest, mu_g, 5.2 + steepest],
         1e-6,
     );
+    assert_eq!([found.f.poisson_lipschitz, found.g.poisson_lipschitz], [0.0; 2]);
     assert_near(&[found.iterates, found.noise, found.taylor], &[3.2, 3.7 / 0.6, steepest / 2.0], 1e-6);
 }
 
@@ -102,7 +103,12 @@ fn the_kernel_is_checked_over_the_box() {
 
 #[test]
 fn a1_follows_the_box() {
-    assert_eq!(verdicts(&boxed(&case("lambert"), [-0.2, 0.9], [-0.1, 0.7]))[..1], *"o");
+    let narrow = boxed(&case("lambert"), [-0.2, 0.9], [-0.1, 0.7]);
+    assert_eq!(narrow.guarantees().exit, Some(vec![-0.2, -0.1]));
+    assert_evidence(&narrow, 0, "no step leaves the wider box");
+    for unbounded in [theory(&case("chase")), plain("x - y", "-y", "")] {
+        assert_eq!(verdicts(&unbounded)[..1], *"o");
+    }
     assert_evidence(&boxed(&case("lambert"), [0.2, 0.9], [0.1, 0.7]), 0, "does not hold the start");
     let lines = "f = 'x - y'\ng = 'y'\nx0 = 0\ny0 = 1\nprojection = { x = { radius = 2 }, y = { min = -1, max = 3 } }";
     let projected = theory(&scenario(0.01, 0.001, lines));

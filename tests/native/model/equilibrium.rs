@@ -1,7 +1,10 @@
 //! The equilibrium, on ordinary models and on every kind of awkward one.
 
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 use twoscale::model::Model;
 use twoscale::model::equilibrium::Equilibrium;
+use twoscale::scenario::Scenario;
 
 use super::{assert_near, assert_withheld, case, model, scenario};
 
@@ -12,7 +15,7 @@ fn found(f: &str, g: &str, start: [f64; 2]) -> Equilibrium {
 #[test]
 fn equation_102_settles_at_the_omega_constant() {
     let equilibrium = Model::new(&case("lambert")).unwrap().equilibrium.unwrap();
-    let omega = 0.567_143_290_409_783_9;
+    let omega = 0.567_143_290_409_784;
     assert_near(&equilibrium.point, &[omega, omega], 1e-15);
     assert_near(equilibrium.jacobian.as_ref().unwrap().as_slice(), &[1.0, -1.0, -1.0, 2.0 + omega], 1e-15);
     assert!(equilibrium.notes().is_empty());
@@ -158,4 +161,29 @@ fn a_projection_can_shut_it_out() {
 fn a_root_where_the_kernel_is_no_law_is_refused() {
     let noise = "[[noise]]\ntransition = [['1 - y', 'y'], [0.5, 0.5]]\nvalues = { u = [0, 1] }";
     assert_withheld(&model("x - u", "y - 2", [0.0, 0.5], noise).equilibrium, "has the chance");
+}
+
+#[test]
+fn random_monotone_drifts_lead_to_their_planted_root() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let shapes =
+        ["tanh(@)", "(@)^3 + @", "exp(@) - 1", "(@)/(1 + abs(@))", "max(@, 0.1*(@))", "2*(@) + sin(@)"];
+    for _ in 0..200 {
+        let scale = 10_f64.powi(random.random_range(-6..=6));
+        let [x, y, x0, y0] = [(); 4].map(|()| scale * random.random_range(-3.0..3.0));
+        let pull: f64 = random.random_range(-1.0..1.0);
+        let mut shaped = |inner: String| shapes[random.random_range(0..shapes.len())].replace('@', &inner);
+        let f = shaped(format!("(x - ({x:e}) + ({pull})*(y - ({y:e})))/{scale:e}"));
+        let g = shaped(format!("(y - ({y:e}) - ({pull})*(x - ({x:e})))/{scale:e}"));
+        let equilibrium = found(&f, &g, [x0, y0]);
+        assert_near(&equilibrium.point, &[x, y], 1e-10);
+        assert!(equilibrium.notes().is_empty(), "{f}, {g}: {:?}", equilibrium.notes());
+    }
+}
+
+#[test]
+fn baird_s_counterexample_has_a_line_of_them() {
+    let text =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/www/gallery/baird.toml")).unwrap();
+    assert_withheld(&Model::new(&Scenario::parse(&text).unwrap()).unwrap().equilibrium, "whole line");
 }

@@ -78,7 +78,7 @@ fn note_premise(figure: &mut Figure, subject: &Subject<Quantity>, found: &Guaran
             subject.case,
             "Some paths leave the box that the constants come from, so the bound is not proved.",
         );
-    } else if found.assumptions[0].check.holds.is_none() {
+    } else if found.exit.is_some() {
         note_case(
             figure,
             subject.case,

@@ -120,7 +120,7 @@ pub(in crate::figure::panels) fn draw(study: &Study, panel: &Panel) -> Finding<F
         )
     } else {
         let variable = variables(study, panel)?.pop().unwrap_or(Quantity::Y);
-        let label = Bias::new(study, variable, Scale::Log).name().0;
+        let label = Bias::new(study, variable, Scale::Log).formula();
         ("Bias with extrapolation", label, vec![Shown::Bias(variable), Shown::ExtrapolatedBias(variable)])
     };
     let across = match swept(study) {
