@@ -35,7 +35,12 @@ export class FigureElement extends HTMLElement {
   result?: Result;
 
   #frame = h("div", { class: "frame" });
-  #link = h("a", { class: "button quiet", target: "_blank", rel: "noopener", title: "Open in the playground" });
+  #link = h("a", {
+    class: "button quiet",
+    target: "_blank",
+    rel: "noopener",
+    title: "Open in the playground",
+  });
   #watcher = new IntersectionObserver((changes) => {
     this.#inView = changes.at(-1)?.isIntersecting ?? false;
     this.#wake();
@@ -130,7 +135,9 @@ export class FigureElement extends HTMLElement {
   }
 
   #wake(): void {
-    const resting = this.hasAttribute("resting") || this.closest(".reveal .slides > section:not(.present), .reveal .stack > section:not(.present)");
+    const resting =
+      this.hasAttribute("resting") ||
+      this.closest(".reveal .slides > section:not(.present), .reveal .stack > section:not(.present)");
     const visible = this.#inView && !resting;
     this.#view?.setVisible(visible);
     if (visible && !this.#loading && document.readyState !== "loading") void this.#start();
@@ -184,14 +191,22 @@ export class FigureElement extends HTMLElement {
 
   #report({ text, state, progress, values, notices }: Snapshot): void {
     if (!this.#loaded || text !== this.text) return;
-    if (text !== this.#numbers.text) this.#numbers = { text, values: this.#loaded.runtime.wasm.scenarioNumbers(text) };
-    this.result = { done: state === "done", progress, values: { ...this.#numbers.values, ...values }, notices };
+    if (text !== this.#numbers.text)
+      this.#numbers = { text, values: this.#loaded.runtime.wasm.scenarioNumbers(text) };
+    this.result = {
+      done: state === "done",
+      progress,
+      values: { ...this.#numbers.values, ...values },
+      notices,
+    };
     showInProse(this, this.result.values);
     this.#send("twoscale-result", this.result);
   }
 
   #applyTheme(): void {
-    this.#view?.setTheme((["light", "dark", "auto"] as const).find((name) => name === this.getAttribute("theme")));
+    this.#view?.setTheme(
+      (["light", "dark", "auto"] as const).find((name) => name === this.getAttribute("theme")),
+    );
   }
 
   #refreshLink(): void {

@@ -12,7 +12,8 @@ export async function scenarioOf(element: Element, wasm: Wasm): Promise<string> 
   for (const change of element.getAttribute("set")?.split("&") ?? []) {
     if (!change.trim()) continue;
     const [, name, value] = /^\s*([^=]+?)\s*=(.+)$/s.exec(change) ?? [];
-    if (!name || !value) throw new Error(`set: “${change}” should be a name and a value, as in alpha=0.05&seed=2.`);
+    if (!name || !value)
+      throw new Error(`set: “${change}” should be a name and a value, as in alpha=0.05&seed=2.`);
     text = wasm.setWritten(text, name, value);
   }
   for (const name of ["panels", "sliders"]) {
@@ -27,7 +28,9 @@ async function unchanged(element: Element, wasm: Wasm): Promise<string> {
   const inline = element.querySelector('script[type="application/toml"]')?.textContent;
   const given = [example, src, link, scenario, inline].filter((source) => typeof source === "string");
   if (given.length !== 1) {
-    throw new Error("A <twoscale-figure> needs exactly one of example, src, link, scenario and a TOML script.");
+    throw new Error(
+      "A <twoscale-figure> needs exactly one of example, src, link, scenario and a TOML script.",
+    );
   }
   if (example !== null) return readLink(wasm, `example=${example.trim()}`, gallery);
   if (link !== null) return readLink(wasm, link, gallery);
@@ -38,6 +41,8 @@ async function unchanged(element: Element, wasm: Wasm): Promise<string> {
 async function download(src: string): Promise<string> {
   const response = await fetch(src).catch(() => undefined);
   if (response?.ok) return response.text();
-  const cause = response ? `status ${response.status}` : "it must be on this site, or on one that allows CORS";
+  const cause = response
+    ? `status ${response.status}`
+    : "it must be on this site, or on one that allows CORS";
   throw new Error(`The scenario ${src} could not be loaded (${cause}).`);
 }

@@ -62,7 +62,11 @@ export function bindAddress(store: Store, wasm: Wasm, onLink: (message: string |
     entry = next;
   }
 
-  const newEntry = (edited: boolean): Entry => ({ id: `${Date.now()} ${Math.random()}`, text: latest, edited });
+  const newEntry = (edited: boolean): Entry => ({
+    id: `${Date.now()} ${Math.random()}`,
+    text: latest,
+    edited,
+  });
 
   function write(push = !entry?.edited): void {
     clearTimeout(timer);

@@ -29,7 +29,9 @@ export class Choices {
     for (const [at, box] of this.#sliders.entries()) box.setAttribute("aria-label", this.#sliderNames[at]);
     this.#ownTheme = explanation?.theme ?? "auto";
     const themes = Object.entries({ auto: "The reader’s", light: "Light", dark: "Dark" });
-    const options = themes.map(([value, name]) => h("option", { value, selected: value === this.#ownTheme }, name));
+    const options = themes.map(([value, name]) =>
+      h("option", { value, selected: value === this.#ownTheme }, name),
+    );
     this.#theme = h("select", { class: "field", disabled: !explanation }, ...options);
     this.element = h(
       "div",
@@ -37,7 +39,8 @@ export class Choices {
         class: "share-choices",
         onchange: ({ target }: Event) => {
           // A figure keeps at least one panel.
-          if (this.#panels.length > 0 && this.panels.length === 0) (target as HTMLInputElement).checked = true;
+          if (this.#panels.length > 0 && this.panels.length === 0)
+            (target as HTMLInputElement).checked = true;
           onChange();
         },
       },

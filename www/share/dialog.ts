@@ -26,10 +26,11 @@ export interface Shared {
 const SITE_KEY = "twoscale site";
 const IS_LOCAL = /^file:|^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
 const LOCAL_NOTE =
-  "This address works only on your own computer. To publish, copy the site with “twoscale site DIR” to any static host, and give its address here.";
+  "This address works only on your own computer. To publish, copy the site with “twoscale site DIR” to any static host, and give its address under “Published at”.";
 const TOO_LARGE_NOTE =
-  "This scenario is too large for a safe link. Share the Scenario file or the HTML file, or put the file beside your page and use <twoscale-figure src=\"…\">.";
-const DRAFT_NOTE = "The scenario has an error. Its link holds the draft as it is, and the pictures need it mended.";
+  'This scenario is too large for a safe link. Share the Scenario file or the HTML file, or put the file beside your page and use <twoscale-figure src="…">.';
+const DRAFT_NOTE =
+  "The scenario has an error. Its link holds the draft as it is, and the pictures need it mended.";
 
 export function openShareDialog(shared: Shared): void {
   const { element } = new ShareDialog(shared);
@@ -43,16 +44,36 @@ class ShareDialog {
   #shared: Shared;
   #title: string;
   #choices: Choices;
-  #site = h("input", { class: "field", type: "url", spellcheck: "false", onchange: () => this.#moveSite() });
-  #link = h("input", { class: "field", readonly: true, "aria-label": "Link", onfocus: () => this.#link.select() });
-  #qr = h("button", { type: "button", class: "share-qr", title: "Show it to the hall", onclick: () => this.#enlarge() });
+  #site = h("input", {
+    class: "field",
+    inputmode: "url",
+    spellcheck: "false",
+    onchange: () => this.#moveSite(),
+  });
+  #link = h("input", {
+    class: "field",
+    readonly: true,
+    "aria-label": "Link",
+    onfocus: () => this.#link.select(),
+  });
+  #qr = h("button", {
+    type: "button",
+    class: "share-qr",
+    title: "Show it to the hall",
+    onclick: () => this.#enlarge(),
+  });
   #preview = h("div", { class: "share-preview" });
-  #host = h("select", { class: "field", "aria-label": "Where to embed", onchange: () => this.#showSnippet() });
+  #host = h("select", {
+    class: "field",
+    "aria-label": "Where to embed",
+    onchange: () => this.#showSnippet(),
+  });
   #code = h("textarea", { class: "field", readonly: true, rows: 4, "aria-label": "Code to paste" });
   #hint = h("p", { class: "share-hint" });
   #notes = h("div");
   #status = h("p", { class: "share-hint", role: "status" });
-  #linked: HTMLElement;
+  /** The sections that need a link. */
+  #linked: HTMLElement[];
   /** The scenario with the choices made, and its link after `#` unless it is too large. */
   #text = "";
   #state?: string;
@@ -78,11 +99,11 @@ class ShareDialog {
       "section",
       {},
       h("h3", {}, "Embed"),
-      this.#preview,
       h("div", { class: "share-row" }, this.#host, this.#hint, this.#copyButton("Copy code", this.#code)),
       this.#code,
+      this.#preview,
     );
-    this.#linked = h("div", {}, link, embed);
+    this.#linked = [link, embed];
     const files = FORMATS.map((format) =>
       h(
         "button",
@@ -94,11 +115,17 @@ class ShareDialog {
     this.element = h(
       "dialog",
       { class: "share", "aria-label": "Share this figure" },
-      h("header", {}, h("h2", {}, "Share this figure"), iconButton("close", "Close", { onclick: () => this.element.close() })),
+      h(
+        "header",
+        {},
+        h("h2", {}, "Share this figure"),
+        iconButton("close", "Close", { onclick: () => this.element.close() }),
+      ),
       this.#notes,
       this.#choices.element,
+      link,
       h("section", {}, h("h3", {}, "Download"), h("div", { class: "share-files" }, ...files), this.#status),
-      this.#linked,
+      embed,
     );
     // The page's own shortcuts would change the figure behind the dialog.
     this.element.addEventListener("keydown", (event) => event.stopPropagation());
@@ -121,13 +148,17 @@ class ShareDialog {
       fill(this.#preview, state && h("iframe", { src, title: "Preview of the embedded figure" }));
     }
     this.#state = state;
-    this.#linked.hidden = !state;
+    for (const section of this.#linked) section.hidden = !state;
     this.#link.value = state ? `${this.#folder}index.html#${state}` : "";
     this.#preview.style.height = `${this.#choices.height}px`;
     const code = qrCode(this.#link.value);
     fill(this.#qr, code ?? "This link is too long for a QR code.");
     this.#qr.disabled = !code;
-    const notes = [!state && TOO_LARGE_NOTE, store.problem && DRAFT_NOTE, state && IS_LOCAL.test(this.#folder) && LOCAL_NOTE];
+    const notes = [
+      !state && TOO_LARGE_NOTE,
+      store.problem && DRAFT_NOTE,
+      state && IS_LOCAL.test(this.#folder) && LOCAL_NOTE,
+    ];
     fill(this.#notes, ...notes.map((note) => note && h("p", { class: "share-note" }, note)));
     this.#showSnippet();
   }
@@ -137,12 +168,21 @@ class ShareDialog {
     this.#site.setCustomValidity(folder ? "" : "Give a web address, such as https://example.org/twoscale/.");
     if (!this.#site.reportValidity() || !folder) return;
     this.#site.value = folder;
-    attempt(() => (folder === siteFile(".").href ? localStorage.removeItem(SITE_KEY) : localStorage.setItem(SITE_KEY, folder)));
+    attempt(() =>
+      folder === siteFile(".").href
+        ? localStorage.removeItem(SITE_KEY)
+        : localStorage.setItem(SITE_KEY, folder),
+    );
     this.#refresh();
   }
 
   #showSnippet(): void {
-    const embedding = { site: this.#folder, state: this.#state ?? "", title: this.#title, height: this.#choices.height };
+    const embedding = {
+      site: this.#folder,
+      state: this.#state ?? "",
+      title: this.#title,
+      height: this.#choices.height,
+    };
     const { code, hint } = snippets(embedding)[this.#host.selectedIndex];
     this.#code.value = code;
     this.#hint.textContent = hint;
@@ -167,7 +207,11 @@ class ShareDialog {
 
   #enlarge(): void {
     const close = () => hall.close();
-    const hall = h("dialog", { class: "share-hall", "aria-label": "QR code", onclick: close }, qrCode(this.#link.value));
+    const hall = h(
+      "dialog",
+      { class: "share-hall", "aria-label": "QR code", onclick: close },
+      qrCode(this.#link.value),
+    );
     hall.addEventListener("close", () => hall.remove());
     this.element.appendChild(hall).showModal();
   }
@@ -180,7 +224,13 @@ class ShareDialog {
       return panels.length > 0 ? all.filter((_, at) => panels.includes(at)) : all;
     };
     try {
-      const subject = { wasm: runtime.wasm, text: this.#text, title: this.#title, link: this.#link.value, figures };
+      const subject = {
+        wasm: runtime.wasm,
+        text: this.#text,
+        title: this.#title,
+        link: this.#link.value,
+        figures,
+      };
       const name = fileName(this.#title, extension);
       download(name, await make({ ...subject, theme: theme === "auto" ? view.theme : theme }));
       this.#status.textContent = `Saved ${name}.`;

@@ -4,7 +4,11 @@ import { h } from "../view/dom.ts";
 
 /** A title as a file's name, with nothing in it that a shell or TeX would read. */
 export function fileName(title: string, extension: string): string {
-  const words = title.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().match(/[a-z0-9]+/g) ?? ["twoscale"];
+  const words = title
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .match(/[a-z0-9]+/g) ?? ["twoscale"];
   return `${words.slice(0, 6).join("-").slice(0, 60)}.${extension}`;
 }
 

@@ -60,5 +60,10 @@ export const FORMATS: Format[] = [
       return standaloneHtml({ text, title, script: await response.text(), wasm, link });
     },
   },
-  { label: "Scenario", extension: "toml", purpose: "To open here or with the command", make: async ({ text }) => text },
+  {
+    label: "Scenario",
+    extension: "toml",
+    purpose: "To open here or with the command",
+    make: async ({ text }) => text,
+  },
 ];
