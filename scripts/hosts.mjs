@@ -25,6 +25,7 @@ async function look(host, address, check) {
     page.on("pageerror", (error) => errors.push(error.message));
     await page.goto(server.url + address);
     await check(page);
+    await page.evaluate("scrollTo(0, 0)");
     await page.screenshot({ path: join(work, `${host}.png`), fullPage: true });
     assert.deepEqual(errors, []);
   } finally {

@@ -26,6 +26,7 @@ pub fn edit(text: &str, path: &str, value: Option<&Value>) -> Result<String, Pro
 }
 
 /// The text with each change made. A name is a param, a step key, a run key or a dotted path.
+/// The name `unset` removes the path that is its value.
 pub fn set(text: &str, changes: &[(&str, Value)]) -> Result<String, Problem> {
     Ok(changed(text, changes)?.0)
 }
@@ -47,6 +48,10 @@ pub(super) fn changed(text: &str, changes: &[(&str, Value)]) -> Result<(String, 
     let mut document = syntax(text)?.into_mut();
     for (name, value) in changes {
         let root = document.as_item_mut();
+        if let ("unset", Value::Text(path)) = (*name, value) {
+            put(root, path, None)?;
+            continue;
+        }
         match (path_of(root, name, value)?.as_str(), value) {
             ("view.panels", _) => put(root, "panel", Some(&chosen_panels(&plain(root), value)?))?,
             (path @ "view.sliders", Value::Text(_)) => put(root, path, Some(&Value::List(words(value))))?,

@@ -1,11 +1,11 @@
 //! The largest scenario that is accepted. docs/scenario.md lists these for users.
 
-/// Bytes of text, also after unpacking a link.
+/// Bytes of text.
 pub const TEXT_BYTES: usize = 2_000_000;
 /// Fast variables, slow variables, features, and normal draws per step, each.
 pub const DIMENSION: usize = 128;
 /// States of one noise source or of an MDP.
-pub const STATES: usize = 4_096;
+pub const STATES: usize = 2_048;
 /// `[[noise]]` sources.
 pub const SOURCES: usize = 128;
 /// Actions of an MDP.
@@ -26,5 +26,7 @@ pub const SWEEP_POINTS: usize = 2_500;
 pub const ITEMS: usize = 16;
 /// Characters of a link that servers, mail and chat pass on whole. A longer one is still read.
 pub const LINK_LENGTH: usize = 8_000;
-/// Names with values in one link.
-pub const LINK_CHANGES: usize = 65;
+/// Bytes of text that a link unpacks to. A page reads this on its main thread, whoever sent it.
+pub const LINK_BYTES: usize = 250_000;
+/// Values that one link changes.
+pub const LINK_CHANGES: usize = 64;

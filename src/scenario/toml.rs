@@ -17,7 +17,8 @@ const SWALLOWED: [(char, char, &[&str]); 5] = [
 /// Parses the text, which need not be a valid scenario.
 pub(super) fn syntax(text: &str) -> Result<Document<&str>, Problem> {
     if text.len() > limits::TEXT_BYTES {
-        return Err(too_long());
+        let megabytes = limits::TEXT_BYTES / 1_000_000;
+        return Err(Problem::at("", format!("The scenario is larger than the limit of {megabytes} MB.")));
     }
     Document::parse(text).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
@@ -28,24 +29,27 @@ pub(super) fn syntax(text: &str) -> Result<Document<&str>, Problem> {
     })
 }
 
-pub(super) fn too_long() -> Problem {
-    let megabytes = limits::TEXT_BYTES / 1_000_000;
-    Problem::at("", format!("The scenario is larger than the limit of {megabytes} MB."))
-}
-
 /// The way out of the usual slips in a line that TOML refuses.
 fn advice(line: &str) -> &'static str {
     let (key, value) = line.split_once('=').unwrap_or(("", line));
     let value = value.trim();
     let has_comma = |three: &[u8]| three[1] == b',' && three[0].is_ascii_digit() && three[2].is_ascii_digit();
-    if line.contains(['“', '”', '‘', '’', '„']) {
+    if line.trim_start().starts_with("```") {
+        " Remove the ``` lines, which belong to the Markdown around the scenario."
+    } else if line.contains('\r') {
+        " The lines end as on an old Mac. Save the file with Unix or Windows line ends."
+    } else if line.contains(['“', '”', '‘', '’', '„']) {
         " Use straight quotes (\") in place of curly ones."
-    } else if line.contains(|letter: char| letter.is_whitespace() && !letter.is_ascii()) {
+    } else if line
+        .contains(|letter: char| letter == '\u{200b}' || (letter.is_whitespace() && !letter.is_ascii()))
+    {
         " The line holds a special space, as word processors write. Type it again with plain spaces."
     } else if !key.is_ascii() && !key.contains(['"', '\'']) {
         " Spell a Greek key out, as in alpha = 0.01."
     } else if value.starts_with('"') && value.contains('\\') {
         " Put LaTeX between single quotes, as in '\\sqrt{x}'."
+    } else if value.contains(['−', '–']) && !value.contains(['"', '\'']) {
+        " Type the minus sign as a plain hyphen, or put the number in quotes."
     } else if key.is_empty() || value.starts_with(['"', '\'']) {
         ""
     } else if !value.starts_with(['[', '{']) && value.as_bytes().windows(3).any(has_comma) {

@@ -25,20 +25,20 @@ pub type Gallery<'a> = [(&'a str, &'a str)];
 
 /// The link to any text, be it a valid scenario or a draft, unless it is too large for a safe link.
 pub fn write(text: &str, gallery: &Gallery) -> Result<String, Problem> {
+    let too_large = || Problem::at("", "This scenario is too large for a safe link. Share it as a file.");
+    if text.len() > limits::LINK_BYTES {
+        return Err(too_large());
+    }
     let packed = format!("s={}", packed::pack(text));
     let readable = readable::write(text, gallery).filter(|link| link.len() <= packed.len().max(200));
-    let link = readable.unwrap_or(packed);
-    if link.len() > limits::LINK_LENGTH || text.len() > limits::TEXT_BYTES {
-        return Err(Problem::at("", "This scenario is too large for a safe link. Share it as a file."));
-    }
-    Ok(link)
+    Some(readable.unwrap_or(packed)).filter(|link| link.len() <= limits::LINK_LENGTH).ok_or_else(too_large)
 }
 
 /// The text that a link holds, or `None` if it names no scenario. `link` is a whole address, or only
 /// its part after `#` or `?`.
 pub fn read(link: &str, gallery: &Gallery) -> Result<Option<String>, Problem> {
-    if link.len() > 2 * limits::TEXT_BYTES {
-        return Err(super::toml::too_long());
+    if link.len() > limits::LINK_BYTES {
+        return Err(too_long());
     }
     let link = unmangled(link)?;
     let Some(mut pairs) = pairs(&link)? else { return Ok(None) };
@@ -47,7 +47,7 @@ pub fn read(link: &str, gallery: &Gallery) -> Result<Option<String>, Problem> {
         return Err(damaged("it names no example"));
     };
     check_last_number(&pairs)?;
-    let mut text = match pairs.remove(at) {
+    let text = match pairs.remove(at) {
         // What the page puts in its address in place of a link that would be too long.
         ("s", "file") => {
             return Err(Problem::at(
@@ -58,15 +58,20 @@ pub fn read(link: &str, gallery: &Gallery) -> Result<Option<String>, Problem> {
         ("s", packed) => packed::unpack(packed)?,
         (_, id) => entry(id, gallery)?.into(),
     };
-    for run in pairs.chunk_by(|a, b| a.0 != "unset" && b.0 != "unset") {
-        let changes: Vec<_> = run.iter().map(|&(name, value)| (name, Value::from_written(value))).collect();
-        let changed = match run[0] {
-            ("unset", path) => super::edit(&text, path, None),
-            _ => super::set(&text, &changes),
-        };
-        text = changed.map_err(|cause| Problem::at("", format!("This link is cut or mistyped. {cause}")))?;
+    if pairs.is_empty() {
+        return Ok(Some(text));
     }
-    Ok(Some(text))
+    let changes: Vec<_> = pairs.iter().map(|&(name, value)| (name, Value::from_written(value))).collect();
+    let changed = super::set(&text, &changes);
+    changed.map(Some).map_err(|cause| Problem::at("", format!("This link is cut or mistyped. {cause}")))
+}
+
+fn too_long() -> Problem {
+    let kilobytes = limits::LINK_BYTES / 1_000;
+    Problem::at(
+        "",
+        format!("This link holds more than the limit of {kilobytes} kB. Ask its author for the file."),
+    )
 }
 
 fn damaged(cause: &str) -> Problem {
@@ -142,11 +147,8 @@ fn pairs(link: &str) -> Result<Option<Vec<(&str, &str)>>, Problem> {
             _ => return Err(damaged(&format!("a value is missing after “{}”", excerpt(pair)))),
         }
     }
-    if pairs.len() > limits::LINK_CHANGES {
-        return Err(Problem::at(
-            "",
-            format!("A link may change at most {} values.", limits::LINK_CHANGES - 1),
-        ));
+    if pairs.len() > limits::LINK_CHANGES + 1 {
+        return Err(Problem::at("", format!("A link may change at most {} values.", limits::LINK_CHANGES)));
     }
     Ok(Some(pairs))
 }

@@ -8,8 +8,7 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
-use super::damaged;
-use crate::scenario::toml::too_long;
+use super::{damaged, too_long};
 use crate::scenario::{Problem, limits};
 
 const RESPELT: [(&str, &str); 3] = [("Z", "Z0"), ("-", "Z1"), ("_", "Z2")];
@@ -31,7 +30,7 @@ pub fn unpack(packed: &str) -> Result<String, Problem> {
         .fold(respelt.to_string(), |encoded, (plain, respelt)| encoded.replace(respelt, plain));
     let incomplete = || damaged("its packed scenario is not whole");
     let compressed = URL_SAFE_NO_PAD.decode(encoded).map_err(|_| incomplete())?;
-    match decompress_to_vec_zlib_with_limit(&compressed, limits::TEXT_BYTES) {
+    match decompress_to_vec_zlib_with_limit(&compressed, limits::LINK_BYTES) {
         Ok(bytes) => String::from_utf8(bytes).map_err(|_| incomplete()),
         Err(error) if error.status == TINFLStatus::HasMoreOutput => Err(too_long()),
         Err(_) => Err(incomplete()),

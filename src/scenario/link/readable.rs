@@ -24,6 +24,10 @@ pub fn write(text: &str, gallery: &Gallery) -> Option<String> {
         let Ok(base) = syntax(entry) else { continue };
         let mut changes = Vec::new();
         compare("", &plain(base.as_item()), &wanted, &mut changes);
+        // Without the entry's lesson it is the user's own scenario, however alike the models are.
+        if changes.len() > limits::LINK_CHANGES || changes.contains(&("lesson".into(), None)) {
+            continue;
+        }
         let link = spelt(id, base.as_item(), &changes);
         if link.len() <= shortest.as_ref().map_or(limits::LINK_LENGTH, String::len) {
             shortest = Some(link);

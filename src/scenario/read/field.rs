@@ -205,7 +205,12 @@ impl<'a> Field<'a> {
 
 /// The finite value of a formula over `numbers`.
 pub fn value_of(formula: &Formula, numbers: &[(&str, f64)]) -> Read<f64> {
-    let value = evaluate(&formula.expr, numbers).map_err(|error| Problem::in_formula(formula, error))?;
+    // A matrix may have many formulas, and most read few of the params. A fault needs them all for its advice.
+    let names = formula.expr.names();
+    let read: Vec<(&str, f64)> = numbers.iter().filter(|(name, _)| names.contains(name)).copied().collect();
+    let value = evaluate(&formula.expr, &read)
+        .or_else(|_| evaluate(&formula.expr, numbers))
+        .map_err(|error| Problem::in_formula(formula, error))?;
     if value.is_finite() {
         return Ok(value);
     }

@@ -196,3 +196,31 @@ fn any_changes_and_any_damage_end_in_the_same_document_or_a_message() {
     }
     assert!(readable > 250, "{readable}");
 }
+
+/// Links of format 1 are in print. Each of these must open as it does today in every later release.
+#[test]
+fn printed_links_keep_their_meaning() {
+    let packed = "index.html#s=1eJwtjEEKwjAURPdzikZ2cKFJJCy49SYgQ8VeFtCkm0ATxUF7EMZ2WndDUzb5jpw3twiS7Uwgzhzt6il6QyNVToSLPCoZ1auCODrvikHMVkha8EaZ0Z0XTGTBmDKZ2I1mKsn174hZ1b6TF9pYZ1IpWjgZ2Pd060R3t6PZ2DjdMGdIsFndEl3A";
+    let text = "format = 1\n[model]\nf = \"x - y + w\"\ng = \"2y - e^(-y) - x\"\nx0 = 0\ny0 = 0.5\n\n\
+                [[noise]]\nnormal = { w = 1 }\n\n[steps]\nalpha = 0.02 # α\nbeta = 0.001\n";
+    assert_eq!(read(packed), text);
+    assert_eq!(read(&format!("{packed}&beta=0.002")), text.replace("0.001", "0.002"));
+
+    let entries = scenarios_in("www/gallery");
+    let gallery: Vec<(&str, &str)> = entries.iter().map(|(id, text)| (id.as_str(), text.as_str())).collect();
+    for (address, path, wanted) in [
+        ("index.html#example=tracking&alpha=0.05", "steps.alpha", "0.05"),
+        ("index.html?example=tracking&flip=0.1&seed=7", "params.flip.value", "0.1"),
+        ("index.html#example=tracking&g=y%20%2B%20exp%28x%29", "model.g", "y + exp(x)"),
+        ("index.html#example=tracking&noise.1.values.u=%5B0,1%5D", "noise.1.values.u", "[0, 1]"),
+        ("index.html#example=chase&gamma=0.5&panel.1.y_scale=log", "panel.1.y_scale", "log"),
+        ("index.html#example=xi-effect&steps=1e6", "run.steps", "1000000"),
+        ("index.html#example=baird&algorithm=gtd2&unset=run", "mdp.algorithm", "gtd2"),
+        ("embed.html#example=tracking&panels=bias,1&theme=dark", "panel.1.kind", "bias"),
+        ("embed.html#example=tracking&sliders=alpha,flip", "view.sliders", "['alpha', 'flip']"),
+    ] {
+        let text = link::read(address, &gallery).unwrap().unwrap();
+        assert_eq!(document(&text).unwrap().get(path), Some(&Value::from_written(wanted)), "{address}");
+        assert!(super::build(&text).is_ok(), "{address}");
+    }
+}

@@ -37,7 +37,11 @@ fn each_refused_case_names_its_cause() {
 
 #[test]
 fn slips_get_their_place_and_cause() {
-    let slips: [(&str, &str, &[&str]); 20] = [
+    let slips: [(&str, &str, &[&str]); 24] = [
+        ("format = 1", "```toml\nformat = 1", &["line 1", "Markdown"]),
+        ("1\n\n", "1\r\r", &["line ends"]),
+        ("x0 = 0", "x0 =\u{a0}0", &["line 9", "special space"]),
+        ("x0 = 0", "x0 = −1", &["line 9", "hyphen"]),
         ("format = 1", "", &["format", "missing"]),
         ("alpha = 0.01", "alpha = 0,01", &["line 17", "decimal point"]),
         ("alpha = 0.01", "α = 0.01", &["line 17", "Greek"]),
