@@ -125,13 +125,11 @@ impl Theory {
     /// The reduction, if −J_xx and −Δ are both Hurwitz (Assumption 3.1).
     pub fn two_scale_stable(&self) -> Finding<&Reduction> {
         let reduction = self.reduction()?;
-        let rates =
-            [("the fast block of J", "x", reduction.fast_rate()?), ("Δ", "y", reduction.slow_rate()?)];
+        let rates = [("J’s fast block", "x", reduction.fast_rate()?), ("Δ", "y", reduction.slow_rate()?)];
         match rates.into_iter().find(|&(_, _, rate)| rate <= 0.0) {
             None => Ok(reduction),
             Some((matrix, variable, rate)) => Err(Withheld(format!(
-                "On two time scales {variable} is not drawn to the equilibrium: {matrix} has an eigenvalue with the \
-                 real part {}, and all must be positive.",
+                "On two time scales {variable} is not drawn to the equilibrium: min Re λ of {matrix} is {}.",
                 number(rate)
             ))),
         }

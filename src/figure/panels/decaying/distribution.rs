@@ -143,7 +143,7 @@ pub fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
         if shown.iter().any(|coordinate| coordinate.places(subject.model).is_empty()) {
             continue;
         }
-        note_divergence(&mut figure, subject.case, &subject.results);
+        note_divergence(&mut figure, subject.case, subject.results);
         if let Some(reason) =
             shown.iter().find_map(|&found| missing(Quantity { index: None, ..found }, subject.model))
         {

@@ -82,7 +82,7 @@ fn add(figure: &mut Figure, study: &Study, subject: &Subject<Term>, has_room: bo
     if needed.iter().any(|variable| variable.places(subject.model).is_empty()) {
         return note_case(figure, case, "The model has only one kind of variable.");
     }
-    note_divergence(figure, case, &subject.results);
+    note_divergence(figure, case, subject.results);
     if let Some(reason) = needed.iter().find_map(|&variable| missing(variable, subject.model)) {
         return note_case(figure, case, &reason.0);
     }
@@ -94,7 +94,7 @@ fn add(figure: &mut Figure, study: &Study, subject: &Subject<Term>, has_room: bo
         let (found, size) = (term.pick(at.moments.mse_x, at.moments.mse_y, at.cross)?, size(at.step));
         Some(Estimate { value: found.value / size, se: found.se.map(|se| se / size), ..found })
     };
-    figure.add(subject.series(Role::Estimate, SIMULATION, simulated(&subject.results, &estimate)));
+    figure.add(subject.series(Role::Estimate, SIMULATION, simulated(subject.results, &estimate)));
     let exact = exact(study, case, &|step, found| {
         Some(term.pick(found.mse_x, Some(found.mse_y), found.cross)? / size(step as u64))
     });
