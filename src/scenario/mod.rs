@@ -27,6 +27,7 @@ pub use settings::{Param, RunSettings, Schedule, SweepAxis, TheorySettings, Vari
 pub use system::{Algorithm, Array, Chance, Formula, Mdp, Noise, Region, Start, System, Transition};
 pub use toml::document;
 pub use value::Value;
+pub(crate) use value::spell;
 pub use view::{Curve, Lesson, Panel, PanelKind, Scale, Slider, Theme};
 
 /// The version of the format that this release reads and writes.

@@ -76,7 +76,7 @@ impl Serialize for Value {
 }
 
 /// The shortest text that reads back as exactly this number, with an exponent if it is huge or tiny.
-pub(super) fn spell(number: f64) -> String {
+pub(crate) fn spell(number: f64) -> String {
     if number == 0.0 || (1e-5..1e16).contains(&number.abs()) {
         format!("{}", number + 0.0)
     } else {

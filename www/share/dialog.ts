@@ -116,8 +116,8 @@ class ShareDialog {
       "dialog",
       { class: "share", "aria-label": "Share this figure" },
       h(
-        "header",
-        {},
+        "div",
+        { class: "share-row" },
         h("h2", {}, "Share this figure"),
         iconButton("close", "Close", { onclick: () => this.element.close() }),
       ),

@@ -1,7 +1,7 @@
 //! Vectors and matrices, written as nested lists or as text in MATLAB, NumPy or LaTeX spelling.
 
 use super::field::{Field, Read, value_of};
-use crate::formula::parse_matrix;
+use crate::formula::{looks_like_matrix, parse_matrix};
 use crate::scenario::{Array, Chance, Problem, Value, limits};
 
 /// An array whose formulas are not yet evaluated.
@@ -36,14 +36,7 @@ pub fn describe(shape: &[usize]) -> String {
 /// Whether a value is a vector or a matrix, as opposed to a number or a formula for one.
 pub fn is_array(value: &Value) -> bool {
     match value {
-        Value::Text(text) => {
-            let text = text.trim();
-            let is_bracketed = text.starts_with('[') && text.ends_with(']');
-            is_bracketed
-                || text.contains(['\t', '\n', ';'])
-                || text.contains("array(")
-                || text.contains("\\begin")
-        }
+        Value::Text(text) => looks_like_matrix(text),
         other => matches!(other, Value::List(_)),
     }
 }

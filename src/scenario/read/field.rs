@@ -4,7 +4,7 @@ use crate::formula::{check_name, parse};
 use crate::graph::evaluate;
 use crate::report::{number, rounded};
 use crate::scenario::problem::{excerpt, suggestion};
-use crate::scenario::value::spell;
+use crate::scenario::spell;
 use crate::scenario::{Formula, Problem, Scale, Value, limits};
 
 /// What reading gives.

@@ -3,7 +3,7 @@
 use super::field::{Field, Read};
 use crate::formula::canonical_name;
 use crate::scenario::problem::{excerpt, suggestion};
-use crate::scenario::value::spell;
+use crate::scenario::spell;
 use crate::scenario::{RunSettings, Scale, Start, SweepAxis, TheorySettings, Value, Variant, limits};
 
 pub fn run(run: &Field) -> Read<RunSettings> {
