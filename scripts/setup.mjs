@@ -7,7 +7,7 @@ import { attempt, fail, output, root, run, which } from "./shell.mjs";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
 const CONDA_RUST = "1.96.0";
-const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "twoscale");
+export const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "twoscale");
 
 /** Installs the npm packages, unless each that the project names is there at its locked version. */
 export function ensurePackages() {

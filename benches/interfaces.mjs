@@ -1,0 +1,59 @@
+// Each feature through each interface, on a small and a large input.
+
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { stringify } from "smol-toml";
+import { ensureRust } from "../scripts/setup.mjs";
+import { root } from "../scripts/shell.mjs";
+import { table } from "./table.mjs";
+import { dense, resized, tuned } from "./workloads.mjs";
+
+const swept = (sweep) => ({ ...tuned.lambert, run: {}, sweep });
+const range = (from, to, points) => ({ from, to, points, scale: "log" });
+const TASKS = [
+  ["theory", "1 + 1 variables", tuned.lambert],
+  ["theory", "64 + 64 variables", resized(dense(64, 200), { steps: 100 })],
+  ["simulate", "10⁶ updates of 1 + 1 variables", resized(tuned.lambert, { steps: 10_000, paths: 100 })],
+  ["simulate", "4·10⁸ updates of 1 + 1 variables", resized(tuned.lambert, { steps: 100_000 })],
+  ["simulate", "5·10⁵ updates of 64 + 64 variables", resized(dense(64, 200), { steps: 2000, paths: 256 })],
+  ["sweep", "10 points", swept({ alpha: range(0.01, 0.1, 10) })],
+  ["sweep", "10 × 10 points", swept({ alpha: range(0.01, 0.1, 10), beta: range(0.001, 0.01, 10) })],
+  ["figure", "4·10⁶ updates, as SVG", resized(tuned.lambert, { steps: 10_000, paths: 400 })],
+];
+
+async function leastMilliseconds(work) {
+  const times = [];
+  for (let repeat = 0; repeat < 3; repeat++) {
+    const began = performance.now();
+    await work();
+    times.push(performance.now() - began);
+  }
+  return Math.min(...times);
+}
+
+export async function interfaces(bench) {
+  ensureRust();
+  const twoscale = await (await import("twoscale")).start({ threads: 1 });
+  const folder = mkdtempSync(join(tmpdir(), "twoscale-bench-"));
+  const file = join(folder, "scenario.toml");
+  const call = (program, args) => execFileSync(program, args, { cwd: root, stdio: ["ignore", "pipe", "inherit"] });
+  const header = ["Feature", "Input", "Browser API", "Node API", "Command", "Native crate"];
+  const row = table("Milliseconds on one worker", header);
+  for (const [verb, input, scenario] of TASKS) {
+    const text = stringify(scenario);
+    writeFileSync(file, text);
+    const command = ["lib/twoscale.js", verb, file, "--threads", "1", ...(verb === "figure" ? ["-o", `${file}.svg`] : [])];
+    row(
+      verb,
+      input,
+      1000 * (await bench.time(verb, text, { repeats: 2 })).seconds,
+      await leastMilliseconds(() => twoscale[verb](text)),
+      await leastMilliseconds(() => call(process.execPath, command)),
+      Number(call("cargo", ["bench", "--quiet", "--bench", "native", "--", verb, file])),
+    );
+  }
+  twoscale.close();
+  rmSync(folder, { recursive: true });
+}

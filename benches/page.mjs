@@ -1,0 +1,1 @@
+export const page=()=>{}; export const size=()=>{};

@@ -1,0 +1,198 @@
+// The hand-written JavaScript peer, run as a worker: a job comes in, and the seconds and answers go out.
+// Each model runs one path, and returns its sums over the tail: of both squared errors, and of the iterates.
+
+const STRIDE = 40;
+const isSampled = (k) => k % STRIDE === STRIDE / 2;
+const sign = (chance) => (Math.random() < chance ? -1 : 1);
+
+const models = {
+  lambert({ steps, centre }) {
+    const [alpha, beta, target] = [0.01, 0.01 ** 1.5, centre[1]];
+    let [x, y, u, v, sumX, sumY, errorX, errorY] = [0, 0, sign(0.5), sign(0.5), 0, 0, 0, 0];
+    for (let k = 0; k < steps; k++) {
+      u *= 1 - 2 * (Math.random() < 0.3);
+      v *= 1 - 2 * (Math.random() < 0.3);
+      const f = x - y + u;
+      y -= beta * (2 * y - Math.exp(-y) - x + v);
+      x -= alpha * f;
+      if (2 * k < steps) continue;
+      sumX += x;
+      sumY += y;
+      errorX += (x - y) * (x - y);
+      errorY += (y - target) * (y - target);
+    }
+    return [errorX, errorY, sumX, sumY];
+  },
+
+  linear({ steps, sizes }) {
+    let [x, y, s, sumX, sumY, errorX, errorY] = [2, -3, +(Math.random() >= 2 / 3), 0, 0, 0, 0];
+    for (let k = 0; k < steps; k++) {
+      s = +(Math.random() >= 0.625 + 0.125 * s);
+      const f = (2.5 - 1.5 * s) * y + 3 * s * x - (3 - 9 * s);
+      y -= (1 / (k + 1)) * ((-0.5 - 1.5 * s) * y - x - (4.5 * s - 1.5));
+      x -= sizes[k] * f;
+      if (2 * k < steps) continue;
+      sumX += x;
+      sumY += y;
+      errorX += (x + 2 * y) * (x + 2 * y);
+      errorY += y * y;
+    }
+    return [errorX, errorY, sumX, sumY];
+  },
+
+  circle({ steps }) {
+    let [x1, x2, y1, y2, sumX1, sumX2, sumY1, sumY2, errorX] = [1, 0, 1, 0.1, 0, 0, 0, 0, 0];
+    for (let k = 0; k < steps; k++) {
+      const bits = (Math.random() * 4) | 0;
+      const d1 = x1 - y1;
+      const d2 = x2 - y2;
+      const push = (d1 * d1 + d2 * d2) ** -0.45;
+      const pull = Math.tanh(y1 * y1 + y2 * y2 - 1);
+      x1 -= 0.01 * (d1 + 0.2 * (bits & 1) - 0.1);
+      x2 -= 0.01 * (d2 + 0.1 * (bits & 2) - 0.1);
+      y1 -= 0.001 * (d1 * push + y1 * pull);
+      y2 -= 0.001 * (d2 * push + y2 * pull);
+      if (2 * k < steps) continue;
+      sumX1 += x1;
+      sumX2 += x2;
+      sumY1 += y1;
+      sumY2 += y2;
+      errorX += (x1 - y1) * (x1 - y1) + (x2 - y2) * (x2 - y2);
+    }
+    return [errorX, 0, sumX1, sumX2, sumY1, sumY2];
+  },
+
+  controlled({ steps, centre }) {
+    let [x, y, u, sumX, sumY, errorX, errorY] = [0, 0, sign(5 / 11), 0, 0, 0, 0];
+    for (let k = 0; k < steps; k++) {
+      if (Math.random() < (u < 0 ? 0.6 / (1 + Math.exp(x - y)) : 0.5 / (1 + Math.exp(-y)))) u = -u;
+      const f = (1.5 + 0.5 * u) * x - y + u;
+      y -= 0.004 * (y + 0.3 * Math.tanh(x) - 0.5 + u * (1 + 0.2 * y));
+      x -= 0.02 * f;
+      if (2 * k < steps) continue;
+      sumX += x;
+      sumY += y;
+      errorY += (y - centre[1]) * (y - centre[1]);
+      if (!isSampled(k)) continue;
+      const down = 0.5 / (1 + Math.exp(-y));
+      let h = x;
+      for (let i = 0; i < 3; i++) {
+        const up = 0.6 / (1 + Math.exp(h - y));
+        const mean = (up - down) / (up + down);
+        const slope = (-2 * down * up * (1 - up / 0.6)) / ((up + down) * (up + down));
+        h -= ((1.5 + 0.5 * mean) * h - y + mean) / (1.5 + 0.5 * mean + slope * (0.5 * h + 1));
+      }
+      errorX += STRIDE * (x - h) * (x - h);
+    }
+    return [errorX, errorY, sumX, sumY];
+  },
+
+  normal({ steps, centre }) {
+    let [x, y, sumX, sumY, errorX, errorY] = [0, 0, 0, 0, 0, 0];
+    for (let k = 0; k < steps; k++) {
+      let a, b, square;
+      do {
+        a = 2 * Math.random() - 1;
+        b = 2 * Math.random() - 1;
+        square = a * a + b * b;
+      } while (square >= 1);
+      const scale = Math.sqrt((-2 * Math.log(square)) / square);
+      const f = x + x * x * x - y + 0.5 * a * scale;
+      y -= 0.002 * (2 * y - x - 1 + (1 + 0.5 * y) * b * scale);
+      x -= 0.02 * f;
+      if (2 * k < steps) continue;
+      sumX += x;
+      sumY += y;
+      errorY += (y - centre[1]) * (y - centre[1]);
+      if (!isSampled(k)) continue;
+      let h = x;
+      for (let i = 0; i < 3; i++) h -= (h + h * h * h - y) / (1 + 3 * h * h);
+      errorX += STRIDE * (x - h) * (x - h);
+    }
+    return [errorX, errorY, sumX, sumY];
+  },
+
+  tdc(job) {
+    const { features, reward, behavior, target } = job.scenario.mdp;
+    const [states, width] = [features.length, job.fast];
+    return largePath(job, (z, s, move) => {
+      const action = (move / states) | 0;
+      const here = features[s];
+      const there = features[move % states];
+      let change = 0;
+      let guess = 0;
+      for (let i = 0; i < width; i++) {
+        change += (0.9 * there[i] - here[i]) * z[width + i];
+        guess += here[i] * z[i];
+      }
+      const rho = target[s][action] / behavior[s][action];
+      const delta = rho * (reward[s][action] + change);
+      for (let i = 0; i < width; i++) {
+        z[i] += 0.1 * (delta - guess) * here[i];
+        z[width + i] += 0.02 * delta * here[i] - 0.018 * rho * guess * there[i];
+      }
+    });
+  },
+
+  dense(job) {
+    const [{ b1, b2 }, { A11, A12, A21, A22 }] = job.scenario.noise.map((source) => source.values);
+    const join = (left, right) => left[0].map((row, i) => Float64Array.of(...row, ...right[0][i]));
+    const [rows, size] = [[...join(A22, A21), ...join(A12, A11)], job.fast];
+    const drift = new Float64Array(2 * size);
+    return largePath(job, (z, _s, move) => {
+      for (let i = 0; i < 2 * size; i++) drift[i] = dot(rows[i], z);
+      for (let i = 0; i < size; i++) {
+        z[i] -= 0.05 * (drift[i] - b2[move][i]);
+        z[size + i] -= 0.005 * (drift[size + i] - b1[move][i]);
+      }
+    });
+  },
+};
+
+function dot(a, b) {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  return total;
+}
+
+function pick(sums) {
+  const uniform = Math.random();
+  let place = 0;
+  while (place < sums.length && uniform >= sums[place]) place++;
+  return place;
+}
+
+/** One path of a linear model on a chain. `tables` are those that the Python peers compute. */
+function largePath({ steps, fast, centre, tables }, update) {
+  const { moves, sums, first, gap, offset } = tables;
+  const [z, totals] = [0, 0].map(() => new Float64Array(centre.length));
+  let [s, errorX, errorY] = [pick(first), 0, 0];
+  for (let k = 0; k < steps; k++) {
+    const move = moves[s][pick(sums[s])];
+    update(z, s, move);
+    s = move % moves.length;
+    if (2 * k < steps) continue;
+    for (let i = 0; i < z.length; i++) totals[i] += z[i];
+    for (let i = fast; i < z.length; i++) errorY += (z[i] - centre[i]) * (z[i] - centre[i]);
+    if (isSampled(k)) for (let i = 0; i < fast; i++) errorX += STRIDE * (dot(gap[i], z) - offset[i]) ** 2;
+  }
+  return [errorX, errorY, ...totals];
+}
+
+function estimate(values) {
+  const value = values.reduce((total, one) => total + one) / values.length;
+  const scatter = values.reduce((total, one) => total + (one - value) ** 2, 0);
+  return { value, se: Math.sqrt(scatter / (values.length - 1) / values.length) };
+}
+
+self.onmessage = ({ data: job }) => {
+  let [seconds, paths] = [Number.POSITIVE_INFINITY, []];
+  for (let repeat = 0; repeat < 3; repeat++) {
+    const began = performance.now();
+    if (job.name === "linear") job.sizes = Float64Array.from({ length: job.steps }, (_, k) => (k + 1) ** -0.75);
+    paths = Array.from({ length: job.paths }, () => models[job.name](job));
+    seconds = Math.min(seconds, (performance.now() - began) / 1000);
+  }
+  const [mse_x, mse_y] = [0, 1].map((place) => estimate(paths.map((sums) => sums[place] / (job.steps / 2))));
+  self.postMessage({ seconds, mse_x, mse_y });
+};

@@ -1,0 +1,87 @@
+// The models that are timed: small ones as scenario files, and large ones made from a fixed seed.
+
+import { readFileSync } from "node:fs";
+import { parse } from "smol-toml";
+
+/** The scenario of a file in workloads/, as an object. */
+export function small(name) {
+  return parse(readFileSync(new URL(`workloads/${name}.toml`, import.meta.url), "utf8"));
+}
+
+/** Uniform draws on [0, 1) to four digits, which repeat from run to run. */
+function draws() {
+  let state = 1;
+  return () => {
+    state = (state * 48271) % 2147483647;
+    return (state % 10000) / 10000;
+  };
+}
+
+const list = (count, entry) => Array.from({ length: count }, (_, index) => entry(index));
+const rounded = (value) => Number(value.toFixed(5));
+
+/** A matrix of small entries, plus `diagonal` times the identity. */
+function matrix(draw, size, diagonal) {
+  const entry = (row, column) => rounded((draw() - 0.5) / Math.sqrt(size) + (row === column ? diagonal : 0));
+  return list(size, (row) => list(size, (column) => entry(row, column)));
+}
+
+/** Off-policy TDC on 100 states with 2 actions, each leading to one of 10 states. */
+export function tdc(features) {
+  const [draw, states] = [draws(), 100];
+  const row = (state) => {
+    const first = state + 1 + Math.floor(draw() * 9);
+    return list(states, (next) => ((next - first + 2 * states) % states) % 9 === 0 && (next - first + 2 * states) % states < 90 ? 0.1 : 0);
+  };
+  return {
+    format: 1,
+    mdp: {
+      algorithm: "tdc",
+      discount: 0.9,
+      transition: list(2, () => list(states, row)),
+      reward: list(states, () => list(2, draw)),
+      features: list(states, () => list(features, () => rounded((2 * draw() - 1) / Math.sqrt(features)))),
+      behavior: list(states, () => [0.5, 0.5]),
+      target: list(states, () => [0.4, 0.6]),
+    },
+    steps: { alpha: 0.1, beta: 0.02 },
+    run: { steps: 10000, paths: 1024, variance_reduction: false },
+  };
+}
+
+/** A dense linear model of `size` + `size` variables, whose offsets follow a chain of `states` states on a ring. */
+export function dense(size, states = 8) {
+  const draw = draws();
+  const offsets = () => list(states, () => list(size, () => rounded(2 * draw() - 1)));
+  const chance = (from, to) => (to === from ? 0.5 : 0) + (to === (from + 1) % states ? 0.25 : 0) + (from === (to + 1) % states ? 0.25 : 0);
+  const [A11, A12, A21, A22] = [1, 0, 0, 1].map((diagonal) => [matrix(draw, size, diagonal)]);
+  return {
+    format: 1,
+    model: { f: "A21*y + A22*x - b2", g: "A11*y + A12*x - b1", x0: list(size, () => 0), y0: list(size, () => 0) },
+    noise: [
+      { transition: list(states, (from) => list(states, (to) => chance(from, to))), values: { b1: offsets(), b2: offsets() } },
+      { probabilities: [1], values: { A11, A12, A21, A22 } },
+    ],
+    steps: { alpha: 0.05, beta: 0.005 },
+    run: { steps: 4000, paths: 1024, variance_reduction: false },
+  };
+}
+
+/** The workloads that the kernel was tuned on. Each has a program of the same name among the peers. */
+export const tuned = {
+  lambert: small("lambert"),
+  linear: small("linear"),
+  circle: small("circle"),
+  controlled: small("controlled"),
+  normal: small("normal"),
+  tdc: tdc(32),
+  dense: dense(16),
+};
+
+/** The workloads written after the tuning, to show that it carries over. */
+export const fresh = {};
+
+/** `scenario` with some keys of its `[run]` changed. */
+export function resized(scenario, run) {
+  return { ...scenario, run: { ...scenario.run, ...run } };
+}
