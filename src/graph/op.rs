@@ -58,11 +58,6 @@ impl Table {
         self.rows().next_power_of_two() - 1
     }
 
-    /// The numbers in all the rows that [`Self::row_mask`] lets through.
-    pub fn padded_size(&self) -> usize {
-        (self.row_mask() + 1) * self.columns
-    }
-
     /// One entry, or NaN past the last row.
     pub fn entry(&self, row: usize, column: u32) -> f64 {
         self.data.get(row * self.columns + column as usize).copied().unwrap_or(f64::NAN)
@@ -125,6 +120,8 @@ pub enum Op {
     Xor,
     /// The wrapping sum of two integers.
     IntAdd,
+    /// The mask of a < b, for signed integers.
+    IntLess,
     /// The bits of a, moved left.
     ShiftLeft(u8),
     /// The bits of a, moved right.
@@ -138,6 +135,21 @@ pub enum Op {
     },
     /// a, unless it is NaN: then the function of b and c. It backs up an expansion outside its range.
     Rescue(Function),
+
+    // A matrix product works in a tape's scratch memory. Each a only says what must come first.
+    /// Puts b in a place of the scratch memory.
+    Stash(u32),
+    /// Multiplies a stashed vector by a matrix, and stashes the result right after it.
+    Product {
+        /// A table with a matrix in each row, column after column. The low bits of b give the row.
+        table: u32,
+        /// The vector's first place.
+        at: u32,
+        /// The vector's length.
+        width: u16,
+    },
+    /// What is in a place of the scratch memory.
+    Unstash(u32),
 }
 
 impl Op {
@@ -147,7 +159,7 @@ impl Op {
             Self::Select | Self::Rescue(_) => 3,
             Self::Add | Self::Sub | Self::Mul | Self::Div | Self::Less | Self::Min | Self::Max => 2,
             Self::Lower | Self::Higher | Self::And | Self::AndNot | Self::Or | Self::Xor | Self::IntAdd => 2,
-            Self::Call(Function::Pow) => 2,
+            Self::Call(Function::Pow) | Self::IntLess | Self::Stash(_) | Self::Product { .. } => 2,
             _ => 1,
         }
     }
@@ -180,6 +192,7 @@ impl Op {
             Self::Or => word(i | j),
             Self::Xor => word(i ^ j),
             Self::IntAdd => word(i.wrapping_add(j)),
+            Self::IntLess => word(u64::from((i as i64) < j as i64).wrapping_neg()),
             Self::ShiftLeft(bits) => word(i << bits),
             Self::ShiftRight(bits) => word(i >> bits),
             Self::Gather { table, column } => {
@@ -187,7 +200,7 @@ impl Op {
                 table.entry(i as usize & table.row_mask(), column)
             }
             Self::Rescue(function) if a.is_nan() => function.apply(b, c),
-            Self::Rescue(_) => a,
+            Self::Rescue(_) | Self::Stash(_) | Self::Product { .. } | Self::Unstash(_) => a,
         }
     }
 }

@@ -27,6 +27,8 @@ pub struct Tape {
     pub known: Vec<f64>,
     /// The number of registers of all three kinds.
     pub registers: usize,
+    /// The places of scratch memory, which follow the registers.
+    pub scratch: usize,
     /// The instructions, in order.
     pub instructions: Vec<Instruction>,
     /// The register of each output, which keeps its value to the end.
@@ -56,7 +58,11 @@ impl Tape {
         let (mut free, mut kept_tables) = (Vec::new(), Vec::new());
         for &node in &order {
             let Definition::Apply(mut op, operands) = graph.definition(node) else { continue };
-            if let Op::Lookup { table, .. } | Op::Gather { table, .. } = &mut op {
+            if let Op::Product { table, at, width } = op {
+                let height = graph.tables()[table as usize].columns / usize::from(width);
+                tape.scratch = tape.scratch.max(at as usize + usize::from(width) + height);
+            }
+            if let Op::Lookup { table, .. } | Op::Gather { table, .. } | Op::Product { table, .. } = &mut op {
                 *table = kept_tables.iter().position(|kept| kept == table).unwrap_or_else(|| {
                     kept_tables.push(*table);
                     kept_tables.len() - 1
@@ -91,7 +97,7 @@ impl Tape {
 
     /// Registers of `width` numbers each, one after another, with the known values filled in.
     pub fn fresh_registers(&self, width: usize) -> Vec<f64> {
-        let mut registers = vec![0.0; self.registers * width];
+        let mut registers = vec![0.0; (self.registers + self.scratch) * width];
         for (register, &value) in registers.chunks_exact_mut(width).skip(self.inputs).zip(&self.known) {
             register.fill(value);
         }
@@ -102,16 +108,37 @@ impl Tape {
     pub fn execute(&self, registers: &mut [f64], width: usize) {
         for instruction in &self.instructions {
             let start = instruction.result as usize * width;
-            let (before, rest) = registers.split_at_mut(start);
-            let (result, after) = rest.split_at_mut(width);
-            let read = |register: u32| match register as usize * width {
-                at if at < start => &before[at..][..width],
-                at => &after[at - start - width..][..width],
-            };
-            let [a, b, c] = instruction.operands;
-            let (a, b, c) = (read(a), read(b), read(c));
-            // A loop of its own for each common operation lets the compiler vectorise it.
-            macro_rules! run {
+            let (second, scratch) = (instruction.operands[1] as usize * width, self.registers * width);
+            let place = |at: u32| scratch + at as usize * width;
+            match instruction.op {
+                Op::Stash(at) => registers.copy_within(second..second + width, place(at)),
+                Op::Unstash(at) => registers.copy_within(place(at)..place(at + 1), start),
+                Op::Product { table, at, width: length } => {
+                    let (before, results) = registers.split_at_mut(place(at + u32::from(length)));
+                    multiply(
+                        &self.tables[table as usize],
+                        &before[second..][..width],
+                        &before[place(at)..],
+                        results,
+                    );
+                }
+                _ => self.apply(instruction, registers, width),
+            }
+        }
+    }
+
+    fn apply(&self, instruction: &Instruction, registers: &mut [f64], width: usize) {
+        let start = instruction.result as usize * width;
+        let (before, rest) = registers.split_at_mut(start);
+        let (result, after) = rest.split_at_mut(width);
+        let read = |register: u32| match register as usize * width {
+            at if at < start => &before[at..][..width],
+            at => &after[at - start - width..][..width],
+        };
+        let [a, b, c] = instruction.operands;
+        let (a, b, c) = (read(a), read(b), read(c));
+        // A loop of its own for each common operation lets the compiler vectorise it.
+        macro_rules! run {
                 ($($common:ident $(($bits:ident))?),+) => {
                     match instruction.op {
                         $(Op::$common $(($bits))? => run!(@ Op::$common $(($bits))?),)+
@@ -124,22 +151,40 @@ impl Tape {
                     }
                 };
             }
-            run!(
-                Add,
-                Sub,
-                Mul,
-                Div,
-                Less,
-                Select,
-                Lower,
-                Higher,
-                And,
-                Or,
-                Xor,
-                IntAdd,
-                ShiftLeft(n),
-                ShiftRight(n)
-            );
+        run!(
+            Add,
+            Sub,
+            Mul,
+            Div,
+            Less,
+            Select,
+            Lower,
+            Higher,
+            And,
+            Or,
+            Xor,
+            IntAdd,
+            IntLess,
+            ShiftLeft(n),
+            ShiftRight(n)
+        );
+    }
+}
+
+/// Each lane's matrix, which its word of `choices` picks, times its vector. Every sum starts at 0 and runs in order.
+fn multiply(matrices: &Table, choices: &[f64], vector: &[f64], results: &mut [f64]) {
+    let lanes = choices.len();
+    let mut sums = vec![0.0; matrices.columns / (vector.len() / lanes)];
+    for (lane, choice) in choices.iter().enumerate() {
+        let first = (choice.to_bits() as usize & matrices.row_mask()) * matrices.columns;
+        let matrix = matrices.data.get(first..first + matrices.columns);
+        sums.fill(if matrix.is_some() { 0.0 } else { f64::NAN });
+        for (column, factors) in
+            matrix.unwrap_or(&[]).chunks_exact(sums.len()).zip(vector.chunks_exact(lanes))
+        {
+            let factor = factors[lane];
+            sums.iter_mut().zip(column).for_each(|(sum, entry)| *sum += entry * factor);
         }
+        results.chunks_exact_mut(lanes).zip(&sums).for_each(|(results, &sum)| results[lane] = sum);
     }
 }

@@ -15,7 +15,7 @@ use wasm_encoder::{
     MemoryType, Module, TypeSection, ValType,
 };
 
-use super::{Program, simd};
+use super::{Program, simd, writer};
 use crate::graph::Function;
 
 /// What a module imports as `host.rescue`: the function with this number in [`Function::ALL`], by `libm`.
@@ -34,7 +34,7 @@ pub fn emit(program: &Program) -> Vec<u8> {
     let mut imports = ImportSection::new();
     let memory =
         MemoryType { minimum: 0, maximum: None, memory64: false, shared: false, page_size_log2: None };
-    imports.import("host", "memory", memory).import("host", "rescue", EntityType::Function(simd::RESCUE));
+    imports.import("host", "memory", memory).import("host", "rescue", EntityType::Function(writer::RESCUE));
 
     let (function, rare_branches) = simd::function(program);
     let mut hints = BranchHints::new();
@@ -49,20 +49,4 @@ pub fn emit(program: &Program) -> Vec<u8> {
         .section(&hints)
         .section(CodeSection::new().function(&function));
     module.finish()
-}
-
-impl Program {
-    /// What the module reads from memory: the clock's known values and tables, then the step's.
-    pub fn numbers(&self) -> Vec<f64> {
-        let mut numbers = Vec::new();
-        for tape in [&self.clock, &self.step] {
-            numbers.extend(&tape.known);
-            for table in &tape.tables {
-                let padded = numbers.len() + table.padded_size();
-                numbers.extend(table.data.iter());
-                numbers.resize(padded, f64::NAN);
-            }
-        }
-        numbers
-    }
 }

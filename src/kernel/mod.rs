@@ -19,13 +19,16 @@
 //! # Ok::<(), twoscale::report::Withheld>(())
 //! ```
 
+mod dense;
 pub mod elementary;
 mod emit;
+mod frame;
 mod interpret;
 mod lanes;
 mod lower;
 mod program;
 mod simd;
+mod writer;
 
 pub use emit::{emit, rescue};
 pub use interpret::Interpreter;

@@ -4,8 +4,9 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Lanes;
+use super::dense::with_products;
 use super::lower::lower;
-use crate::graph::{Graph, Node, Tape};
+use crate::graph::{Graph, Instruction, Node, Op, Tape};
 use crate::report::{Finding, Withheld};
 
 /// The most primitive operations in a step. Browsers refuse a function of more than about 7 MB.
@@ -41,6 +42,7 @@ impl Program {
             .map(|(slot, value)| (slots.iter().position(|s| s == slot).expect("updates go to slots"), *value))
             .unzip();
         let values = lower(graph, &values);
+        let values = with_products(graph, &values, slots[0]);
         let shared = shared_by_all_lanes(graph, slots, &values);
         let clock = clock.unwrap_or_else(|| graph.input());
         let program = Self {
@@ -49,7 +51,7 @@ impl Program {
             targets,
         };
         let live = program.step.registers - program.step.known.len();
-        if graph.exhausted() || program.cost() > MAX_OPERATIONS || live > MAX_LIVE_VALUES {
+        if graph.exhausted() || program.step.instructions.len() > MAX_OPERATIONS || live > MAX_LIVE_VALUES {
             return Err(Withheld::new(format!(
                 "One step is too large to compile: the limit is {MAX_OPERATIONS} operations. Use a smaller model."
             )));
@@ -59,12 +61,17 @@ impl Program {
 
     /// The operations in one step of one lane. A compiled kernel does some ten to twenty in a nanosecond.
     pub fn cost(&self) -> usize {
-        self.step.instructions.len() + self.targets.len()
+        let weight = |instruction: &Instruction| match instruction.op {
+            Op::Product { table, .. } => 2 * self.step.tables[table as usize].columns,
+            _ => 1,
+        };
+        self.step.instructions.iter().map(weight).sum::<usize>() + self.targets.len()
     }
 
     /// How much there is to send and load, in numbers. An operation weighs about as much as twenty.
     pub fn bulk(&self) -> usize {
-        20 * self.cost() + self.step.tables.iter().map(|table| table.data.len()).sum::<usize>()
+        20 * self.step.instructions.len()
+            + self.step.tables.iter().map(|table| table.data.len()).sum::<usize>()
     }
 
     /// The number of slots.

@@ -3,8 +3,9 @@
 //! A few moves, or moves whose chances depend on the iterates, are chosen by comparing one uniform draw
 //! with the running sums of their chances. More are chosen from an alias table (Walker; Vose).
 
-use super::random::Stream;
-use crate::graph::{Graph, Node, Op};
+use super::random::{Stream, Uniform};
+use super::step::Workbench;
+use crate::graph::{Definition, Graph, Node, Op};
 use crate::kernel::elementary::ROUNDER;
 use crate::model::{Move, Source};
 
@@ -16,38 +17,126 @@ const MAX_COMPARED: usize = 4;
 const SLACK: f64 = 1e-6;
 
 /// The uniform draw behind one move of `source`.
-pub(super) fn uniform_for(graph: &mut Graph, stream: &mut Stream, source: &Source) -> Node {
+pub(super) fn uniform_for(graph: &mut Graph, stream: &mut Stream, source: &Source) -> Uniform {
     let rare = |step: &Move| graph.value(step.chance).is_some_and(|chance| 0.0 < chance && chance < RARE);
     if source.moves.iter().flatten().any(rare) { stream.fine(graph) } else { stream.coarse(graph) }
 }
 
 /// The outcome of the move from `state` that `uniform` picks. `moves` has a row for each state.
-pub(super) fn outcome(graph: &mut Graph, moves: &[Vec<Move>], state: Node, uniform: Node) -> Node {
+pub(super) fn outcome(graph: &mut Graph, moves: &[Vec<Move>], state: Node, uniform: Uniform) -> Node {
     let width = moves.iter().map(Vec::len).max().unwrap_or(0);
-    if moves.len() * width > MAX_COMPARED
-        && moves.iter().flatten().all(|step| graph.value(step.chance).is_some())
-    {
+    let known = moves.iter().flatten().all(|step| graph.value(step.chance).is_some());
+    if known && moves.len() * width > MAX_COMPARED {
+        let uniform = uniform.number(graph);
         return from_alias_table(graph, moves, width, state, uniform);
     }
     // A short row repeats its last outcome, so rounding in its sum cannot pick an impossible one.
     let outcome_at = |graph: &mut Graph, place: usize| {
-        let outcomes: Vec<Node> =
-            moves.iter().map(|row| graph.constant(row[place.min(row.len() - 1)].outcome as f64)).collect();
+        let outcome = |row: &Vec<Move>| graph.constant(row[place.min(row.len() - 1)].outcome as f64);
+        let outcomes: Vec<Node> = moves.iter().map(outcome).collect();
         by_state(graph, state, &outcomes)
     };
-    let mut sums = vec![graph.constant(1.0); moves.len()];
-    let mut within = Vec::new();
-    for place in 0..width - 1 {
-        for (sum, row) in sums.iter_mut().zip(moves) {
-            *sum = row.get(place).map_or(*sum, |step| graph.add(*sum, step.chance));
-        }
-        let threshold = by_state(graph, state, &sums);
-        within.push(graph.less(uniform, threshold));
-    }
+    let within: Vec<Node> = if known {
+        let within = |count: usize| {
+            let bound = |row: &Vec<Move>| {
+                Uniform::bound(row.iter().take(count).filter_map(|step| graph.value(step.chance)).sum())
+            };
+            let bounds: Vec<f64> = moves.iter().map(bound).collect();
+            let bounds = graph.parameters(&bounds);
+            let bound = by_state(graph, state, &bounds);
+            uniform.is_below(graph, bound)
+        };
+        (1..width).map(within).collect()
+    } else {
+        let (mut sum, uniform) = (graph.constant(1.0), uniform.number(graph));
+        let chances = chances_from(graph, moves, state);
+        let within = |&chance: &Node| {
+            sum = graph.add(sum, chance);
+            graph.less(uniform, sum)
+        };
+        chances[..width - 1].iter().map(within).collect()
+    };
     (0..width - 1).rev().fold(outcome_at(graph, width - 1), |later, place| {
         let here = outcome_at(graph, place);
         graph.select(within[place], here, later)
     })
+}
+
+/// The chance of each move from `state`, in the order of its row.
+///
+/// Only one row counts in a lane. So where the rows call the same costly function, such as a sigmoid each,
+/// one call on the chosen row's argument serves them all.
+fn chances_from(graph: &mut Graph, moves: &[Vec<Move>], state: Node) -> Vec<Node> {
+    let width = moves.iter().map(Vec::len).max().unwrap_or(0);
+    let zero = graph.constant(0.0);
+    let padded =
+        |row: &Vec<Move>| (0..width).map(|place| row.get(place).map_or(zero, |step| step.chance)).collect();
+    let mut rows: Vec<Vec<Node>> = moves.iter().map(padded).collect();
+    let calls = |row: &Vec<Node>| -> Vec<(Node, Op, [Node; 3])> {
+        let call = |node| match graph.definition(node) {
+            Definition::Apply(op @ (Op::Sigmoid | Op::Call(_)), operands) => Some((node, op, operands)),
+            _ => None,
+        };
+        graph.reachable(row).into_iter().filter_map(call).collect()
+    };
+    let calls: Vec<_> = rows.iter().map(calls).collect();
+    let mut shared = vec![Vec::new(); rows.len()];
+    for (place, &(_, op, _)) in calls[0].iter().enumerate() {
+        if !calls.iter().all(|row| row.get(place).is_some_and(|call| call.1 == op)) {
+            break;
+        }
+        let operands = [0, 1].map(|operand| {
+            let own = calls
+                .iter()
+                .zip(&shared)
+                .map(|(row, shared): (_, &Vec<_>)| graph.substitute(&[row[place].2[operand]], shared)[0]);
+            let own: Vec<Node> = own.collect();
+            by_state(graph, state, &own)
+        });
+        let call = graph.apply(op, &operands);
+        shared.iter_mut().zip(&calls).for_each(|(shared, row)| shared.push((row[place].0, call)));
+    }
+    rows.iter_mut().zip(&shared).for_each(|(row, shared)| *row = graph.substitute(row, shared));
+    (0..width)
+        .map(|place| by_state(graph, state, &rows.iter().map(|row| row[place]).collect::<Vec<_>>()))
+        .collect()
+}
+
+/// The chance of each outcome from `state`.
+pub(super) fn chances_of_outcomes(graph: &mut Graph, source: &Source, state: Node) -> Vec<Node> {
+    let zero = graph.constant(0.0);
+    let whole_row = |row: &Vec<Move>| {
+        let mut whole: Vec<Move> =
+            (0..source.next.len()).map(|outcome| Move { outcome, chance: zero }).collect();
+        row.iter().for_each(|step| whole[step.outcome].chance = step.chance);
+        whole
+    };
+    chances_from(graph, &source.moves.iter().map(whole_row).collect::<Vec<_>>(), state)
+}
+
+/// A source's state, and the slot that keeps it. The slot of two states keeps the mask of the first, which is all that
+/// is ever asked of it.
+#[derive(Clone, Copy)]
+pub(super) struct State {
+    /// Its number, from 0.
+    pub index: Node,
+    slot: Node,
+}
+
+impl State {
+    pub fn new(bench: &mut Workbench, source: &Source) -> Self {
+        let [zero, one] = [0.0, 1.0].map(|index| bench.graph.constant(index));
+        let slot = if source.moves.len() > 1 { bench.slots(1)[0] } else { zero };
+        Self { slot, index: if source.moves.len() == 2 { bench.graph.select(slot, zero, one) } else { slot } }
+    }
+
+    /// The update that makes it `index`. A source with one state needs none.
+    pub fn set(self, graph: &mut Graph, index: Node) -> Option<(Node, Node)> {
+        let [half, clear, set] = [0.5, 0.0, f64::from_bits(u64::MAX)].map(|value| graph.constant(value));
+        let second = graph.less(half, index);
+        let kept = if self.slot == self.index { index } else { graph.select(second, clear, set) };
+        graph.value(self.slot).is_none().then_some((self.slot, kept))
+    }
 }
 
 /// The state that `outcome` leads to.
@@ -62,24 +151,18 @@ pub(super) fn next_state(graph: &mut Graph, source: &Source, outcome: Node) -> N
 /// The mask of the lanes in which the chances of leaving `state` are a law.
 pub(super) fn is_law(graph: &mut Graph, source: &Source, state: Node) -> Node {
     let [lowest, slack] = [-SLACK, SLACK].map(|bound| graph.constant(bound));
-    let mut excesses = Vec::new();
-    let mut least = Vec::new();
-    for row in &source.moves {
-        let chances: Vec<Node> = row.iter().map(|step| step.chance).collect();
-        let total = graph.sum(&chances);
-        excesses.push(graph.with(Op::Sub, total, 1.0));
-        least.push(
-            chances[1..].iter().fold(chances[0], |least, &chance| graph.apply(Op::Lower, &[least, chance])),
-        );
-    }
-    let [excess, least] = [excesses, least].map(|values| by_state(graph, state, &values));
+    let chances = chances_from(graph, &source.moves, state);
+    let total = graph.sum(&chances);
+    let excess = graph.with(Op::Sub, total, 1.0);
+    let least =
+        chances[1..].iter().fold(chances[0], |least, &chance| graph.apply(Op::Lower, &[least, chance]));
     let miss = graph.abs(excess);
     let [adds_up, positive] = [graph.less(miss, slack), graph.less(lowest, least)];
     graph.and(adds_up, positive)
 }
 
 /// `values[state]`.
-pub(super) fn by_state(graph: &mut Graph, state: Node, values: &[Node]) -> Node {
+fn by_state(graph: &mut Graph, state: Node, values: &[Node]) -> Node {
     values.iter().enumerate().skip(1).fold(values[0], |earlier, (index, &value)| {
         let edge = graph.constant(index as f64 - 0.5);
         let reached = graph.less(edge, state);

@@ -10,7 +10,6 @@ use rand_xoshiro::SplitMix64;
 use crate::graph::{Graph, Node, Op};
 use crate::kernel::elementary::{self, TURN_BITS};
 
-const MANTISSA: u64 = (1 << 52) - 1;
 /// Of the 64 bits behind two normal draws, those that give the angle. The rest reach 7.5 standard deviations.
 const ANGLE_BITS: u8 = 24;
 
@@ -21,6 +20,28 @@ pub(super) fn first_state(seed: u64, path: u64) -> [u64; 4] {
     let mut words =
         SplitMix64::seed_from_u64(key.wrapping_add(SPLITMIX_STEP.wrapping_mul(path.wrapping_mul(4))));
     [(); 4].map(|()| words.next_u64())
+}
+
+/// A uniform draw, as a word whose high bits are random.
+#[derive(Clone, Copy)]
+pub(super) struct Uniform(Node);
+
+impl Uniform {
+    /// As a number in [1, 2).
+    pub fn number(self, graph: &mut Graph) -> Node {
+        let mantissa = graph.apply(Op::ShiftRight(12), &[self.0]);
+        graph.with(Op::Or, mantissa, 1.0)
+    }
+
+    /// The word that a draw is below with this chance, both being read as signed integers.
+    pub fn bound(chance: f64) -> f64 {
+        f64::from_bits((chance * u64::MAX as f64) as u64 ^ (1 << 63))
+    }
+
+    /// The mask of the lanes in which it is below such a word.
+    pub fn is_below(self, graph: &mut Graph, bound: Node) -> Node {
+        graph.apply(Op::IntLess, &[self.0, bound])
+    }
 }
 
 /// The draws of one step.
@@ -45,20 +66,19 @@ impl Stream {
         graph.apply(Op::IntAdd, &[a, d])
     }
 
-    /// Uniform on [1, 2), from a whole word.
-    pub fn fine(&mut self, graph: &mut Graph) -> Node {
-        let word = self.word(graph);
-        from_high_bits(graph, word)
+    /// A draw that has a whole word to itself.
+    pub fn fine(&mut self, graph: &mut Graph) -> Uniform {
+        Uniform(self.word(graph))
     }
 
-    /// Uniform on [1, 2), good to 32 bits, from half a word.
-    pub fn coarse(&mut self, graph: &mut Graph) -> Node {
+    /// A draw that is good to 32 bits, and shares its word with another.
+    pub fn coarse(&mut self, graph: &mut Graph) -> Uniform {
         if let Some(word) = self.half_used.take() {
-            return from_low_bits(graph, word, 32);
+            return Uniform(graph.apply(Op::ShiftLeft(32), &[word]));
         }
         let word = self.word(graph);
         self.half_used = Some(word);
-        from_high_bits(graph, word)
+        Uniform(word)
     }
 
     /// `count` independent standard normal draws, two from each word (Box and Muller).
@@ -67,14 +87,15 @@ impl Stream {
         let mut draws = Vec::new();
         while draws.len() < count {
             let word = self.word(graph);
-            let [two, uniform] = [graph.constant(2.0), from_high_bits(graph, word)];
+            let [two, uniform] = [graph.constant(2.0), Uniform(word).number(graph)];
             let positive = graph.sub(two, uniform);
             let log = elementary::log_in_range(graph, positive);
             let square = graph.with(Op::Mul, log, -2.0);
             let radius = graph.sqrt(square);
 
             let row = graph.apply(Op::ShiftRight(ANGLE_BITS - TURN_BITS), &[word]);
-            let within = from_low_bits(graph, word, ANGLE_BITS - TURN_BITS);
+            let within =
+                Uniform(graph.apply(Op::ShiftLeft(64 - ANGLE_BITS + TURN_BITS), &[word])).number(graph);
             let centred = graph.with(Op::Sub, within, 1.5);
             let rest = graph.with(Op::Mul, centred, ROW);
             draws.extend(elementary::sine_and_cosine(graph, row, rest).map(|side| graph.mul(radius, side)));
@@ -82,17 +103,6 @@ impl Stream {
         draws.truncate(count);
         draws
     }
-}
-
-fn from_high_bits(graph: &mut Graph, word: Node) -> Node {
-    let mantissa = graph.apply(Op::ShiftRight(12), &[word]);
-    graph.with(Op::Or, mantissa, 1.0)
-}
-
-fn from_low_bits(graph: &mut Graph, word: Node, bits: u8) -> Node {
-    let raised = graph.apply(Op::ShiftLeft(52 - bits), &[word]);
-    let mantissa = graph.with_bits(Op::And, raised, MANTISSA);
-    graph.with(Op::Or, mantissa, 1.0)
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@
 //! exactly and z − w has the mean of z. Near the equilibrium w follows z − z* closely, and z − w varies
 //! far less than z.
 
-use super::noise::by_state;
+use super::noise::{self, State};
 use super::step::Replica;
 use crate::graph::{Graph, Node, Op};
 use crate::linalg;
@@ -68,23 +68,17 @@ impl<'a> Shadow<'a> {
 fn memory_term(
     graph: &mut Graph,
     model: &Model,
-    states: &[Node],
+    states: &[State],
     outcomes: &Outcomes,
     poisson: &Poisson,
 ) -> Vec<Node> {
-    let zero = graph.constant(0.0);
-    let (mut drawn, mut radix, mut chances) = (zero, 1.0, vec![graph.constant(1.0)]);
-    for (source, &state) in model.sources.iter().zip(states) {
+    let (mut drawn, mut radix, mut chances) = (graph.constant(0.0), 1.0, vec![graph.constant(1.0)]);
+    for (source, state) in model.sources.iter().zip(states) {
         let weight = graph.constant(radix);
         drawn = graph.mul_add(source.outcome, weight, drawn);
         radix *= source.next.len() as f64;
-        let mut by_outcome = vec![vec![zero; source.moves.len()]; source.next.len()];
-        for (from, row) in source.moves.iter().enumerate() {
-            row.iter().for_each(|step| by_outcome[step.outcome][from] = step.chance);
-        }
         let mut joint = Vec::new();
-        for column in &by_outcome {
-            let chance = by_state(graph, state, column);
+        for chance in noise::chances_of_outcomes(graph, source, state.index) {
             joint.extend(chances.iter().map(|&earlier| graph.mul(earlier, chance)));
         }
         chances = joint;

@@ -12,7 +12,7 @@ pub(super) fn updates(graph: &mut Graph, model: &Model, step: &Step) -> Vec<(Nod
     let width = graph.parameter(2.0 * model.spread);
     // The draws are made even with no spread, so that changing it leaves the rest of the stream in place.
     let coordinate = |&centre: &f64| {
-        let [centre, uniform] = [graph.parameter(centre), stream.fine(graph)];
+        let [centre, uniform] = [graph.parameter(centre), stream.fine(graph).number(graph)];
         let centred = graph.with(Op::Sub, uniform, 1.5);
         graph.mul_add(width, centred, centre)
     };
@@ -23,10 +23,10 @@ pub(super) fn updates(graph: &mut Graph, model: &Model, step: &Step) -> Vec<(Nod
     for (index, source) in model.sources.iter().enumerate().filter(|(_, source)| source.moves.len() > 1) {
         let law = first_law(graph, model, source);
         let moves = law.into_iter().enumerate().map(|(outcome, chance)| Move { outcome, chance }).collect();
-        let [only, uniform] = [graph.constant(0.0), stream.fine(graph)];
+        let (only, uniform) = (graph.constant(0.0), stream.fine(graph));
         let state = noise::outcome(graph, &[moves], only, uniform);
         let state = graph.substitute(&[state], &at_start)[0];
-        updates.extend(step.replicas.iter().map(|replica| (replica.states[index], state)));
+        updates.extend(step.replicas.iter().filter_map(|replica| replica.states[index].set(graph, state)));
     }
     for replica in &step.replicas {
         updates.extend(replica.iterates.iter().copied().zip(start.iter().copied()));

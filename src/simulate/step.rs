@@ -1,7 +1,7 @@
 //! One whole step of a path, as nodes: draw the noise, move the iterates, move their shadow.
 
-use super::noise;
-use super::random::Stream;
+use super::noise::{self, State};
+use super::random::{Stream, Uniform};
 use super::shadow::Shadow;
 use crate::graph::{Graph, Node, Op};
 use crate::model::{Model, Region};
@@ -31,8 +31,8 @@ impl Workbench {
 pub(super) struct Replica {
     /// The slots of z.
     pub iterates: Vec<Node>,
-    /// The slot of each source's state, or a literal 0 where it has only one.
-    pub states: Vec<Node>,
+    /// The state of each source.
+    pub states: Vec<State>,
     /// The slots of the shadow w, if there is one.
     pub shadow: Vec<Node>,
     /// The model's inputs (z, the outcomes, the normal draws), each with what it stands for in this step.
@@ -67,7 +67,7 @@ impl Step {
         let graph = &mut bench.graph;
         let clock = graph.input();
         let mut stream = Stream::new(stream_slots);
-        let uniforms: Vec<Node> =
+        let uniforms: Vec<Uniform> =
             model.sources.iter().map(|source| noise::uniform_for(graph, &mut stream, source)).collect();
         let normals = stream.normals(graph, model.normals.len());
         let updates = stream_slots.into_iter().zip(stream.state).collect();
@@ -103,18 +103,16 @@ impl Step {
         bench: &mut Workbench,
         model: &Model,
         iterates: Vec<Node>,
-        uniforms: &[Node],
+        uniforms: &[Uniform],
     ) -> Replica {
         let own: Vec<(Node, Node)> = model.state.iter().copied().zip(iterates.iter().copied()).collect();
         let (mut states, mut bindings) = (Vec::new(), own.clone());
         for (source, &uniform) in model.sources.iter().zip(uniforms) {
-            let remembers = source.moves.len() > 1;
-            let state = if remembers { bench.slots(1)[0] } else { bench.graph.constant(0.0) };
-            let outcome = noise::outcome(&mut bench.graph, &source.moves, state, uniform);
+            let state = State::new(bench, source);
+            let outcome = noise::outcome(&mut bench.graph, &source.moves, state.index, uniform);
             let outcome = bench.graph.substitute(&[outcome], &own)[0];
-            if remembers {
-                self.updates.push((state, noise::next_state(&mut bench.graph, source, outcome)));
-            }
+            let next = noise::next_state(&mut bench.graph, source, outcome);
+            self.updates.extend(state.set(&mut bench.graph, next));
             states.push(state);
             bindings.push((source.outcome, outcome));
         }
@@ -134,7 +132,7 @@ impl Step {
         sources.filter(|(source, _)| source.is_controlled(&model.graph)).fold(
             fault,
             |fault, (source, &state)| {
-                let [one, fine] = [graph.constant(1.0), noise::is_law(graph, source, state)];
+                let [one, fine] = [graph.constant(1.0), noise::is_law(graph, source, state.index)];
                 let now = graph.apply(Op::AndNot, &[one, fine]);
                 graph.or(fault, now)
             },

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use js_sys::{Function, Object, Reflect, Uint8Array, WebAssembly};
 use wasm_bindgen::prelude::*;
 
-use crate::kernel::{self, Backend, Kernel, Lanes, Program};
+use crate::kernel::{self, Backend, Kernel, Lanes, Pair, Program};
 
 /// The modules kept for reuse: enough for a page of figures with a few programs each.
 const KEPT_MODULES: usize = 128;
@@ -21,7 +21,7 @@ extern "C" {
     type Run;
 
     #[wasm_bindgen(method)]
-    fn call(run: &Run, this: u32, numbers: *const f64, lanes: *mut f64, end: *mut f64, k: f64, steps: u32);
+    fn call(run: &Run, this: u32, numbers: *mut f64, lanes: *mut f64, end: *mut f64, k: f64, steps: u32);
 }
 
 /// Emitted modules call this export directly, with no JavaScript in between.
@@ -63,7 +63,7 @@ fn instantiate(bytes: &[u8]) -> Result<Run, JsValue> {
 
 struct Compiled {
     run: Run,
-    numbers: Vec<f64>,
+    numbers: Vec<Pair>,
 }
 
 impl Kernel for Compiled {
@@ -72,7 +72,7 @@ impl Kernel for Compiled {
         if steps > 0 && !memory.is_empty() {
             self.run.call(
                 0,
-                self.numbers.as_ptr(),
+                self.numbers.as_mut_ptr().cast(),
                 memory.start.cast(),
                 memory.end.cast(),
                 first as f64,

@@ -1,6 +1,6 @@
 //! The emitted module against the interpreter, on random programs.
 
-use twoscale::graph::{Function, Graph, Node, Op};
+use twoscale::graph::{Evaluator, Function, Graph, Node, Op};
 use twoscale::kernel::{Backend, Interpreter, Lanes, Program, emit};
 
 use super::Dice;
@@ -43,7 +43,7 @@ fn the_back_ends_agree_bit_for_bit() {
     for seed in 0..300 {
         let mut dice = Dice::new(seed);
         let program = random_program(&mut dice, 1.0);
-        let (count, first) = (dice.pick(&[1, 2, 7, 70]), dice.pick(&[0, 5, 1 << 33]));
+        let (count, first) = (dice.pick(&[1, 2, 7, 11, 70]), dice.pick(&[0, 5, 1 << 33]));
         let mut interpreted = Lanes::new(program.slots(), count);
         let places: Vec<_> =
             (0..program.slots()).flat_map(|slot| (0..count).map(move |lane| (slot, lane))).collect();
@@ -80,5 +80,43 @@ fn the_clock_counts_past_32_bits() {
         let mut lanes = Lanes::new(1, 1);
         backend.load(&program).run(&mut lanes, (1 << 32) - 2, 6);
         assert_eq!(lanes.get(0, 0), 4_294_967_299.0);
+    }
+}
+
+/// Two products in a row, the first with a matrix that a table picks, of sizes that leave odd remainders.
+#[test]
+fn matrix_products_run_as_loops_and_keep_their_values() {
+    for (width, height) in [(6, 17), (12, 12), (33, 35)] {
+        let (mut graph, mut dice) = (Graph::new(), Dice::new(width as u64));
+        let (choice, vector, results) = (graph.input(), graph.inputs(width), graph.inputs(width));
+        let mut numbers = |count: usize| (0..count).map(|_| dice.between(-1.0, 1.0)).collect::<Vec<f64>>();
+        let first = graph.lookup(choice, 3, numbers(3 * height * width));
+        let second = graph.parameters(&numbers(width * height));
+        let hidden: Vec<Node> = first.chunks(width).map(|row| graph.dot(row, &vector)).collect();
+        let hidden: Vec<Node> = hidden.into_iter().map(|sum| graph.abs(sum)).collect();
+        let values: Vec<Node> = second.chunks(height).map(|row| graph.dot(row, &hidden)).collect();
+
+        let inputs = [&[choice], &vector[..]].concat();
+        let unrolled = Evaluator::new(&graph, &inputs, &values);
+        let updates: Vec<(Node, Node)> = results.iter().copied().zip(values).collect();
+        let program = Program::new(&mut graph, &[inputs, results].concat(), None, &updates).unwrap();
+        assert!(emit(&program).len() < 2500 + 150 * (width + height), "{width} × {height} is unrolled");
+
+        let points: Vec<Vec<f64>> =
+            (0..5).map(|lane| [vec![f64::from(lane % 3)], numbers(width)].concat()).collect();
+        let [interpreted, emitted] = [&mut Interpreter as &mut dyn Backend, &mut Wasmi].map(|backend| {
+            let mut lanes = Lanes::new(program.slots(), points.len());
+            for (lane, point) in points.iter().enumerate() {
+                point.iter().enumerate().for_each(|(slot, &value)| lanes.set(slot, lane, value));
+            }
+            backend.load(&program).run(&mut lanes, 0, 1);
+            (0..5)
+                .flat_map(|lane| (0..width).map(move |i| (1 + width + i, lane)))
+                .map(|(slot, lane)| lanes.get(slot, lane))
+                .collect::<Vec<f64>>()
+        });
+        assert_eq!(interpreted, emitted);
+        let wanted = unrolled.batch(points.len(), &points.concat());
+        assert!(emitted.iter().zip(wanted).all(|(got, want)| (got - want).abs() < 1e-13));
     }
 }

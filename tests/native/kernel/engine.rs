@@ -20,7 +20,8 @@ impl Backend for Wasmi {
         let engine = Engine::default();
         let module = Module::new(&engine, emit(program)).expect("the module is valid");
         let mut store = Store::new(&engine, ());
-        let numbers: Vec<u8> = program.numbers().iter().flat_map(|number| number.to_le_bytes()).collect();
+        let numbers: Vec<u8> =
+            program.numbers().iter().flat_map(|pair| pair.0).flat_map(f64::to_le_bytes).collect();
         let memory =
             Memory::new(&mut store, MemoryType::new(numbers.len().div_ceil(PAGE) as u32, None)).unwrap();
         memory.write(&mut store, 0, &numbers).unwrap();
