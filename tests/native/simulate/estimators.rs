@@ -100,7 +100,7 @@ fn the_tail_is_the_second_half_and_says_whether_it_has_settled() {
     assert_eq!((tail.paths, tail.settled, tail.moments.mse_x.unwrap().se), (7, Some(false), Some(0.0)));
 
     let lambert = super::theory(LAMBERT);
-    let settled = [(200, 64), (4000, 64), (4000, 1)]
+    let settled = [(200, 512), (4000, 64), (4000, 1)]
         .map(|(steps, paths)| simulate(&lambert, plain(steps, paths)).tail.unwrap().settled);
     assert_eq!(settled, [Some(false), Some(true), None]);
 }
