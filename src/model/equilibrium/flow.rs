@@ -18,10 +18,14 @@ pub(super) fn speeds(recursion: &Recursion) -> Vec<f64> {
     (0..recursion.state.len()).map(|axis| if axis < recursion.fast { 1.0 } else { ratio }).collect()
 }
 
-/// Whether no eigenvalue of D J leads away from a root.
-pub(super) fn attracts(jacobian: &Matrix, speeds: &[f64]) -> bool {
-    let scaled = scaled(jacobian, speeds);
-    linalg::least_real_part(&scaled).is_ok_and(|rate| rate >= -1e-14 * largest(scaled.as_slice()))
+/// Whether the flow linearised by `jacobian` comes to rest. A direction in which it stands still leaves
+/// that open.
+pub(super) fn attracts(jacobian: &Matrix, speeds: &[f64]) -> Option<bool> {
+    let modes = linalg::eigenvalues(&scaled(jacobian, speeds)).ok()?;
+    if modes.iter().any(|mode| mode.re < 0.0 || (mode.re == 0.0 && mode.im != 0.0)) {
+        return Some(false);
+    }
+    modes.iter().all(|mode| mode.re > 0.0).then_some(true)
 }
 
 fn scaled(jacobian: &Matrix, speeds: &[f64]) -> Matrix {

@@ -26,14 +26,13 @@ pub(super) struct Root {
 impl Root {
     pub fn new(field: &Field, speeds: &[f64], point: Vec<f64>) -> Self {
         let jacobian = field.true_jacobian(&point);
-        let attracting = match &jacobian {
-            Some(jacobian) if largest(jacobian.as_slice()) > 0.0 => flow::attracts(jacobian, speeds),
-            // Where the Jacobian says nothing, those on every side do.
-            _ => neighbours(&point, 1e-7).iter().all(|beside| {
-                let jacobian = field.jacobian(beside);
-                !largest(jacobian.as_slice()).is_finite() || flow::attracts(&jacobian, speeds)
-            }),
-        };
+        // Where the Jacobian leaves it open or is missing, those on every side decide.
+        let attracting =
+            jacobian.as_ref().and_then(|jacobian| flow::attracts(jacobian, speeds)).unwrap_or_else(|| {
+                neighbours(&point, 1e-4)
+                    .iter()
+                    .all(|beside| flow::attracts(&field.jacobian(beside), speeds) != Some(false))
+            });
         Self { point, jacobian, attracting, reached: false }
     }
 }

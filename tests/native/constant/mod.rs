@@ -3,6 +3,7 @@
 mod assumptions;
 mod bounds;
 mod decoupling;
+mod panels;
 mod prediction;
 
 use twoscale::scenario::Scenario;

@@ -54,11 +54,13 @@ fn of_several_it_is_the_one_that_the_flow_reaches() {
 
 #[test]
 fn an_unstable_one_is_given_with_a_warning() {
-    for g in ["1 - y", "1 - y^3"] {
+    for g in ["1 - y", "1 - y^3", "(1 - y)^3"] {
         let equilibrium = found("x - y", g, [0.0, 0.5]);
         assert_near(&equilibrium.point, &[1.0, 1.0], 1e-14);
         assert!(equilibrium.notes()[0].contains("does not attract"));
     }
+    assert!(!found("y", "-x", [1.0, 0.0]).attracting, "the flow circles for ever");
+    assert!(found("x - y", "y^3", [1.0, 1.0]).attracting);
 }
 
 #[test]
