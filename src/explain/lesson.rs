@@ -55,7 +55,7 @@ pub(super) fn lesson(study: &Study) -> Option<LessonText> {
     })
 }
 
-/// The value of a formula over the params, the size of the run and the study's named results. A param hides a result.
+/// The value of a formula over the params, the size of the run and the study's named results.
 fn live_number(study: &Study, formula: &str) -> Option<f64> {
     let expr = parse(formula).ok()?;
     let mut known = study.scenario.numbers();

@@ -60,7 +60,7 @@ pub fn sheet(study: &Study) -> Vec<PrintedSection> {
     for axis in &study.scenario.sweep {
         let value =
             case.scenario.params.iter().find(|param| param.name == axis.name).map(|param| param.value);
-        scope.vector(&axis.name, value.as_slice(), "the scenario's own value, which the sweep varies");
+        scope.vector(&axis.name, value.as_slice(), "as written, not as swept");
     }
     sections.insert(0, scope);
     sections.iter().filter(|section| !section.items.is_empty()).map(Section::printed).collect()

@@ -41,7 +41,7 @@ export function mountPage(runtime: Runtime, store: Store, appearance: Appearance
   const bar = new Bar(store, gallery, appearance, () => openShareDialog({ runtime, store, view }));
   const heading = new Heading(wasm, gallery);
   const lesson = new LessonView(store, wasm);
-  const theory = new TheoryView(view.session, () => tabs.select("theory"));
+  const theory = new TheoryView(view.session, () => tabs.visit("theory"));
   const chooser = new PanelChooser(store, wasm);
   const editorHost = h("div");
   const editor = mountEditor(editorHost, store, wasm);

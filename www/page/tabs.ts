@@ -39,12 +39,16 @@ export class Tabs {
     this.#onSelect(id);
   }
 
+  /** Selects a tab and gives it the focus. */
+  visit(id: string): void {
+    this.select(id);
+    this.#tabs.find((tab) => tab.id === id)?.button.focus();
+  }
+
   #onKey(event: KeyboardEvent, index: number): void {
     const targets: Record<string, number> = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 };
     if (!(event.key in targets)) return;
     event.preventDefault();
-    const button = this.#tabs.at(targets[event.key] % this.#tabs.length)?.button;
-    button?.focus();
-    button?.click();
+    this.visit(this.#tabs[(targets[event.key] + this.#tabs.length) % this.#tabs.length].id);
   }
 }

@@ -71,6 +71,7 @@ export class FigureView {
     this.#panels = new PanelGrid(wasm, {
       onChange: (at, key, value) =>
         this.#change(`panel ${at}`, (old) => wasm.edit(old, `panel.${at + 1}.${key}`, value)),
+      onDrawn: () => this.#drawn(),
       onPick: (edits) =>
         this.#change(undefined, (old) =>
           edits.reduce((text, { path, value }) => wasm.edit(text, path, value), old),
@@ -182,6 +183,7 @@ export class FigureView {
   }
 
   #show(snapshot: Snapshot): void {
+    const started = performance.now();
     const explanation = snapshot.explanation as Explanation;
     // A pinned run means nothing on the axes of another scenario.
     if (explanation.title !== this.explanation?.title) this.#panels.pin(false);
@@ -198,8 +200,13 @@ export class FigureView {
     this.#messages.showStep(explanation.step);
     this.transport.show(snapshot);
     this.#options.onSnapshot?.(snapshot);
-    this.#panels.show(explanation.panels, snapshot.figures);
-    if (current) this.#setState(snapshot.state === "running" ? "running" : "done");
+    if (current && (snapshot.state === "running" || this.#state === "error")) this.#setState("running");
+    this.#panels.show(explanation.panels, snapshot.figures, started);
+  }
+
+  #drawn(): void {
+    const resting = this.snapshot?.text === this.#store.text && this.snapshot.state !== "running";
+    if (resting && this.#state !== "error") this.#setState("done");
   }
 
   #applyTheme = (): void => {

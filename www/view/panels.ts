@@ -1,6 +1,7 @@
 /** The plots of a figure, arranged to fill whatever box they get. */
 
 import { Plot } from "../plot/plot.ts";
+import { defer } from "../runtime/defer.ts";
 import type { Payload, Wasm } from "../runtime/types.ts";
 import { h } from "./dom.ts";
 import { wordButton } from "./icons.ts";
@@ -11,11 +12,16 @@ const BEST_ASPECT = 1.8;
 /** The width and the height that a plot's labels take, in units of its type size. */
 const LABELS = [5, 7];
 
+/** Once a task has run for this many milliseconds, the plots that are left wait for the next. */
+const BUDGET = 18;
+
 export interface PanelEvents {
   /** The reader changed a key of a panel, such as `y_scale`. Panels count from 0. */
   onChange(panel: number, key: string, value: unknown): void;
   /** The reader clicked a starting point. */
   onPick(edits: { path: string; value: number | number[] }[]): void;
+  /** Every plot now shows the last figure that it was given. */
+  onDrawn(): void;
 }
 
 export class PanelGrid {
@@ -29,6 +35,9 @@ export class PanelGrid {
   #events: PanelEvents;
   #panels: { kind: string; host: HTMLElement; plot: Plot }[] = [];
   #figures: Payload[] = [];
+  /** The panels that have yet to get their figure, longest waiting first. */
+  #waiting = new Set<number>();
+  #deferred = false;
   #theme: Theme = "light";
   #active = true;
   #resizing = new ResizeObserver(() => this.#arrange());
@@ -39,8 +48,11 @@ export class PanelGrid {
     this.#resizing.observe(this.element);
   }
 
-  /** Shows one figure for each kind. A panel whose kind stays keeps its plot, and so its pinned run. */
-  show(kinds: string[], figures: Payload[]): void {
+  /**
+   * Shows one figure for each kind. A panel whose kind stays keeps its plot, and so its pinned run.
+   * `started` is the time at which the present task began.
+   */
+  show(kinds: string[], figures: Payload[], started: number): void {
     const firstChanged = this.#panels.findIndex(({ kind }, index) => kind !== kinds[index]);
     const kept = firstChanged < 0 ? this.#panels.length : firstChanged;
     if (kept !== this.#panels.length || kept !== kinds.length) {
@@ -50,13 +62,13 @@ export class PanelGrid {
       this.#arrange();
     }
     this.#figures = figures;
-    this.#draw();
+    this.#redraw(started);
   }
 
   setTheme(theme: Theme): void {
     if (theme === this.#theme) return;
     this.#theme = theme;
-    this.#draw();
+    if (this.#panels.length > 0) this.#redraw(performance.now());
   }
 
   /** Keeps what is drawn now under all later figures, or lets it go. */
@@ -73,6 +85,7 @@ export class PanelGrid {
 
   destroy(): void {
     this.#resizing.disconnect();
+    this.#waiting.clear();
     this.#removeFrom(0);
   }
 
@@ -94,13 +107,28 @@ export class PanelGrid {
     }
   }
 
-  #draw(): void {
-    for (const [index, { plot }] of this.#panels.entries()) {
-      plot.show(this.#figures[index] as Uint8Array, this.#theme);
+  #redraw(started: number): void {
+    for (const index of this.#panels.keys()) this.#waiting.add(index);
+    this.#drawWaiting(started);
+  }
+
+  #drawWaiting(started: number): void {
+    for (const index of this.#waiting) {
+      if (performance.now() - started > BUDGET) break;
+      this.#waiting.delete(index);
+      this.#panels[index]?.plot.show(this.#figures[index] as Uint8Array, this.#theme);
+    }
+    if (this.#waiting.size === 0) this.#events.onDrawn();
+    else if (!this.#deferred) {
+      this.#deferred = true;
+      defer(() => {
+        this.#deferred = false;
+        if (this.#waiting.size > 0) this.#drawWaiting(performance.now());
+      });
     }
   }
 
-  /** Chooses the number of columns that gives the best shape. The first plot takes up any spare cells. */
+  /** Chooses the number of columns that gives the best shape. The first plot takes up a spare cell. */
   #arrange(): void {
     // Measured with all that shares their space, so that a message does not make the plots change places.
     const { clientWidth, clientHeight } = this.element.parentElement ?? this.element;
@@ -113,8 +141,11 @@ export class PanelGrid {
       return Math.abs(Math.log(aspect / BEST_ASPECT));
     };
     let best = 1;
-    for (let columns = 2; columns <= count; columns++) if (misfit(columns) < misfit(best)) best = columns;
+    const spare = (columns: number) => columns * Math.ceil(count / columns) - count;
+    for (let columns = 2; columns <= count; columns++) {
+      if (spare(columns) <= 1 && misfit(columns) < misfit(best)) best = columns;
+    }
     style.setProperty("--columns", `${best}`);
-    style.setProperty("--first-span", `${1 + best * Math.ceil(count / best) - count}`);
+    style.setProperty("--first-span", `${1 + spare(best)}`);
   }
 }

@@ -9,7 +9,7 @@ import { prose } from "./prose.ts";
 export type FormulaEdit = (path: string, text: string) => void;
 
 /** Long lines shrink to this share of their size before they break. */
-const SMALLEST_FIT = 0.74;
+const SMALLEST_FIT = 0.7;
 
 export class RecursionView {
   readonly element: HTMLElement;
@@ -118,6 +118,8 @@ class UpdateLine {
     const isAt = (own: string) => message !== null && (own === path || own.startsWith(`${path}.`));
     const here = [...this.#inputs.keys()].some(isAt);
     for (const [own, input] of this.#inputs) input.setAttribute("aria-invalid", `${isAt(own)}`);
+    // The focus must not go with a button that has mended the mistake.
+    if (this.#message.matches(":focus-within")) [...this.#inputs.values()][0]?.focus();
     fill(this.#message, here && message);
     return here;
   }

@@ -8,12 +8,11 @@ import { icon, iconButton, wordButton } from "./icons.ts";
 /** A run with more than this many seconds to go shows its cost. */
 const LONG = 3;
 
-const count = new Intl.NumberFormat("en");
-const roughCount = new Intl.NumberFormat("en", { notation: "compact", compactDisplay: "long" });
-
 export class Transport {
   readonly element: HTMLElement;
   #session: Session;
+  #count = new Intl.NumberFormat("en");
+  #roughCount = new Intl.NumberFormat("en", { notation: "compact", compactDisplay: "long" });
   #running = false;
   #busy = false;
   #long = false;
@@ -48,12 +47,13 @@ export class Transport {
     this.#setRunning(state === "running");
     this.#long = this.#running && (this.#long || (secondsLeft ?? 0) > LONG);
     for (const button of this.#stepping) button.hidden = steps === 0;
+    this.#toggle.disabled = steps === 0 && state === "done";
     this.#counter.hidden = steps === 0;
-    this.#step.data = ` = ${count.format(step)}${step < steps ? ` of ${count.format(steps)}` : ""}`;
+    this.#step.data = ` = ${this.#count.format(step)}${step < steps ? ` of ${this.#count.format(steps)}` : ""}`;
     this.#bar.value = step < steps ? step / steps : progress;
     this.element.dataset.run = state;
 
-    const work = cost > 0 ? `${roughCount.format(cost)} updates` : "";
+    const work = cost > 0 ? `${this.#roughCount.format(cost)} updates` : "";
     if (this.#long && secondsLeft !== null) this.#say(work, `about ${duration(secondsLeft)} left`);
     else if (state === "stopped") this.#say("stopped early");
     else this.#say(state === "done" ? work : "");
