@@ -2,7 +2,7 @@
 
 use super::rows::Row;
 use super::ruler::Extent;
-use super::{Axis, Figure, Heat, Ruler, Scale, Series, Shape};
+use super::{Axis, Figure, Heat, Role, Ruler, Scale, Series, Shape};
 
 /// The edges of the cells with the given centres: halfway between them, and as far again outside.
 pub(super) fn cell_edges(centres: &[f64], scale: Scale) -> Vec<f64> {
@@ -147,7 +147,9 @@ pub fn notes(figure: &Figure) -> Vec<String> {
     let mut notes = figure.notes.clone();
     for (is_lost, what) in causes {
         let (mut names, mut count) = (Vec::new(), 0);
-        for series in figure.shown().filter(|series| !series.pinned) {
+        for series in
+            figure.shown().filter(|series| !series.pinned && (series.fitted || series.role == Role::Estimate))
+        {
             let lost = series.shape.rows().iter().filter(|row| is_lost(row, series, figure)).count();
             if lost > 0 && !names.contains(&series.name()) {
                 names.push(series.name());

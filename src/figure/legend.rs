@@ -45,7 +45,8 @@ fn swatch(series: &Series, pen: Pen) -> Swatch {
         }
         Shape::Band(_) | Shape::Span(_) => Swatch { area: Some(fill(series, pen).faded(1.4)), ..blank },
         Shape::Histogram(_) => Swatch { area: Some(fill(series, pen)), ..blank },
-        Shape::Points(_) | Shape::Trail(_) => Swatch { symbol: Some((Symbol::Disc, colour)), ..blank },
+        Shape::Points(_) => Swatch { symbol: Some((Symbol::of_estimate(series, true), colour)), ..blank },
+        Shape::Trail(_) => Swatch { symbol: Some((Symbol::Disc(true), colour)), ..blank },
         Shape::Cloud(_) => {
             Swatch { symbol: Some((Symbol::Speck, Colour { opacity: 0.8, ..colour })), ..blank }
         }
@@ -85,7 +86,7 @@ fn group_entry<'a>(name: &'a str, members: &[&'a Series], figure: &Figure, theme
     let pen = Pen::of(leader, figure, theme);
     let colour = leader.hue.map_or(theme.ink(), |hue| theme.hue(hue));
     let has_labels = members.iter().any(|series| !series.label.is_empty());
-    let dot = Swatch { symbol: Some((Symbol::Disc, colour)), ..Swatch::default() };
+    let dot = Swatch { symbol: Some((Symbol::of_estimate(leader, true), colour)), ..Swatch::default() };
     let swatch = if has_labels { dot } else { swatch(leader, pen) };
     Entry {
         name,
@@ -141,7 +142,7 @@ fn signs(figure: &Figure, theme: Theme) -> Vec<Entry<'static>> {
     let symbol = |symbol| Swatch { symbol: Some((symbol, colour)), ..Swatch::default() };
     let faint = Swatch { line: Some(Pen::of_role(Role::Estimate, colour.faded(0.3))), ..Swatch::default() };
     let signs = [
-        (unsettled, "not settled", symbol(Symbol::Ring)),
+        (unsettled, "not settled", symbol(Symbol::Disc(false))),
         (zero, "cannot be told from zero", symbol(Symbol::Down(true))),
         (figure.shown().any(|series| series.pinned), "pinned run", faint),
     ];

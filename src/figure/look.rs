@@ -109,7 +109,7 @@ impl Pen {
             Role::Exact => (0.09, &[], 1.0),
             Role::Asymptotic => (0.11, &[0.42, 0.34], 1.0),
             Role::Bound => (0.11, &[0.75, 0.3, 0.01, 0.3], 1.0),
-            Role::Reference => (0.115, &[0.01, 0.27], 1.0),
+            Role::Reference => (0.135, &[0.01, 0.29], 1.0),
             Role::Path => (0.07, &[], 0.5),
         };
         Self { colour: colour.faded(opacity), width, dashes }

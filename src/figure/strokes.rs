@@ -12,10 +12,10 @@ pub(super) const BAND: f64 = 0.2;
 pub(super) enum Symbol {
     /// One sample of a cloud.
     Speck,
-    /// An estimate.
-    Disc,
-    /// An estimate that has not settled.
-    Ring,
+    /// An estimate, and whether it has settled.
+    Disc(bool),
+    /// The same for every other hue, so that neighbours differ without colour and coinciding points both show.
+    Square(bool),
     /// The upper end of an interval that holds zero, and whether it has settled.
     Down(bool),
     /// A point that theory gives.
@@ -27,10 +27,15 @@ pub(super) enum Symbol {
 }
 
 impl Symbol {
+    /// The sign of one of a series' estimates.
+    pub fn of_estimate(series: &Series, settled: bool) -> Self {
+        if series.hue.is_some_and(|hue| hue % 2 == 1) { Self::Square(settled) } else { Self::Disc(settled) }
+    }
+
     /// The sign of a notable point.
     pub fn of_role(role: Role) -> Self {
         match role {
-            Role::Estimate | Role::Path => Self::Disc,
+            Role::Estimate | Role::Path => Self::Disc(true),
             Role::Exact | Role::Asymptotic | Role::Bound => Self::Diamond,
             Role::Reference => Self::Cross,
         }
@@ -67,9 +72,12 @@ impl Sketch {
         let over_map = figure.shown().any(|series| matches!(series.shape, Shape::Heat(_)));
         for layer in 0..LAYERS {
             for series in figure.shown().filter(|series| depth(series) == layer) {
-                let pen = Pen::of(series, figure, theme);
+                let mut pen = Pen::of(series, figure, theme);
                 if let (true, Shape::Line(points)) = (over_map, &series.shape) {
-                    sketch.line(points, Pen { width: 0.34, ..Pen::hair(theme.paper().faded(0.75)) });
+                    // A map has the same colours in both themes, dark and light ones, so lines on it are white with a dark edge.
+                    let [light, dark] = [Theme::Light, Theme::Dark].map(Theme::paper);
+                    sketch.line(points, Pen { colour: dark.faded(0.55), width: pen.width + 0.12, ..pen });
+                    pen.colour = Colour { opacity: pen.colour.opacity, ..light };
                 }
                 sketch.series(series, pen, theme);
             }
@@ -155,7 +163,7 @@ impl Sketch {
         self.line(&points, pen);
     }
 
-    fn error_bar(&mut self, reading: &Reading, pen: Pen) {
+    fn error_bar(&mut self, series: &Series, reading: &Reading, pen: Pen) {
         let [low, high] = reading.interval();
         if self.hides_sign(reading) {
             return self.symbols(&[[reading.at, high]], Symbol::Down(reading.settled), pen.colour);
@@ -163,7 +171,7 @@ impl Sketch {
         if low < high {
             self.line(&[[reading.at, low], [reading.at, high]], Pen { width: 0.1, ..pen.solid() });
         }
-        let symbol = if reading.settled { Symbol::Disc } else { Symbol::Ring };
+        let symbol = Symbol::of_estimate(series, reading.settled);
         self.symbols(&[[reading.at, reading.value]], symbol, pen.colour);
     }
 
@@ -194,7 +202,7 @@ impl Sketch {
                 unsettled.extend((!cell.settled).then_some(centre));
             }
         }
-        self.symbols(&unsettled, Symbol::Ring, theme.muted());
+        self.symbols(&unsettled, Symbol::Disc(false), theme.muted());
     }
 
     fn series(&mut self, series: &Series, pen: Pen, theme: Theme) {
@@ -204,7 +212,9 @@ impl Sketch {
             Shape::Line(points) => self.line(points, pen),
             Shape::Trail(points) => self.line(points, Pen::hair(pen.colour.faded(0.3))),
             Shape::Curve(readings) => self.curve(readings, pen),
-            Shape::Points(readings) => readings.iter().for_each(|reading| self.error_bar(reading, pen)),
+            Shape::Points(readings) => {
+                readings.iter().for_each(|reading| self.error_bar(series, reading, pen))
+            }
             Shape::Band(slices) => self.band(slices, fill),
             Shape::Histogram(bars) => {
                 let outline =

@@ -87,7 +87,7 @@ fn log_ticks(ruler: &Ruler, wanted: usize) -> Ticks {
             return even_ticks(ruler, wanted);
         }
     }
-    let in_full = !by_decades && major.iter().all(|tick| (-3..5).contains(&tick.1));
+    let in_full = !by_decades && major.iter().all(|tick| (-4..5).contains(&tick.1));
     let minor = match stride {
         1 if per_tick < 0.9 => multiples(ruler, &[1, 2, 3, 4, 5, 6, 7, 8, 9], 1),
         1..=5 => multiples(ruler, &[1], 1),

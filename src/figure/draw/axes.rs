@@ -22,7 +22,7 @@ fn widest_label(ticks: &Ticks) -> f64 {
 /// The ticks of a vertical axis that is `length` type sizes long.
 pub(in crate::figure) fn upright_ticks(ruler: &Ruler, length: f64) -> Ticks {
     let apart = if ruler.scale == Scale::Log { 1.7 } else { 2.1 };
-    Ticks::new(ruler, (length / apart).min(8.0) as usize)
+    Ticks::new(ruler, (length / apart).clamp(3.0, 8.0) as usize)
 }
 
 /// The ticks of a horizontal axis that is `length` type sizes long: as many as keep their labels apart.

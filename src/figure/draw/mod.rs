@@ -162,8 +162,8 @@ impl Layout<'_> {
         self.painter.strokes(&Sketch::of(self.figure, self.rulers, self.painter.theme).strokes, &self.frame);
     }
 
-    /// Draws the key, and returns the entries that are to stand at the ends of their curves instead.
-    fn draw_key<'e>(&mut self, entries: &'e [Entry<'e>], indent: f64) -> Vec<&'e Entry<'e>> {
+    /// Draws the key between the room kept at its left and right, and returns the entries that are to stand at the ends of their curves instead.
+    fn draw_key<'e>(&mut self, entries: &'e [Entry<'e>], [indent, inset]: [f64; 2]) -> Vec<&'e Entry<'e>> {
         let (em, [width, height]) = (self.painter.em, self.room());
         let mut at_ends: Vec<&Entry> = entries.iter().filter(|entry| entry.curve.is_some()).collect();
         let [wide, tall] = names::room_at_ends(&at_ends);
@@ -172,7 +172,8 @@ impl Layout<'_> {
         }
         let keyed: Vec<&Entry> =
             entries.iter().filter(|entry| at_ends.is_empty() || entry.curve.is_none()).collect();
-        let room = Frame { bottom: self.frame.top + 0.3 * height * em, ..self.frame };
+        let (right, bottom) = (self.frame.right - inset * em, self.frame.top + 0.3 * height * em);
+        let room = Frame { right, bottom, ..self.frame };
         let rows = names::draw_key(&self.painter, &keyed, &room, indent, &mut self.switches);
         self.frame.top += rows as f64 * names::ROW * em;
         at_ends
@@ -190,9 +191,9 @@ impl Layout<'_> {
         // Ticks that count from an origin lengthen the label, and the colour bar's label shares its row.
         let shift = upright_ticks(&self.rulers[1], self.room()[1]).shift;
         let label_width = text::width(&text::line(&format!("{}{shift}", figure.y.label), width));
-        let indent = if map.is_some() { width } else { label_width + 1.0 };
+        let inset = map.map_or(0.0, |map| text::width(&text::line(map.0, width / 3.0)) + 1.5);
         let entries = legend::entries(figure, self.painter.theme);
-        let at_ends = self.draw_key(&entries, indent);
+        let at_ends = self.draw_key(&entries, [label_width + 1.0, inset]);
         let heading = self.frame.top - names::ROW * em / 2.0;
 
         self.frame.top += 0.75 * em;

@@ -129,13 +129,21 @@ impl Painter {
                 .collect()
         };
         let triangle = [[-0.87, -0.5], [0.87, -0.5], [0.0, 1.0]];
+        let square = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
         let diamond = [[-1.0, 0.0], [0.0, -1.0], [1.0, 0.0], [0.0, 1.0]];
         match symbol {
             Symbol::Speck => self.disc(at, 0.115, colour),
-            Symbol::Disc => self.disc(at, 0.26, colour),
-            Symbol::Ring => {
+            Symbol::Disc(settled) => {
                 self.disc(at, 0.29, colour);
-                self.disc(at, 0.19, paper);
+                if !settled {
+                    self.disc(at, 0.19, paper);
+                }
+            }
+            Symbol::Square(settled) => {
+                self.area(&around(&square, 0.22), colour);
+                if !settled {
+                    self.area(&around(&square, 0.13), paper);
+                }
             }
             Symbol::Down(settled) => {
                 self.area(&around(&triangle, 0.42), colour);

@@ -82,8 +82,10 @@ fn area_style(fill: Colour) -> String {
 fn symbol_style(symbol: Symbol, tint: Colour) -> String {
     let mark = match symbol {
         Symbol::Speck => "*, mark size=0.8pt, mark options={line width=0pt}".into(),
-        Symbol::Disc => "*, mark size=1.9pt".into(),
-        Symbol::Ring => "*, mark size=2pt, mark options={fill=white}".into(),
+        Symbol::Square(true) => "square*, mark size=1.5pt".into(),
+        Symbol::Square(false) => "square*, mark size=1.6pt, mark options={fill=white}".into(),
+        Symbol::Disc(true) => "*, mark size=1.9pt".into(),
+        Symbol::Disc(false) => "*, mark size=2pt, mark options={fill=white}".into(),
         Symbol::Down(true) => "triangle*, mark size=3pt, mark options={rotate=180}".into(),
         Symbol::Down(false) => "triangle*, mark size=3pt, mark options={rotate=180, fill=white}".into(),
         Symbol::Diamond => "square*, mark size=1.9pt, mark options={rotate=45}".into(),

@@ -42,7 +42,7 @@ impl Bias {
         match biases {
             [only] => only.formula(),
             _ if biases.iter().any(|bias| bias.signed) => "bias".into(),
-            _ => "|bias|".into(),
+            _ => "size".into(),
         }
     }
 

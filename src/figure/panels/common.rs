@@ -157,15 +157,28 @@ pub(super) fn natural_scale(study: &Study) -> Scale {
     }
 }
 
-/// Adds a note about one case, with its label if it has one.
+/// Adds a note about one case, with its label if it has one. Cases with the same note share it.
 pub(super) fn note_case(figure: &mut Figure, case: &Case, sentence: &str) {
-    let colon = if case.label.is_empty() { "" } else { ": " };
-    figure.note(&format!("{}{colon}{sentence}", case.label));
+    if case.label.is_empty() {
+        return figure.note(sentence);
+    }
+    let ending = format!(": {sentence}");
+    match figure.notes.iter_mut().find(|note| note.ends_with(&ending)) {
+        Some(note) if note.replace(&ending, "").split("; ").any(|label| label == case.label) => {}
+        Some(note) => note.insert_str(note.len() - ending.len(), &format!("; {}", case.label)),
+        None => figure.notes.push(format!("{}{ending}", case.label)),
+    }
 }
 
 /// Says that a prediction is missing from the figure, and why.
 pub(super) fn note_withheld(figure: &mut Figure, case: &Case, what: &str, reason: &Withheld) {
-    note_case(figure, case, &format!("No {what}. {reason}"));
+    // Why there is no equilibrium is a long story, which the study's notices tell once for all panels.
+    match &case.theory.model.equilibrium {
+        Err(cause) if cause == reason => {
+            note_case(figure, case, &format!("No {what} without an isolated equilibrium."))
+        }
+        _ => note_case(figure, case, &format!("No {what}. {reason}")),
+    }
 }
 
 /// States, before all other notes, that paths of a case diverged. Every figure of a run must.

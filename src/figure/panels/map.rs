@@ -87,7 +87,7 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
         ([scales[0].forward(columns[column]), scales[1].forward(rows[row])], libm::log10(predicted))
     };
     let (mut lines, mut levels) = (Vec::new(), Vec::new());
-    for (level, _) in Ticks::new(&colour_ruler(&heat), 4).major {
+    for (level, _) in Ticks::new(&colour_ruler(&heat), 5).major {
         let line = contour([columns.len(), rows.len()], &corner, libm::log10(level));
         levels.extend((!line.is_empty()).then(|| label::numeral(level, 6)));
         lines.extend(
@@ -99,7 +99,7 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
     figure.add(Series::new(Role::Estimate, &name, Shape::Heat(heat)));
     if !levels.is_empty() {
         figure.add(Series {
-            remark: levels.join(", "),
+            remark: format!("contours at {}", levels.join(", ")),
             ..Series::new(Role::Asymptotic, FIRST_ORDER, Shape::Line(lines)).unfitted()
         });
     }

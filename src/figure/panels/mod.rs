@@ -25,6 +25,12 @@ use crate::study::Study;
 pub fn draw(study: &Study, panel: &Panel) -> Figure {
     let mut figure =
         of_kind(study, panel).unwrap_or_else(|reason| Figure::empty("Nothing to draw", &reason.0));
+    // A note about every case needs no list of them.
+    let labels: Vec<&str> = study.cases.iter().map(|case| &*case.label).collect();
+    let everyone = format!("{}: ", labels.join("; "));
+    for note in figure.notes.iter_mut().filter(|note| note.starts_with(&everyone)) {
+        note.drain(..everyone.len());
+    }
     apply_keys(&mut figure, panel);
     if !figure.is_empty() {
         curves::add(&mut figure, study, panel);

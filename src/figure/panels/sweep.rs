@@ -36,17 +36,13 @@ pub(super) fn point_reading(point: &Point, estimate: Option<Estimate>) -> Readin
     Reading { settled: point.settled() != Some(false), ..reading(point.at[0], estimate) }
 }
 
-/// A fitted slope with its 95% interval, to the digits that the interval allows.
+/// A fitted slope with its 95% interval.
 pub(super) fn slope_words(line: &Line) -> String {
     if !line.margin.is_finite() {
         return format!("slope {}", rounded(line.slope, 3));
     }
-    let hundredths = |value: f64| rounded(value / 100.0, 5);
-    format!(
-        "slope {} ± {}",
-        hundredths((line.slope * 100.0).round()),
-        hundredths((line.margin * 100.0).ceil())
-    )
+    let written = |hundredths: f64| format!("{:.2}", hundredths / 100.0 + 0.0).replace('-', "−");
+    format!("slope {} ± {}", written((line.slope * 100.0).round()), written((line.margin * 100.0).ceil()))
 }
 
 /// Says which points of a sweep are missing, and why.
