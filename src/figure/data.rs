@@ -53,6 +53,8 @@ pub struct Axis {
     pub scale: Scale,
     /// The ends, exactly. What lies beyond is clipped.
     pub range: Option<[f64; 2]>,
+    /// Whether those ends are the reader's choice.
+    pub zoomed: bool,
     /// Values that the axis reaches even if no data do, such as zero or the last step of the run.
     pub reach: Vec<f64>,
 }
@@ -66,7 +68,7 @@ impl Default for Axis {
 impl Axis {
     /// An axis with the given spacing.
     pub fn new(label: &str, scale: Scale) -> Self {
-        Self { label: label.into(), scale, range: None, reach: Vec::new() }
+        Self { label: label.into(), scale, range: None, zoomed: false, reach: Vec::new() }
     }
 
     /// A linear axis.

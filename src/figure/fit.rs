@@ -51,19 +51,31 @@ fn heights(row: &Row, shape: &Shape, scale: Scale) -> [Option<f64>; 2] {
     }
 }
 
-fn include(series: &Series, scales: [Scale; 2], [across, up]: &mut [Extent; 2]) {
+/// Whether a row is where a curve starts, at k = 0. A log axis need not show that: k has no place on
+/// it, and an error is often zero there, or mere rounding.
+fn is_start(row: &Row, series: &Series, figure: &Figure) -> bool {
+    let is_line = matches!(series.shape, Shape::Line(_) | Shape::Curve(_) | Shape::Band(_) | Shape::Trail(_));
+    is_line && !figure.plane && row.x == Some(0.0)
+}
+
+fn include(series: &Series, figure: &Figure, [across, up]: &mut [Extent; 2]) {
+    let scales = [figure.x.scale, figure.y.scale];
     if let Shape::Heat(heat) = &series.shape {
         cell_edges(&heat.columns, scales[0]).into_iter().for_each(|edge| across.include(edge, scales[0]));
         cell_edges(&heat.rows, scales[1]).into_iter().for_each(|edge| up.include(edge, scales[1]));
         return;
     }
-    for row in series.shape.rows() {
+    let rows = series.shape.rows();
+    for row in &rows {
         if row.x.is_some_and(|x| !scales[0].shows(x)) {
             continue;
         }
         let bar = row.edges.filter(|_| matches!(series.shape, Shape::Histogram(_)));
         row.x.into_iter().chain(bar.into_iter().flatten()).for_each(|x| across.include(x, scales[0]));
-        heights(&row, &series.shape, scales[1]).into_iter().flatten().for_each(|y| up.include(y, scales[1]));
+        if scales[1] == Scale::Log && rows.len() > 1 && is_start(row, series, figure) {
+            continue;
+        }
+        heights(row, &series.shape, scales[1]).into_iter().flatten().for_each(|y| up.include(y, scales[1]));
     }
 }
 
@@ -73,7 +85,7 @@ pub fn rulers(figure: &Figure) -> [Ruler; 2] {
     let scales = axes.map(|axis| axis.scale);
     let (mut extents, mut spare) = ([Extent::default(); 2], [Extent::default(); 2]);
     for series in figure.shown() {
-        include(series, scales, if series.fitted { &mut extents } else { &mut spare });
+        include(series, figure, if series.fitted { &mut extents } else { &mut spare });
     }
     let has = |wanted: fn(&Shape) -> bool| figure.shown().any(|series| wanted(&series.shape));
     let is_map = has(|shape| matches!(shape, Shape::Heat(_)));
@@ -107,12 +119,9 @@ fn is_lost_to_logarithm(row: &Row, series: &Series, figure: &Figure) -> bool {
     let lost = |value: Option<f64>, scale: Scale| {
         value.is_some_and(|value| value.is_finite() && !scale.shows(value))
     };
-    let is_line = matches!(series.shape, Shape::Line(_) | Shape::Curve(_) | Shape::Band(_) | Shape::Trail(_));
-    if lost(row.x, figure.x.scale) {
-        // Nobody looks for the start of a curve, at k = 0, on a log axis.
-        return figure.plane || !is_line || row.x != Some(0.0);
-    }
     match &series.shape {
+        _ if is_start(row, series, figure) => false,
+        _ if lost(row.x, figure.x.scale) => true,
         Shape::Heat(heat) => lost(row.y, figure.y.scale) || lost(row.value, heat.scale),
         Shape::Histogram(_) => false,
         _ => lost(row.y, figure.y.scale) && !row.reading.is_some_and(|reading| reading.may_be_zero()),

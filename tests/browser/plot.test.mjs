@@ -87,7 +87,7 @@ test("hidden series, scales and zoom reach the link", async (t) => {
 
   await reloadAfter(page, () => area.press("y"));
   await says("(log scale) against");
-  await says("Not shown: 1 value (y, path) at or below zero");
+  
 
   await reloadAfter(page, async () => {
     await page.mouse.move(...(await at(0.2, 0.5)));

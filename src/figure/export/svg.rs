@@ -56,7 +56,7 @@ fn text_element(text: &Text) -> String {
     let anchor = ["", r#" text-anchor="middle""#, r#" text-anchor="end""#][(2.0 * text.anchor) as usize];
     let weight = if text.bold { r#" font-weight="600""# } else { "" };
     let mut element = format!(
-        r#"<text x="{x}" y="{y}" font-size="{size}" {}{anchor}{weight}>"#,
+        r#"<text xml:space="preserve" x="{x}" y="{y}" font-size="{size}" {}{anchor}{weight}>"#,
         paint("fill", text.colour)
     );
     let mut drop = 0.0;
@@ -72,8 +72,8 @@ fn text_element(text: &Text) -> String {
         if run.italic {
             attributes += &format!(r#" font-style="italic" font-family="{ITALIC_FONTS}""#);
         }
-        // SVG would drop a plain space at the edge of a run.
-        let words = escaped(&run.text).replace(' ', "\u{a0}");
+
+        let words = escaped(&run.text);
         element += &if attributes.is_empty() { words } else { format!("<tspan{attributes}>{words}</tspan>") };
     }
     element + "</text>"

@@ -41,8 +41,8 @@ impl Bias {
     pub fn axis_label(biases: &[Self]) -> String {
         match biases {
             [only] => only.formula(),
-            _ if biases.iter().any(|bias| bias.signed) => "bias".into(),
-            _ => "size".into(),
+            _ if biases.iter().any(|bias| bias.signed) => "E $z − z^*$".into(),
+            _ => "|E $z − z^*$|".into(),
         }
     }
 

@@ -7,6 +7,7 @@ mod common;
 mod constant;
 mod curves;
 mod decaying;
+mod focus;
 mod map;
 mod measure;
 mod mse;
@@ -31,7 +32,7 @@ pub fn draw(study: &Study, panel: &Panel) -> Figure {
     for note in figure.notes.iter_mut().filter(|note| note.starts_with(&everyone)) {
         note.drain(..everyone.len());
     }
-    apply_keys(&mut figure, panel);
+    settle_axes(&mut figure, study, panel);
     if !figure.is_empty() {
         curves::add(&mut figure, study, panel);
     }
@@ -67,6 +68,14 @@ fn of_kind(study: &Study, panel: &Panel) -> Finding<Figure> {
     }
 }
 
+/// Does all that decides the ends of the axes.
+fn settle_axes(figure: &mut Figure, study: &Study, panel: &Panel) {
+    apply_keys(figure, panel);
+    if focus::is_needed(study) && (figure.plane || figure.x.label == common::STEP) {
+        focus::apply(figure);
+    }
+}
+
 /// Gives a figure the panel's title, scales, ranges and hidden series.
 fn apply_keys(figure: &mut Figure, panel: &Panel) {
     if let Some(title) = &panel.title {
@@ -77,6 +86,7 @@ fn apply_keys(figure: &mut Figure, panel: &Panel) {
         // A range that the kind chose was meant for the kind's own scale.
         let own_range = axis.range.filter(|_| scale.is_none_or(|scale| scale == axis.scale));
         (axis.scale, axis.range) = (scale.unwrap_or(axis.scale), range.or(own_range));
+        axis.zoomed = range.is_some();
     }
     figure.hidden.clone_from(&panel.hide);
 }

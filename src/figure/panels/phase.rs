@@ -1,8 +1,8 @@
 //! `phase`: two coordinates against each other, with h(y), the mean flow and the cloud of paths.
 
-use super::apply_keys;
 use super::common::{Subject, note_divergence, subjects};
 use super::quantity::{Quantity, chosen};
+use super::settle_axes;
 use crate::figure::{Axis, Coordinate, FAST_HUE, Figure, Point, Role, Ruler, Series, Shape, fit};
 use crate::graph::Evaluator;
 use crate::model::Model;
@@ -152,7 +152,7 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
     figure.start = Some(axes.map(|quantity| start(first.case, quantity)));
     // Compared cases may differ in their drift, and one plane cannot hold two flows.
     if drawn.len() == 1 {
-        apply_keys(&mut figure, panel);
+        settle_axes(&mut figure, study, panel);
         let rulers = fit::rulers(&figure);
         figure.series.extend(slow_manifold(first.model, places, rulers));
         figure.series.extend(flow(first.case, places, rulers));

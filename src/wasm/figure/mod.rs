@@ -134,7 +134,7 @@ impl Picture {
             switches,
             hidden: &figure.hidden,
             scales: [figure.x.scale, figure.y.scale],
-            ranged: [figure.x.range.is_some(), figure.y.range.is_some()],
+            ranged: [figure.x.zoomed, figure.y.zoomed],
             animated: !figure.timeline.is_empty(),
             pickable: figure.start.is_some(),
         })

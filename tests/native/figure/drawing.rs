@@ -59,11 +59,11 @@ fn a_line_leaves_by_the_edge_that_it_heads_for() {
 #[test]
 fn a_log_axis_breaks_a_line_at_zero_and_says_so() {
     let figure = specimens::line(
-        &[[0.0, 1.0], [1.0, 2.0], [2.0, 0.0], [3.0, -1.0], [4.0, 3.0], [5.0, 4.0]],
+        &[[0.5, 1.0], [1.0, 2.0], [2.0, 0.0], [3.0, -1.0], [4.0, 3.0], [5.0, 4.0]],
         Scale::Log,
     );
     assert_eq!(notes(&figure), ["Not shown: 2 values at or below zero, off the log scale."]);
-    assert_eq!(lines(&bare(figure)), [[[0.0, 1.0], [1.0, 2.0]], [[4.0, 3.0], [5.0, 4.0]]]);
+    assert_eq!(lines(&bare(figure)), [[[0.5, 1.0], [1.0, 2.0]], [[4.0, 3.0], [5.0, 4.0]]]);
 }
 
 #[test]

@@ -61,9 +61,9 @@ fn tex_gets_no_command_from_a_label() {
 #[test]
 fn pgfplots_gets_data_in_its_own_units_where_tex_can_count_them() {
     let plot = |heights: [f64; 2], scale| {
-        pgfplots(&[specimens::line(&[[0.0, heights[0]], [4.0, heights[1]]], scale)], "")
+        pgfplots(&[specimens::line(&[[1.0, heights[0]], [4.0, heights[1]]], scale)], "")
     };
-    assert!(plot([0.25, 1e-7], Scale::Log).contains("(0,0.25) (4,1e-7)"));
+    assert!(plot([0.25, 1e-7], Scale::Log).contains("(1,0.25) (4,1e-7)"));
     assert!(plot([1e9, 1e9 + 0.01], Scale::Linear).contains("ymode=normal, ymin=0, ymax=1,"));
 }
 

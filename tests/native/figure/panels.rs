@@ -135,6 +135,16 @@ fn compared_cases_share_a_figure_that_states_divergence() {
 }
 
 #[test]
+fn the_axes_stay_with_the_paths_that_survive() {
+    let cases =
+        "[[compare]]\nlabel = \"calm\"\nset = {}\n[[compare]]\nlabel = \"wild\"\nset = { alpha = 20 }\n";
+    let figure = figure(LINEAR, &(panel("paths", "of = [\"x\"]") + cases));
+    let [low, high] = figure.y.range.unwrap();
+    assert!((-20.0..0.5).contains(&low) && (3.0..20.0).contains(&high), "{low} to {high}");
+    assert_eq!(figure.notes.last().unwrap(), "Far larger values lie beyond the axes.");
+}
+
+#[test]
 fn a_panel_that_cannot_be_drawn_says_why() {
     for (kind, keys, cause) in [
         ("paths", "of = [\"y2\"]", "“y2”"),

@@ -107,7 +107,7 @@ pub fn hostile() -> Figure {
 /// Every specimen, with the name of its snapshot.
 pub fn all() -> Vec<(&'static str, Figure)> {
     let through = |heights: &[f64], scale| {
-        line(&heights.iter().enumerate().map(|(k, &y)| [k as f64, y]).collect::<Vec<_>>(), scale)
+        line(&heights.iter().enumerate().map(|(k, &y)| [k as f64 + 1.0, y]).collect::<Vec<_>>(), scale)
     };
     vec![
         ("roles", roles()),
