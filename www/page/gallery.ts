@@ -14,7 +14,7 @@ export const entryLink = ({ id }: Entry) => `#example=${id}`;
 export class Gallery {
   /** Links to the entries before and after the present one. */
   readonly neighbours = h("nav", { class: "neighbours", "aria-label": "Course" });
-  readonly dialog = h("dialog", { class: "gallery", "aria-labelledby": "gallery-title" });
+  readonly dialog = h("dialog", { class: "modal gallery", "aria-labelledby": "gallery-title" });
   #wasm: Wasm;
   #onBlank: () => void;
   #index = -1;

@@ -1,7 +1,7 @@
 /** The page: one figure, with its lesson, theory and editor in a column beside it. */
 
 import { BLANK } from "../editor/blank.ts";
-import { mountEditor } from "../editor/editor.ts";
+import { type Editor, mountEditor } from "../editor/editor.ts";
 import type { Runtime, Snapshot } from "../runtime/types.ts";
 import { openShareDialog } from "../share/dialog.ts";
 import { fill, h } from "../view/dom.ts";
@@ -44,7 +44,7 @@ export function mountPage(runtime: Runtime, store: Store, appearance: Appearance
   const theory = new TheoryView(view.session, () => tabs.visit("theory"));
   const chooser = new PanelChooser(store, wasm);
   const editorHost = h("div");
-  const editor = mountEditor(editorHost, store, wasm);
+  let editor: Editor | undefined;
   const tabs = new Tabs(
     [
       { id: "lesson", label: "Lesson", content: lesson.element },
@@ -54,6 +54,10 @@ export function mountPage(runtime: Runtime, store: Store, appearance: Appearance
     ],
     (id) => {
       main.dataset.tab = id;
+      if (id === "model" && !editor) {
+        editor = mountEditor(editorHost, store, wasm);
+        if (view.explanation) editor.show(view.explanation);
+      }
       view.showProblem();
     },
   );
@@ -74,7 +78,7 @@ export function mountPage(runtime: Runtime, store: Store, appearance: Appearance
   appearance.onChange();
   store.subscribe(bar.refresh);
   // With no figure to stand beside, a faulty text opens where it can be mended.
-  store.onProblem((problem) => problem && !view.snapshot && tabs.select("model"));
+  store.onProblem((problem) => problem && !view.snapshot && !editor && tabs.select("model"));
 
   const turn = (offset: number) => (event: KeyboardEvent) => {
     if (!appearance.lecture) return;
@@ -111,7 +115,7 @@ export function mountPage(runtime: Runtime, store: Store, appearance: Appearance
     if (text === store.text) chooser.show(explanation.panels);
     heading.show(explanation, text);
     lesson.show(explanation.lesson);
-    editor.show(explanation);
+    editor?.show(explanation);
     last = { text, state, explanation };
   }
 

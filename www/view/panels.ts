@@ -3,14 +3,10 @@
 import { Plot } from "../plot/plot.ts";
 import { defer } from "../runtime/defer.ts";
 import type { Payload, Wasm } from "../runtime/types.ts";
+import { bestGrid, rowColumns } from "./arrange.ts";
 import { h } from "./dom.ts";
 import { wordButton } from "./icons.ts";
 import type { Theme } from "./theme.ts";
-
-/** The area within a plot's axes looks best this much wider than tall. */
-const BEST_ASPECT = 1.8;
-/** The width and the height that a plot's labels take, in units of its type size. */
-const LABELS = [5, 7];
 
 /** Once a task has run for this many milliseconds, the plots that are left wait for the next. */
 const BUDGET = 18;
@@ -128,24 +124,18 @@ export class PanelGrid {
     }
   }
 
-  /** Chooses the number of columns that gives the best shape. The first plot takes up a spare cell. */
   #arrange(): void {
     // Measured with all that shares their space, so that a message does not make the plots change places.
     const { clientWidth, clientHeight } = this.element.parentElement ?? this.element;
-    const { style } = this.element;
-    const count = this.#panels.length;
-    const em = Number.parseFloat(getComputedStyle(this.element).fontSize);
-    const misfit = (columns: number) => {
-      const width = Math.max(1, clientWidth / columns - LABELS[0] * em);
-      const aspect = width / Math.max(1, clientHeight / Math.ceil(count / columns) - LABELS[1] * em);
-      return Math.abs(Math.log(aspect / BEST_ASPECT));
-    };
-    let best = 1;
-    const spare = (columns: number) => columns * Math.ceil(count / columns) - count;
-    for (let columns = 2; columns <= count; columns++) {
-      if (spare(columns) <= 1 && misfit(columns) < misfit(best)) best = columns;
-    }
-    style.setProperty("--columns", `${best}`);
-    style.setProperty("--first-span", `${1 + spare(best)}`);
+    const computed = getComputedStyle(this.element);
+    const em = Number.parseFloat(computed.fontSize);
+    const [width, count] = [clientWidth / em, this.#panels.length];
+    const grid = computed.getPropertyValue("--one-row")
+      ? undefined
+      : bestGrid(count, width, clientHeight / em);
+    const columns = grid?.columns ?? rowColumns(count, width);
+    this.element.classList.toggle("swiped", !grid && columns < count);
+    this.element.style.setProperty("--columns", `${columns}`);
+    this.element.style.setProperty("--first-span", `${1 + (grid?.spare ?? 0)}`);
   }
 }
