@@ -31,7 +31,9 @@ function askPeer(job) {
 
 export async function openBench() {
   const peer = readFileSync(new URL("peers/javascript.js", import.meta.url));
-  const host = await serve({ files: { "blank.html": "<!doctype html><title>Bench</title>", "peer.js": peer } });
+  const host = await serve({
+    files: { "blank.html": "<!doctype html><title>Bench</title>", "peer.js": peer },
+  });
   const browser = await launchChromium();
   const tab = await browser.newPage();
   await tab.goto(`${host.url}blank.html`);

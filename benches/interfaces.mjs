@@ -38,13 +38,21 @@ export async function interfaces(bench) {
   const twoscale = await (await import("twoscale")).start({ threads: 1 });
   const folder = mkdtempSync(join(tmpdir(), "twoscale-bench-"));
   const file = join(folder, "scenario.toml");
-  const call = (program, args) => execFileSync(program, args, { cwd: root, stdio: ["ignore", "pipe", "inherit"] });
+  const call = (program, args) =>
+    execFileSync(program, args, { cwd: root, stdio: ["ignore", "pipe", "inherit"] });
   const header = ["Feature", "Input", "Browser API", "Node API", "Command", "Native crate"];
   const row = table("Milliseconds on one worker", header);
   for (const [verb, input, scenario] of TASKS) {
     const text = stringify(scenario);
     writeFileSync(file, text);
-    const command = ["lib/twoscale.js", verb, file, "--threads", "1", ...(verb === "figure" ? ["-o", `${file}.svg`] : [])];
+    const command = [
+      "lib/twoscale.js",
+      verb,
+      file,
+      "--threads",
+      "1",
+      ...(verb === "figure" ? ["-o", `${file}.svg`] : []),
+    ];
     row(
       verb,
       input,

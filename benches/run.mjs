@@ -16,7 +16,9 @@ const unknown = wanted.find((name) => !Object.hasOwn(SECTIONS, name));
 if (unknown) fail(`There is no section ${unknown}. Choose from ${Object.keys(SECTIONS).join(", ")}.`);
 
 const bench = await openBench();
-console.log(`${cpus().length} cores of ${cpus()[0].model}; Chromium ${bench.browser.version()}; Node ${process.version}`);
+console.log(
+  `${cpus().length} cores of ${cpus()[0].model}; Chromium ${bench.browser.version()}; Node ${process.version}`,
+);
 try {
   for (const name of wanted) await SECTIONS[name](bench);
 } finally {

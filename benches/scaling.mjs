@@ -18,7 +18,10 @@ export async function scaling(bench) {
   const lambert = (steps, paths) => resized(tuned.lambert, { steps, paths });
   const seconds = async (scenario, threads) => (await bench.time("simulate", scenario, { threads })).seconds;
   const row = table("Scaling", ["Change", "Seconds before", "Seconds after", "Factor"]);
-  for (const [name, scenario] of [["lambert", lambert(100_000, 4096)], ["tdc", resized(tuned.tdc, { paths: 4096 })]]) {
+  for (const [name, scenario] of [
+    ["lambert", lambert(100_000, 4096)],
+    ["tdc", resized(tuned.tdc, { paths: 4096 })],
+  ]) {
     const [one, two] = [await seconds(scenario, 1), await seconds(scenario, 2)];
     row(`${name}: from one worker to two`, one, two, one / two);
   }
@@ -33,6 +36,10 @@ export async function scaling(bench) {
   }
 
   const memory = table("Peak memory of the whole Node process, with curves", ["Steps", "Paths", "MB"]);
-  for (const [steps, paths] of [[1e4, 256], [1e7, 256], [1e4, 1e5]])
+  for (const [steps, paths] of [
+    [1e4, 256],
+    [1e7, 256],
+    [1e4, 1e5],
+  ])
     memory(String(steps), String(paths), peakMemory(lambert(steps, paths)));
 }

@@ -31,7 +31,9 @@ export function tdc(features) {
   const [draw, states] = [draws(), 100];
   const row = (state) => {
     const first = state + 1 + Math.floor(draw() * 9);
-    return list(states, (next) => ((next - first + 2 * states) % states) % 9 === 0 && (next - first + 2 * states) % states < 90 ? 0.1 : 0);
+    return list(states, (next) =>
+      ((next - first + 2 * states) % states) % 9 === 0 && (next - first + 2 * states) % states < 90 ? 0.1 : 0,
+    );
   };
   return {
     format: 1,
@@ -53,13 +55,24 @@ export function tdc(features) {
 export function dense(size, states = 8) {
   const draw = draws();
   const offsets = () => list(states, () => list(size, () => rounded(2 * draw() - 1)));
-  const chance = (from, to) => (to === from ? 0.5 : 0) + (to === (from + 1) % states ? 0.25 : 0) + (from === (to + 1) % states ? 0.25 : 0);
+  const chance = (from, to) =>
+    (to === from ? 0.5 : 0) +
+    (to === (from + 1) % states ? 0.25 : 0) +
+    (from === (to + 1) % states ? 0.25 : 0);
   const [A11, A12, A21, A22] = [1, 0, 0, 1].map((diagonal) => [matrix(draw, size, diagonal)]);
   return {
     format: 1,
-    model: { f: "A21*y + A22*x - b2", g: "A11*y + A12*x - b1", x0: list(size, () => 0), y0: list(size, () => 0) },
+    model: {
+      f: "A21*y + A22*x - b2",
+      g: "A11*y + A12*x - b1",
+      x0: list(size, () => 0),
+      y0: list(size, () => 0),
+    },
     noise: [
-      { transition: list(states, (from) => list(states, (to) => chance(from, to))), values: { b1: offsets(), b2: offsets() } },
+      {
+        transition: list(states, (from) => list(states, (to) => chance(from, to))),
+        values: { b1: offsets(), b2: offsets() },
+      },
       { probabilities: [1], values: { A11, A12, A21, A22 } },
     ],
     steps: { alpha: 0.05, beta: 0.005 },
@@ -79,7 +92,7 @@ export const tuned = {
 };
 
 /** The workloads written after the tuning, to show that it carries over. */
-export const fresh = {};
+export const fresh = { pendulum: small("pendulum"), queue: small("queue"), logistic: small("logistic") };
 
 /** `scenario` with some keys of its `[run]` changed. */
 export function resized(scenario, run) {

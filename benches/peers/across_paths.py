@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+
 from large import LARGE
 from models import SMALL, Model, State
 
@@ -22,7 +23,9 @@ def observer(xp: Any, model: Model, job: Any) -> Callable[[State], State]:
         if last.ndim == 2:
             offsets = last[:, -len(target) :] - target
             return *state[: model.size], xp.einsum("pi,pi->p", offsets, offsets)
-        squares = [(y - centre) ** 2 for y, centre in zip(state[job["fast"] : model.size], target, strict=True)]
+        squares = [
+            (y - centre) ** 2 for y, centre in zip(state[job["fast"] : model.size], target, strict=True)
+        ]
         return *state[: model.size], sum(squares[1:], squares[0])
 
     return observe

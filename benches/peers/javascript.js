@@ -24,13 +24,13 @@ const models = {
     return [errorX, errorY, sumX, sumY];
   },
 
-  linear({ steps, sizes }) {
+  linear({ steps, alphas }) {
     let [x, y, s, sumX, sumY, errorX, errorY] = [2, -3, +(Math.random() >= 2 / 3), 0, 0, 0, 0];
     for (let k = 0; k < steps; k++) {
       s = +(Math.random() >= 0.625 + 0.125 * s);
       const f = (2.5 - 1.5 * s) * y + 3 * s * x - (3 - 9 * s);
       y -= (1 / (k + 1)) * ((-0.5 - 1.5 * s) * y - x - (4.5 * s - 1.5));
-      x -= sizes[k] * f;
+      x -= alphas[k] * f;
       if (2 * k < steps) continue;
       sumX += x;
       sumY += y;
@@ -112,6 +112,83 @@ const models = {
     return [errorX, errorY, sumX, sumY];
   },
 
+  pendulum({ steps, centre }) {
+    let [x, y, spare, sumX, sumY, errorX, errorY] = [0, 0, 0, 0, 0, 0, 0];
+    for (let k = 0; k < steps; k++) {
+      let w = spare;
+      if (k % 2 === 0) {
+        const radius = Math.sqrt(-2 * Math.log(1 - Math.random()));
+        const angle = 2 * Math.PI * Math.random();
+        w = radius * Math.cos(angle);
+        spare = radius * Math.sin(angle);
+      }
+      const f = x - Math.sin(y) + 0.3 * w;
+      y -= 0.005 * (2 * y + x * Math.cos(y) - 1);
+      x -= 0.05 * f;
+      if (2 * k < steps) continue;
+      sumX += x;
+      sumY += y;
+      errorY += (y - centre[1]) * (y - centre[1]);
+      if (isSampled(k)) errorX += STRIDE * (x - Math.sin(y)) ** 2;
+    }
+    return [errorX, errorY, sumX, sumY];
+  },
+
+  queue({ steps, centre, alphas, betas }) {
+    let [x, y, n, sumX, sumY, errorX, errorY] = [
+      1,
+      1,
+      (Math.random() < 0.5) + (Math.random() < 0.5),
+      0,
+      0,
+      0,
+      0,
+    ];
+    for (let k = 0; k < steps; k++) {
+      const uniform = Math.random();
+      n += (uniform >= 0.5 + 0.25 * n) - (uniform < 0.25 * n);
+      const f = x - n * Math.sqrt(1 + y * y);
+      y -= betas[k] * (y + Math.log(1 + x * x) - 2);
+      x -= alphas[k] * f;
+      if (2 * k < steps) continue;
+      sumX += x;
+      sumY += y;
+      errorX += (x - Math.sqrt(1 + y * y)) ** 2;
+      errorY += (y - centre[1]) * (y - centre[1]);
+    }
+    return [errorX, errorY, sumX, sumY];
+  },
+
+  logistic({ steps, centre }) {
+    let [x1, x2, y1, y2, sumX1, sumX2, sumY1, sumY2, errorX, errorY] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+    const guess = (a1, a2, b1, b2) => 1 / (1 + Math.exp(-a1 * b1 - a2 * b2));
+    for (let k = 0; k < steps; k++) {
+      const bits = (Math.random() * 4) | 0;
+      const a1 = 1 - 1.5 * (bits & 1);
+      const a2 = 1 - (bits & 2);
+      const miss = guess(a1, a2, y1, y2) - (Math.random() < 0.7);
+      y1 -= 0.01 * (x1 + 0.1 * y1);
+      y2 -= 0.01 * (x2 + 0.1 * y2);
+      x1 -= 0.1 * (x1 - miss * a1);
+      x2 -= 0.1 * (x2 - miss * a2);
+      if (2 * k < steps) continue;
+      sumX1 += x1;
+      sumX2 += x2;
+      sumY1 += y1;
+      sumY2 += y2;
+      errorY += (y1 - centre[2]) ** 2 + (y2 - centre[3]) ** 2;
+      if (!isSampled(k)) continue;
+      let [gap1, gap2] = [x1, x2];
+      for (let place = 0; place < 4; place++) {
+        const mean = guess(1 - 1.5 * (place & 1), 1 - (place & 2), y1, y2) - 0.7;
+        gap1 -= (mean * (1 - 1.5 * (place & 1))) / 4;
+        gap2 -= (mean * (1 - (place & 2))) / 4;
+      }
+      errorX += STRIDE * (gap1 * gap1 + gap2 * gap2);
+    }
+    return [errorX, errorY, sumX1, sumX2, sumY1, sumY2];
+  },
+
   tdc(job) {
     const { features, reward, behavior, target } = job.scenario.mdp;
     const [states, width] = [features.length, job.fast];
@@ -179,6 +256,13 @@ function largePath({ steps, fast, centre, tables }, update) {
   return [errorX, errorY, ...totals];
 }
 
+/** Decaying step sizes, computed once for all paths. */
+function sizes(steps, size, power, offset) {
+  const all = new Float64Array(steps);
+  for (let k = 0; k < steps; k++) all[k] = size * (k + offset) ** -power;
+  return all;
+}
+
 function estimate(values) {
   const value = values.reduce((total, one) => total + one) / values.length;
   const scatter = values.reduce((total, one) => total + (one - value) ** 2, 0);
@@ -189,7 +273,9 @@ self.onmessage = ({ data: job }) => {
   let [seconds, paths] = [Number.POSITIVE_INFINITY, []];
   for (let repeat = 0; repeat < 3; repeat++) {
     const began = performance.now();
-    if (job.name === "linear") job.sizes = Float64Array.from({ length: job.steps }, (_, k) => (k + 1) ** -0.75);
+    const { alpha, beta, alpha_power, beta_power, offset = 1 } = job.scenario.steps;
+    if (alpha_power) job.alphas = sizes(job.steps, alpha, alpha_power, offset);
+    if (beta_power < 1) job.betas = sizes(job.steps, beta, beta_power, offset);
     paths = Array.from({ length: job.paths }, () => models[job.name](job));
     seconds = Math.min(seconds, (performance.now() - began) / 1000);
   }

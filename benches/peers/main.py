@@ -25,6 +25,7 @@ def main() -> None:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     import numpy as np
+
     from across_paths import jax_peer, numpy_peer
     from large import tables_for_javascript
     from path_by_path import exact_moments, numba_peer

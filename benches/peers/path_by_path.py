@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-import large
 import numpy as np
-from models import SMALL, State
 from numba import njit
+
+import large
+from models import SMALL, State
 
 compiled: Any = njit(fastmath=True, error_model="numpy")
 
@@ -142,8 +143,14 @@ def exact_moments(steps: int) -> float:
                     update[i, j] = (i == j) - sizes[i] * drift[s, i, j]
             for i in range(3):
                 for j in range(3):
-                    half[i, j] = update[i, 0] * mixed[s, 0, j] + update[i, 1] * mixed[s, 1, j] + update[i, 2] * mixed[s, 2, j]
+                    half[i, j] = (
+                        update[i, 0] * mixed[s, 0, j]
+                        + update[i, 1] * mixed[s, 1, j]
+                        + update[i, 2] * mixed[s, 2, j]
+                    )
             for i in range(3):
                 for j in range(3):
-                    moments[s, i, j] = half[i, 0] * update[j, 0] + half[i, 1] * update[j, 1] + half[i, 2] * update[j, 2]
+                    moments[s, i, j] = (
+                        half[i, 0] * update[j, 0] + half[i, 1] * update[j, 1] + half[i, 2] * update[j, 2]
+                    )
     return float(moments[0, 1, 1] + moments[1, 1, 1])

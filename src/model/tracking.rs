@@ -114,10 +114,9 @@ fn eliminate(graph: &mut Graph, mut rows: Vec<Vec<Node>>) -> Vec<Node> {
         for other in pivot + 1..size {
             let [own, rival] = [pivot, other].map(|row| graph.abs(rows[row][pivot]));
             let swap = graph.less(own, rival);
-            for column in pivot..=size {
-                let (upper, lower) = (rows[pivot][column], rows[other][column]);
-                rows[pivot][column] = graph.select(swap, lower, upper);
-                rows[other][column] = graph.select(swap, upper, lower);
+            let (above, below) = rows.split_at_mut(other);
+            for (upper, lower) in above[pivot].iter_mut().zip(&mut below[0]).skip(pivot) {
+                (*upper, *lower) = (graph.select(swap, *lower, *upper), graph.select(swap, *upper, *lower));
             }
         }
         for other in (0..size).filter(|&other| other != pivot) {
@@ -125,10 +124,8 @@ fn eliminate(graph: &mut Graph, mut rows: Vec<Vec<Node>>) -> Vec<Node> {
                 continue;
             }
             let factor = graph.div(rows[other][pivot], rows[pivot][pivot]);
-            for column in pivot + 1..=size {
-                let share = graph.mul(factor, rows[pivot][column]);
-                rows[other][column] = graph.sub(rows[other][column], share);
-            }
+            let shares = graph.zip(Op::Mul, &vec![factor; size + 1], &rows[pivot]);
+            rows[other] = graph.zip(Op::Sub, &rows[other], &shares);
         }
     }
     (0..size).map(|row| graph.div(rows[row][size], rows[row][row])).collect()
@@ -233,7 +230,7 @@ impl Tracker {
         let (x, y) = reference.split_at(self.restart.len());
         let start = |trial: usize| {
             let reach = (1.0 + linalg::largest(x)) * f64::from(1 << (trial / 2)) / 16.0;
-            let side = |i: usize| if (trial >> (i % 4)) % 2 == 0 { reach } else { -reach };
+            let side = |i: usize| if trial & (1 << (i % 4)) == 0 { reach } else { -reach };
             x.iter().enumerate().map(|(i, x)| x + side(i)).chain(y.iter().copied()).collect()
         };
         let roots: Vec<Vec<f64>> =

@@ -195,7 +195,7 @@ impl Run {
     }
 
     /// With no randomness, one path stands for all.
-    pub(super) fn simulated_paths(&self) -> u64 {
+    pub(crate) fn simulated_paths(&self) -> u64 {
         if self.random { self.paths } else { 1 }
     }
 
