@@ -46,7 +46,7 @@ impl fmt::Display for FormulaError {
 impl std::error::Error for FormulaError {}
 
 /// The start of `text`, short enough to quote in a message.
-pub(super) fn excerpt(text: &str) -> String {
+pub(crate) fn excerpt(text: &str) -> String {
     match text.char_indices().nth(48) {
         Some((cut, _)) => format!("{}…", &text[..cut]),
         None => text.into(),

@@ -27,6 +27,7 @@ mod tokens;
 mod typeset;
 pub(crate) mod unicode;
 
+pub(crate) use error::excerpt;
 pub use error::{FormulaError, Span};
 pub use function::Function;
 pub use matrix::{looks_like_matrix, parse_matrix};

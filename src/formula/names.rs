@@ -1,8 +1,7 @@
 //! The spelling of names.
 
-use super::Function;
-use super::error::excerpt;
 use super::tokens::{Lexeme, Token, tokens};
+use super::{Function, excerpt};
 
 fn single_name(text: &str) -> Option<String> {
     match tokens(text).ok()?.as_slice() {

@@ -19,7 +19,7 @@ export function arrayAt(form: Form, path: string, rank = 0): Nested {
     const rows = due > 0 || form.wasm.looksLikeMatrix(value) ? readRows(form, value) : undefined;
     if (!Array.isArray(rows)) return value;
     const isVector = due < 2 && (rows.length === 1 || rows[0].length === 1) && !value.includes("[[");
-    return isVector ? rows.flat() : rows;
+    return spelt(isVector ? rows.flat() : rows, 0);
   };
   return spelt(form.get(path), rank);
 }

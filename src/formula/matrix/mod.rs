@@ -4,7 +4,7 @@ mod layout;
 mod scan;
 
 use layout::{cells, unwrapped};
-use scan::{Glyphs, span_of, spelt};
+use scan::{Glyphs, inside, span_of, spelt};
 
 use super::glyphs::{Glyph, glyphs};
 use super::numbers::plain_number;
@@ -22,7 +22,7 @@ pub fn parse_matrix(text: &str) -> Result<Vec<Vec<String>>, FormulaError> {
     if !bracketed {
         drop_labels(&mut rows);
     }
-    let Some(width) = rows.first().map(Vec::len) else {
+    let Some(width) = rows.first().map(Vec::len).filter(|&width| width > 0) else {
         return Err(FormulaError::new(&(0..text.len()), "The matrix is empty."));
     };
     let decimal_comma = decimal_comma(&rows);
@@ -123,6 +123,11 @@ fn formula(
     let written = text.get(span.clone()).unwrap_or_default();
     let formula = number.unwrap_or_else(|| written.into());
     match parse(&formula) {
+        // Callers read such a cell as a matrix in turn, which must then be smaller than the cell.
+        Ok(_) if looks_like_matrix(&formula) && inside(cell).is_none() => Err(FormulaError::new(
+            &span,
+            "an entry cannot calculate with a whole matrix. Write the calculation in each entry, or in f or g.",
+        )),
         Ok(_) => Ok(formula),
         Err(error) if formula == written => {
             Err(FormulaError { span: span.start + error.span.start..span.start + error.span.end, ..error })

@@ -1,6 +1,7 @@
 //! Long input is read, and deep or explosive input is refused.
 
 use twoscale::formula::{MAX_DEPTH, latex, mathml, parse, parse_matrix};
+use twoscale::scenario::Scenario;
 
 use super::{X, entries};
 
@@ -68,5 +69,16 @@ fn a_message_stays_short_whatever_it_quotes() {
     let long = "q".repeat(10_000);
     for text in [long.clone(), format!("1/2{long}"), format!("\\{long}"), format!("{long} 2")] {
         assert!(entries(&text).unwrap_err().message.len() < 300);
+    }
+}
+
+#[test]
+fn what_fuzzing_found_is_refused() {
+    // Nothing is left once the labels are dropped.
+    assert!(parse_matrix(",0\n0").unwrap_err().message.contains("empty"));
+    // A matrix whose only entry is its own text was read for ever.
+    for start in ["2*[1;2]", "[1]+[2]", "2*array(1)"] {
+        let text = format!("format = 1\n[model]\nf = 'x'\nx0 = '{start}'\n[steps]\nalpha = 1\nbeta = 1");
+        assert!(Scenario::parse(&text).unwrap_err().message.contains("whole matrix"), "{start}");
     }
 }

@@ -1,0 +1,22 @@
+//! A formula is read, typeset and elaborated, or refused at a place that exists.
+
+#![no_main]
+
+use twoscale::formula::{latex, mathml, parse, renamed};
+use twoscale::graph::{Graph, Scope, Tensor, elaborate};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let (mut graph, mut scope) = (Graph::new(), Scope::default());
+    for (name, rows, columns) in [("x", 2, 1), ("y", 1, 1), ("alpha", 1, 1), ("A", 2, 2), ("B", 2, 3)] {
+        scope.insert(name, Tensor::matrix(rows, columns, graph.inputs(rows * columns)));
+    }
+    renamed(text, "x", "z");
+    let tensor = parse(text).and_then(|expr| {
+        latex(&expr.filled(&|name| (name == "x").then(|| vec![vec![-1.5], vec![2.0]])));
+        mathml(&expr);
+        elaborate(&mut graph, &expr, &scope)
+    });
+    if let Err(error) = tensor {
+        assert!(text.get(error.span).is_some());
+    }
+});
