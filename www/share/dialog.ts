@@ -114,7 +114,7 @@ class ShareDialog {
     );
     this.element = h(
       "dialog",
-      { class: "share", "aria-label": "Share this figure" },
+      { class: "modal share", "aria-label": "Share this figure" },
       h(
         "div",
         { class: "share-row" },
