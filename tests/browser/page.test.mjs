@@ -118,6 +118,10 @@ test("step shows the update with its numbers, and playing on gives the same end"
   await button(page, "Reset").click();
   await page.getByText("= 0 of 1,000").waitFor();
   await button(page, "Play").click();
+  await page.getByText(/= [1-9]\d* of 1,000/).waitFor();
+  await button(page, "Pause").click();
+  await page.locator('.transport[data-run="paused"]').waitFor();
+  await button(page, "Run to the end").click();
   await page.locator('.transport[data-run="done"]').waitFor();
   assert.deepEqual(await liveNumbers(page), atOnce);
 });

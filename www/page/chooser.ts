@@ -67,16 +67,15 @@ export class PanelChooser {
   }
 
   #choose(kind: string, wanted: boolean): void {
-    try {
+    let kinds = this.#shown;
+    this.#store.edit(undefined, (text) => {
       // A scenario that names no panels shows ones that suit it.
-      const written = this.#wasm.fieldAt(this.#store.text, "panel") as { kind: string }[] | undefined;
-      const panels = written ?? this.#shown.map((each) => ({ kind: each }));
+      const written = this.#wasm.fieldAt(text, "panel") as { kind: string }[] | undefined;
+      const panels = written ?? kinds.map((each) => ({ kind: each }));
       const chosen = wanted ? [...panels, { kind }] : panels.filter((panel) => panel.kind !== kind);
-      this.#store.set(this.#wasm.edit(this.#store.text, "panel", chosen));
-      this.show(chosen.map((panel) => panel.kind));
-    } catch {
-      // The text is not TOML, as the message under the plots says.
-      this.show(this.#shown);
-    }
+      kinds = chosen.map((panel) => panel.kind);
+      return this.#wasm.edit(text, "panel", chosen);
+    });
+    this.show(kinds);
   }
 }

@@ -55,12 +55,13 @@ export class LessonView {
 
   /** A try takes the place of the one just before it, and a second click takes it back. */
   #try(index: number): void {
-    if (this.#store.problem) return;
     const current = this.#current();
-    const before = current?.before ?? this.#store.text;
-    this.#tried =
-      current?.index === index ? undefined : { index, before, after: this.#wasm.withTry(before, index) };
-    this.#store.set(this.#tried?.after ?? before);
+    this.#store.edit(undefined, (text) => {
+      const before = current?.before ?? text;
+      const after = current?.index === index ? undefined : this.#wasm.withTry(before, index);
+      this.#tried = after === undefined ? undefined : { index, before, after };
+      return after ?? before;
+    });
     this.#markTry();
   }
 

@@ -89,6 +89,7 @@ export function mountPage(runtime: Runtime, store: Store, appearance: Appearance
     p: () => view.transport.toggle(),
     s: () => view.session.step(),
     r: () => view.session.reset(),
+    e: () => view.session.finish(),
     g: () => gallery.open(),
     l: () => appearance.setLecture(!appearance.lecture),
     "[": () => gallery.go(-1),

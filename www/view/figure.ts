@@ -1,6 +1,6 @@
 /** A live figure: the recursion, sliders, plots and transport of a store's text. Page, embed and element use it. */
 
-import type { Problem, Runtime, Session, Snapshot, Wasm } from "../runtime/types.ts";
+import type { Runtime, Session, Snapshot, Wasm } from "../runtime/types.ts";
 import { h } from "./dom.ts";
 import type { Explanation } from "./explanation.ts";
 import { wordButton } from "./icons.ts";
@@ -41,7 +41,7 @@ export class FigureView {
   #store: Store;
   #options: FigureOptions;
   #recursion = new RecursionView((path, text) =>
-    this.#change(`formula ${path}`, (old) => this.#wasm.edit(old, path, text)),
+    this.#store.edit(`formula ${path}`, (old) => this.#wasm.edit(old, path, text)),
   );
   #sliders: SliderList;
   #panels: PanelGrid;
@@ -66,14 +66,14 @@ export class FigureView {
     this.session.load(store.text);
 
     this.#sliders = new SliderList(wasm, (name, value) =>
-      this.#change(`slider ${name}`, (old) => wasm.set(old, name, value)),
+      this.#store.edit(`slider ${name}`, (old) => wasm.set(old, name, value)),
     );
     this.#panels = new PanelGrid(wasm, {
       onChange: (at, key, value) =>
-        this.#change(`panel ${at}`, (old) => wasm.edit(old, `panel.${at + 1}.${key}`, value)),
+        this.#store.edit(`panel ${at}`, (old) => wasm.edit(old, `panel.${at + 1}.${key}`, value)),
       onDrawn: () => this.#drawn(),
       onPick: (edits) =>
-        this.#change(undefined, (old) =>
+        this.#store.edit(undefined, (old) =>
           edits.reduce((text, { path, value }) => wasm.edit(text, path, value), old),
         ),
     });
@@ -151,25 +151,12 @@ export class FigureView {
 
   #tools(): HTMLElement[] {
     const reseed = () =>
-      this.#change(undefined, (old) => this.#wasm.set(old, "seed", this.#wasm.freshSeed()));
+      this.#store.edit(undefined, (old) => this.#wasm.set(old, "seed", this.#wasm.freshSeed()));
     const seed = wordButton("dice", "New seed", {
       title: "Run again with other random numbers",
       onclick: reseed,
     });
     return this.#options.compact ? [seed] : [seed, this.#panels.pinButton];
-  }
-
-  /** An edit can fail only on text that is not TOML, which then is the problem to show. */
-  #change(group: string | undefined, edit: (text: string) => string): void {
-    let text: string;
-    try {
-      text = edit(this.#store.text);
-    } catch (error) {
-      const { message, detail } = error as Error & Pick<Problem, "detail">;
-      this.#store.setProblem({ text: message, detail });
-      return;
-    }
-    this.#store.set(text, group);
   }
 
   #follow(text: string, group: string | undefined): void {

@@ -52,6 +52,19 @@ export class Store {
     this.#change(text, group);
   }
 
+  /** As `set`, with the text that `change` makes of the present one. What it throws becomes the problem. */
+  edit(group: string | undefined, change: (text: string) => string): void {
+    let text: string;
+    try {
+      text = change(this.#text);
+    } catch (error) {
+      const { message, detail } = error as Error & Pick<Problem, "detail">;
+      this.setProblem({ text: message, detail });
+      return;
+    }
+    this.set(text, group);
+  }
+
   undo(): void {
     this.#travel(this.#past, this.#future, "undo");
   }

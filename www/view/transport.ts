@@ -18,6 +18,7 @@ export class Transport {
   #long = false;
   #toggle = iconButton("play", "Play", { class: "button primary", onclick: () => this.toggle() });
   #stepping: HTMLButtonElement[];
+  #finish: HTMLButtonElement;
   #stop: HTMLButtonElement;
   #bar = h("progress", { max: 1, value: 0, "aria-label": "Progress of the run" });
   #step = new Text();
@@ -31,10 +32,24 @@ export class Transport {
       iconButton("step", "Step", { onclick: () => session.step() }),
       iconButton("reset", "Reset", { onclick: () => session.reset() }),
     ];
+    const finish = () => {
+      session.finish();
+      this.#toggle.focus();
+    };
+    this.#finish = iconButton("finish", "Run to the end", { hidden: true, onclick: finish });
     this.#stop = wordButton("stop", "Stop", { class: "button", hidden: true, onclick: () => session.stop() });
     const status = h("div", { class: "transport-status" }, this.#bar, this.#counter, this.#remark);
     const group = { class: "transport", role: "group", "aria-label": "Run" };
-    this.element = h("div", group, this.#toggle, ...this.#stepping, status, this.#stop, ...extras);
+    this.element = h(
+      "div",
+      group,
+      this.#toggle,
+      ...this.#stepping,
+      this.#finish,
+      status,
+      this.#stop,
+      ...extras,
+    );
   }
 
   /** Pauses what runs, and plays what does not. */
@@ -47,6 +62,7 @@ export class Transport {
     this.#setRunning(state === "running");
     this.#long = this.#running && (this.#long || (secondsLeft ?? 0) > LONG);
     for (const button of this.#stepping) button.hidden = steps === 0;
+    this.#finish.hidden = step >= steps;
     this.#toggle.disabled = steps === 0 && state === "done";
     this.#counter.hidden = steps === 0;
     this.#step.data = ` = ${this.#count.format(step)}${step < steps ? ` of ${this.#count.format(steps)}` : ""}`;
