@@ -94,12 +94,14 @@ pub(super) struct Pen {
     pub width: f64,
     /// The lengths of dashes and gaps in turn, for round ends. Empty for a solid line.
     pub dashes: &'static [f64],
+    /// How far into its dashes a line starts.
+    pub phase: f64,
 }
 
 impl Pen {
     /// A thin, solid line.
     pub fn hair(colour: Colour) -> Self {
-        Self { colour, width: 0.075, dashes: &[] }
+        Self { colour, width: 0.075, dashes: &[], phase: 0.0 }
     }
 
     /// The pen of a role, in a colour.
@@ -112,7 +114,7 @@ impl Pen {
             Role::Reference => (0.135, &[0.01, 0.29], 1.0),
             Role::Path => (0.07, &[], 0.5),
         };
-        Self { colour: colour.faded(opacity), width, dashes }
+        Self { colour: colour.faded(opacity), width, dashes, phase: 0.0 }
     }
 
     /// The pen of a series.
@@ -134,6 +136,10 @@ impl Pen {
         if series.role == Role::Exact && series.hue.is_some() && !meets_simulation() {
             pen.width = 0.13;
         }
+        // Where two cases share a prediction, the dashes of one fall into the gaps of the other.
+        if series.hue.is_some_and(|hue| hue % 2 == 1) {
+            pen.phase = pen.dashes.iter().sum::<f64>() / 2.0;
+        }
         if matches!(series.shape, Shape::Arrows(_)) {
             pen = Self::hair(pen.colour.faded(0.36));
         }
@@ -147,6 +153,6 @@ impl Pen {
 
     /// The same pen without dashes.
     pub fn solid(self) -> Self {
-        Self { dashes: &[], ..self }
+        Self { dashes: &[], phase: 0.0, ..self }
     }
 }

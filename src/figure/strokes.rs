@@ -7,6 +7,9 @@ use super::{Figure, Heat, Point, Reading, Role, Ruler, Scale, Series, Shape, The
 /// The share of a line's opacity that its band has.
 pub(super) const BAND: f64 = 0.2;
 
+/// On a log axis, the estimates of a curve are drawn at least this share of its length apart.
+const CLOSEST: f64 = 0.006;
+
 /// A small sign that keeps its size and shape on any axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Symbol {
@@ -148,14 +151,34 @@ impl Sketch {
         self.rulers[1].scale == Scale::Log && reading.may_be_zero()
     }
 
+    /// A log axis squeezes evenly spaced estimates together, until their noise is a blot. This leaves
+    /// some out there, but never the last one, nor a gap. Zooming brings them back.
+    fn thinned(&self, readings: &[Reading]) -> Vec<Reading> {
+        let ruler = &self.rulers[0];
+        let mut next = f64::NAN;
+        let is_apart = |reading: &Reading| {
+            let place = ruler.fraction(reading.at);
+            let is_crowded =
+                ruler.scale == Scale::Log && (next - place).abs() < CLOSEST && reading.value.is_finite();
+            if !is_crowded {
+                next = place;
+            }
+            !is_crowded
+        };
+        let mut kept: Vec<Reading> = readings.iter().rev().copied().filter(is_apart).collect();
+        kept.reverse();
+        kept
+    }
+
     fn curve(&mut self, readings: &[Reading], pen: Pen) {
+        let readings = self.thinned(readings);
         let slice = |reading: &Reading| [reading.at, reading.interval()[0], reading.interval()[1]];
         self.band(&readings.iter().map(slice).collect::<Vec<_>>(), pen.colour.faded(BAND));
         let mut points: Vec<Point> = readings.iter().map(|reading| [reading.at, reading.value]).collect();
         // Where the band reaches zero, a log axis magnifies mere noise, so the line fades there.
         if readings.iter().any(|reading| self.hides_sign(reading)) {
             self.line(&points, Pen::hair(pen.colour.faded(0.45)));
-            for (point, _) in points.iter_mut().zip(readings).filter(|(_, reading)| self.hides_sign(reading))
+            for (point, _) in points.iter_mut().zip(&readings).filter(|(_, reading)| self.hides_sign(reading))
             {
                 point[1] = f64::NAN;
             }

@@ -71,7 +71,7 @@ impl Painter {
     pub fn new(size: [f64; 2], em: f64, theme: Theme) -> Self {
         let (width, height) = fine(size);
         let recorder =
-            Recorder { size: (width as u32, height as u32), items: Vec::new(), dashes: Vec::new() };
+            Recorder { size: (width as u32, height as u32), items: Vec::new(), dashes: (Vec::new(), 0.0) };
         let recorder = Rc::new(RefCell::new(recorder));
         Self { surface: DrawingArea::from(&recorder), recorder, em, theme }
     }
@@ -82,7 +82,8 @@ impl Painter {
     }
 
     pub fn line(&self, points: &[Point], pen: Pen) {
-        self.recorder.borrow_mut().dashes = pen.dashes.iter().map(|length| length * self.em).collect();
+        let dashes = pen.dashes.iter().map(|length| length * self.em).collect();
+        self.recorder.borrow_mut().dashes = (dashes, pen.phase * self.em);
         let points: Vec<_> = points.iter().copied().map(fine).collect();
         self.surface.draw(&PathElement::new(points, style(pen.colour, pen.width * self.em))).ok();
     }
@@ -210,7 +211,7 @@ impl Painter {
         }
         if let Some(pen) = swatch.line {
             let inset = pen.width * self.em / 2.0;
-            self.line(&[[left + inset, y], [right - inset, y]], pen.faded(opacity));
+            self.line(&[[left + inset, y], [right - inset, y]], Pen { phase: 0.0, ..pen.faded(opacity) });
         }
         let middle = (left + right) / 2.0;
         match swatch.symbol {

@@ -43,6 +43,8 @@ pub enum Item {
         width: f64,
         /// The lengths of dashes and gaps in turn, or none.
         dashes: Vec<f64>,
+        /// How far into its dashes it starts.
+        phase: f64,
     },
     /// A filled polygon.
     Area(Vec<Point>, Colour),
@@ -56,8 +58,8 @@ pub enum Item {
 pub(super) struct Recorder {
     pub size: (u32, u32),
     pub items: Vec<Item>,
-    /// The dashes of the next lines, which plotters' styles cannot carry.
-    pub dashes: Vec<f64>,
+    /// The dashes of the next lines and their phase, which plotters' styles cannot carry.
+    pub dashes: (Vec<f64>, f64),
 }
 
 type Drawn = Result<(), DrawingErrorKind<Infallible>>;
@@ -96,8 +98,8 @@ impl DrawingBackend for Recorder {
     ) -> Drawn {
         let mut points: Vec<Point> = path.into_iter().map(pixels).collect();
         points.dedup();
-        let (width, dashes) = (f64::from(style.stroke_width()) / FINE, self.dashes.clone());
-        self.items.push(Item::Line { points, colour: colour(style.color()), width, dashes });
+        let (width, (dashes, phase)) = (f64::from(style.stroke_width()) / FINE, self.dashes.clone());
+        self.items.push(Item::Line { points, colour: colour(style.color()), width, dashes, phase });
         Ok(())
     }
 

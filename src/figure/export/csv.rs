@@ -1,8 +1,8 @@
 //! The numbers of figures as one CSV table, with a row for each datum.
 
-use super::exact;
 use crate::figure::label::plain;
 use crate::figure::{Figure, Role, fit};
+use crate::scenario::spell;
 
 const HEAD: &str = "panel,x_axis,y_axis,group,series,part,role,x,y,value,se,low,high,settled,notes,link";
 
@@ -13,7 +13,7 @@ fn text_cell(text: &str) -> String {
 }
 
 fn number_cell(value: Option<f64>) -> String {
-    value.filter(|value| !value.is_nan()).map(exact).unwrap_or_default()
+    value.filter(|value| !value.is_nan()).map(spell).unwrap_or_default()
 }
 
 fn role_name(role: Role) -> &'static str {

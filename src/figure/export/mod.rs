@@ -15,12 +15,3 @@ fn short(value: f64, places: i32) -> f64 {
     let scale = libm::pow(10.0, places.into());
     (value * scale).round() / scale + 0.0
 }
-
-/// `value` in the fewest characters that read back as the same number.
-fn exact(value: f64) -> String {
-    if value == 0.0 || (1e-4..1e15).contains(&value.abs()) {
-        format!("{value}")
-    } else {
-        format!("{value:e}")
-    }
-}

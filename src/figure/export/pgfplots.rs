@@ -3,8 +3,8 @@
 //! The data are clipped here and the ticks are given, because TeX's own arithmetic has about five
 //! digits and overflows at 16384.
 
+use super::short;
 use super::tex::tex;
-use super::{exact, short};
 use crate::figure::draw::{level_ticks, upright_ticks};
 use crate::figure::fit::{self, colour_ruler, with_equal_units};
 use crate::figure::label::printable;
@@ -12,6 +12,7 @@ use crate::figure::legend::{self, Swatch};
 use crate::figure::look::Pen;
 use crate::figure::strokes::{Sketch, Stroke, Symbol};
 use crate::figure::{Colour, Figure, Point, Ruler, Scale, Shape, Theme, Ticks};
+use crate::scenario::spell;
 
 /// The width and the height of the axes, in points.
 const SIZE: [f64; 2] = [230.0, 150.0];
@@ -36,7 +37,7 @@ impl TexAxis {
     }
 
     fn coordinate(&self, fraction: f64) -> String {
-        exact(if self.in_units { self.ruler.round_value(fraction, 1e-6) } else { short(fraction, 5) })
+        spell(if self.in_units { self.ruler.round_value(fraction, 1e-6) } else { short(fraction, 5) })
     }
 
     fn options(&self, name: char, label: &str, ticks: &Ticks) -> String {
@@ -70,6 +71,9 @@ fn line_style(pen: &Pen) -> String {
     for (index, pair) in pen.dashes.chunks(2).enumerate() {
         let start = if index == 0 { ", dash pattern=" } else { " " };
         style += &format!("{start}on {}pt off {}pt", short(pair[0] * EM, 2), short(pair[1] * EM, 2));
+    }
+    if pen.phase > 0.0 {
+        style += &format!(", dash phase={}pt", short(pen.phase * EM, 2));
     }
     style
 }

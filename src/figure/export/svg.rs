@@ -81,11 +81,11 @@ fn text_element(text: &Text) -> String {
 
 fn element(item: &Item) -> String {
     match item {
-        Item::Line { points, colour, width, dashes } => {
+        Item::Line { points, colour, width, dashes, phase } => {
             let dashes = if dashes.is_empty() {
                 String::new()
             } else {
-                format!(r#" stroke-dasharray="{}""#, list(dashes))
+                format!(r#" stroke-dasharray="{}" stroke-dashoffset="{}""#, list(dashes), short(*phase, 2))
             };
             let (points, stroke) = (list(points.as_flattened()), paint("stroke", *colour));
             format!(r#"<polyline points="{points}" {stroke} stroke-width="{}"{dashes}/>"#, short(*width, 2))

@@ -96,6 +96,24 @@ fn tracked(model: &Model, mut points: Vec<Vec<f64>>) -> Option<Vec<Vec<f64>>> {
     Some(points)
 }
 
+/// Where f̄ has several roots, h(y) may jump between them, and a line must not join the two.
+fn broken_at_jumps(points: Vec<Point>, side: usize) -> Vec<Point> {
+    let rise =
+        |index: usize| Some((points.get(index)?[side] - points.get(index.checked_sub(1)?)?[side]).abs());
+    let mut line = Vec::new();
+    for (index, &point) in points.iter().enumerate() {
+        let beside =
+            [index.wrapping_sub(1), index + 1].into_iter().filter_map(rise).fold(f64::INFINITY, f64::min);
+        if rise(index).is_some_and(|rise| {
+            rise > 20.0 * beside && rise > 1e-9 * (1.0 + point[side].abs()) && beside > 0.0
+        }) {
+            line.push([f64::NAN; 2]);
+        }
+        line.push(point);
+    }
+    line
+}
+
 /// x = h(y), which is a curve in the plane if y is one number, and on one of the axes.
 fn slow_manifold(model: &Model, places: [usize; 2], rulers: [Ruler; 2]) -> Option<Series> {
     let side = places.iter().position(|&place| place == model.fast).filter(|_| model.slow == 1)?;
@@ -105,7 +123,8 @@ fn slow_manifold(model: &Model, places: [usize; 2], rulers: [Ruler; 2]) -> Optio
         [0, 1].map(|side| rulers[side].value(fractions[side]))
     };
     let points = tracked(model, lifted(model, places, &(0..CURVE_POINTS).map(position).collect::<Vec<_>>()))?;
-    let line = Shape::Line(points.iter().map(|z| places.map(|place| z[place])).collect());
+    let line =
+        Shape::Line(broken_at_jumps(points.iter().map(|z| places.map(|place| z[place])).collect(), 1 - side));
     Some(Series::new(Role::Exact, "$h(y)$", line).in_hue(FAST_HUE).unfitted())
 }
 

@@ -53,10 +53,11 @@ pub(super) fn replay(context: &Context, items: &[Item]) -> Result<(), JsValue> {
     context.set_text_align("left");
     for item in items {
         match item {
-            Item::Line { points, colour, width, dashes } => {
+            Item::Line { points, colour, width, dashes, phase } => {
                 context.set_global_alpha(colour.opacity);
                 context.set_stroke_style_str(&colour.hex());
                 context.set_line_width(*width);
+                context.set_line_dash_offset(*phase);
                 context.set_line_dash(&dashes.iter().copied().map(JsValue::from).collect::<Array>())?;
                 trace(context, points);
                 context.stroke();
