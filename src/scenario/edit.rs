@@ -3,12 +3,12 @@
 use toml_edit::{ArrayOfTables, InlineTable, Item, Table, TableLike};
 
 use super::choose::{chosen_panels, panels, words};
-use super::problem::{excerpt, suggestion};
+use super::problem::suggestion;
 use super::read::SECTIONS;
 use super::toml::{plain, syntax};
 use super::value::position;
 use super::{Problem, RunSettings, Schedule, Value};
-use crate::formula::canonical_name;
+use crate::formula::{canonical_name, excerpt};
 
 /// The most parts in a path, and the deepest nesting of a value.
 const DEEPEST: usize = 16;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::{Formula, Value};
-use crate::formula::FormulaError;
+use crate::formula::{FormulaError, excerpt};
 
 /// Why a scenario is refused.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -104,14 +104,6 @@ fn place(path: &str) -> String {
         };
     }
     place
-}
-
-/// The start of a user's text, short enough to quote in a message.
-pub(super) fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.into(),
-    }
 }
 
 /// The sentence that follows "… is not known": the nearest known name, or all of them.

@@ -17,8 +17,9 @@ mod readable;
 
 use percent_encoding::percent_decode_str;
 
-use super::problem::{excerpt, suggestion};
+use super::problem::suggestion;
 use super::{Problem, Value, limits};
+use crate::formula::excerpt;
 
 /// The entries that short links lean on: each id with its text.
 pub type Gallery<'a> = [(&'a str, &'a str)];

@@ -1,9 +1,9 @@
 //! A value with its path, read as whatever type its key calls for.
 
-use crate::formula::{check_name, parse};
+use crate::formula::{check_name, excerpt, parse};
 use crate::graph::evaluate;
 use crate::report::{number, rounded};
-use crate::scenario::problem::{excerpt, suggestion};
+use crate::scenario::problem::suggestion;
 use crate::scenario::spell;
 use crate::scenario::{Formula, Problem, Scale, Value, limits};
 

@@ -1,8 +1,8 @@
 //! `[run]`, `[theory]`, `[sweep]` and `[[compare]]`.
 
 use super::field::{Field, Read};
-use crate::formula::canonical_name;
-use crate::scenario::problem::{excerpt, suggestion};
+use crate::formula::{canonical_name, excerpt};
+use crate::scenario::problem::suggestion;
 use crate::scenario::spell;
 use crate::scenario::{RunSettings, Scale, Start, SweepAxis, TheorySettings, Value, Variant, limits};
 
