@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Case, Study};
+use super::{Case, Study, Sweep};
+use crate::simulate::Settings;
 
 /// How long playing takes from the first step to the last.
 const PLAY_SECONDS: f64 = 10.0;
@@ -71,16 +72,16 @@ impl Study {
         Status { progress, step: self.target(), steps: self.steps(), cost: cost.round() }
     }
 
-    /// How much of a first, rough picture there is: 0 while a case has nothing to draw, 1 once all is there.
+    /// How much of a first, rough picture there is: 0 while there is nothing to draw, 1 once all is there.
     pub fn picture(&self) -> f64 {
-        self.cases.iter().map(Case::picture).fold(1.0, f64::min)
+        self.cases.iter().map(Case::picture).sum::<f64>() / self.cases.len() as f64
     }
 }
 
 impl Case {
     /// The cost and the progress of each calculation.
     fn workloads(&self) -> Vec<[f64; 2]> {
-        let updates = |settings: crate::simulate::Settings| settings.steps as f64 * settings.paths as f64;
+        let updates = |settings: Settings| settings.steps as f64 * settings.paths as f64;
         let run = self.run.as_ref().map(|run| [updates(run.settings()), run.progress()]);
         let exact = self.exact.as_ref().map(|exact| [exact.cost() / OPERATIONS_PER_UPDATE, exact.progress()]);
         let sweep = self.sweep.as_ref().map(|sweep| [sweep.updates(), sweep.progress()]);
@@ -91,6 +92,7 @@ impl Case {
         let paths = self.run.as_ref().zip(self.results()).map(|(run, results)| {
             results.latest().map_or(0.0, |latest| (latest.step + 1) as f64 / (run.target() + 1) as f64)
         });
-        paths.into_iter().chain(self.sweep.as_ref().map(|sweep| sweep.picture())).fold(1.0, f64::min)
+        let parts: Vec<f64> = paths.into_iter().chain(self.sweep.as_ref().map(Sweep::picture)).collect();
+        if parts.is_empty() { 1.0 } else { parts.iter().sum::<f64>() / parts.len() as f64 }
     }
 }

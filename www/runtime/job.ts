@@ -9,7 +9,7 @@ import type { Goal, Snapshot, Status, Wasm } from "./types.ts";
 /** The longest wait for something to draw. Until then the last figure stays, so that axes do not flash empty. */
 const FIRST_PICTURE_MILLISECONDS = 150;
 /** The longest wait for the rest of a rough picture that has begun. */
-const PARTIAL_PICTURE_MILLISECONDS = 25;
+const PARTIAL_PICTURE_MILLISECONDS = 20;
 const FRAME_MILLISECONDS = 16;
 const REFRESH_MILLISECONDS = 80;
 /** While the study runs flat out, it gets this many times as long as a snapshot takes to make and draw. */
@@ -146,8 +146,9 @@ export class Job {
       this.hold(study, (this.motion === "free" && this.goal === "panels" ? 0 : step) + count);
     if (action === "finish") this.hold(study, steps);
     if (action === "pause") {
-      if (this.motion === "free") this.rest = "paused";
-      else this.motion = "held";
+      // A playing run finishes its frame, so that all paths stand at one step.
+      if (this.motion === "playing") this.motion = "held";
+      else this.rest = "paused";
     }
     if (action === "play" && !interrupted && steps > 0) {
       if (this.motion === "free") this.hold(study, 0);

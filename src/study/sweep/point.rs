@@ -4,7 +4,7 @@ use super::length::Relaxation;
 use super::rounds::{FIRST_PATHS, Round};
 use super::{Moment, Shared};
 use crate::report::{Finding, Withheld};
-use crate::scenario::{Scenario, Value};
+use crate::scenario::{Scenario, Value, limits};
 use crate::simulate::{Estimate, Moments, Results, Run, Settings};
 use crate::study::case::{exact_run, last_exact, settings, split};
 use crate::study::task::{Found, Work};
@@ -160,7 +160,7 @@ impl Point {
             return;
         }
         if chooses_steps {
-            settings.steps = self.relaxation.steps.min(crate::scenario::limits::STEPS);
+            settings.steps = self.relaxation.steps.min(limits::STEPS);
         }
         self.start(shared, settings);
         if chooses_steps && self.steps > self.affordable_steps(shared) {
