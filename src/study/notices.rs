@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
+use super::sweep::Relaxation;
 use super::{Case, Goal, Point, Study, Sweep};
 use crate::model::Model;
 use crate::report::number;
-use crate::simulate::Results;
+use crate::simulate::{Results, Tail};
 use crate::theory::Theory;
 
 /// Stability in mean square is checked unasked only for so many second moments, which takes no time.
@@ -70,13 +71,9 @@ impl Case {
         notices.extend(self.no_run.as_ref().map(|reason| warning("too-large", &reason.0)));
         if let Some(results) = self.results() {
             notices.extend(of_paths(results, model));
-            let unsettled = results.tail.as_ref().is_some_and(|tail| tail.settled == Some(false));
-            if unsettled && goal != Goal::Panels && self.theory.has_constant_steps() {
-                notices.push(warning(
-                    "unsettled",
-                    "The moments still drift in the tail, so it is no steady state. Run more steps.",
-                ));
-            }
+            notices.extend(
+                results.tail.as_ref().filter(|_| goal != Goal::Panels).and_then(|tail| self.of_tail(tail)),
+            );
         }
         // A sweep replaces the scenario's own values, which then say nothing about what is shown.
         if self.run.is_some() || self.sweep.is_none() {
@@ -88,6 +85,16 @@ impl Case {
         }
         notices.extend(self.sweep.iter().flat_map(Sweep::notices));
         notices
+    }
+
+    fn of_tail(&self, tail: &Tail) -> Option<Notice> {
+        let too_short = || Relaxation::new(&self.theory).is_too_short(self.scenario.run.steps_or_default());
+        let unsettled = self.theory.has_constant_steps()
+            && tail.diverged == 0
+            && (tail.settled == Some(false) || too_short());
+        unsettled.then(|| {
+            warning("unsettled", "The run has not settled, so its tail is no steady state. Run more steps.")
+        })
     }
 }
 
@@ -203,7 +210,8 @@ impl Point {
         } else if self.is_imprecise() {
             notices.push(info(
                 "imprecise",
-                "The budget ran out before the wanted precision. A smaller run.precision raises it.",
+                "The budget ran out before the wanted precision, as it must for a bias of zero. \
+                 A smaller run.precision raises the budget.",
             ));
         }
         notices

@@ -138,4 +138,6 @@ test("a tiny error around a large equilibrium is the same as around zero", async
 
 test("a tail that is no steady state says so", async () => {
   assertNotice(await simulate("x - y + u", "2y - x - 1", { run: { steps: 200 } }), "unsettled", /more steps/);
+  // Here y is far from rest, and moves too slowly for the tail to show it.
+  assertNotice(await simulate("x - y + u", "y - 1", { steps: { beta: 1e-9 } }), "unsettled", /more steps/);
 });

@@ -81,6 +81,8 @@ export interface SweepPoint extends Partial<Simulation> {
   at: Record<string, number>;
   /** Whether the point reached its steady state. Only settled points enter the slopes. */
   settled: boolean | null;
+  /** About how much of a bias or an MSE may be rounding or what is left of the start. */
+  residue: { bias: number; mse: number };
   first_order: Moments | null;
   exact_stationary: Moments | null;
   exact: Moments | null;

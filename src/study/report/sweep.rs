@@ -23,6 +23,13 @@ fn point(sweep: &Sweep, point: &Point) -> Entry {
         theory.exact_stationary().and_then(|found| found.moments.as_ref().map_err(Withheld::clone));
     parts.extend([
         ("settled", point.settled().into()),
+        (
+            "residue",
+            Entry::record([
+                ("bias", point.residue(Moment::BiasY).into()),
+                ("mse", point.residue(Moment::MseY).into()),
+            ]),
+        ),
         ("first_order", theory.first_order().map(|predicted| &predicted.moments).into()),
         ("exact_stationary", stationary.into()),
         ("exact", point.exact_moments().into()),

@@ -1,23 +1,28 @@
 //! How long a model with constant steps takes to forget its start.
 
+use super::Moment;
 use crate::linalg::{self, largest};
 use crate::theory::Theory;
 
 /// The first half of a run is burn-in. It lasts between so many relaxation times.
 const BURN_IN: [f64; 2] = [8.0, 40.0];
+/// A burn-in of fewer than this has not settled.
+const LEAST_BURN_IN: f64 = 3.0;
 /// With no equilibrium to approach, the slow variable gets this many of its time scales.
 const WANDERING_BURN_IN: f64 = 4.0;
 /// The burn-in shrinks the start to this share of the slow step, which is the order of the smallest bias.
 const LEFT_OF_START: f64 = 0.005;
 const MIN_STEPS: u64 = 256;
-/// Below this share of the equilibrium's size, a bias is rounding.
+/// Below this share of the equilibrium's size, an error is rounding.
 const ROUNDING: f64 = 1e-13;
 
 /// The approach to the steady state.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Relaxation {
+pub(in crate::study) struct Relaxation {
     /// The slowest rate of the linearised recursion, per step, if there is one and it is stable.
     rate: Option<f64>,
+    /// The step size that stands in for a rate that is not known.
+    nominal_rate: f64,
     /// How far from the equilibrium the paths start, and the size of rounding there.
     distance: f64,
     rounding: f64,
@@ -35,7 +40,7 @@ impl Relaxation {
             (used().reduce(f64::min).unwrap_or(1.0), used().reduce(f64::max).unwrap_or(1.0));
         let Ok(point) = theory.point() else {
             let burn_in = (2.0 * BURN_IN[0] / greatest).max(WANDERING_BURN_IN / smallest);
-            return Self { steps: steps(burn_in), ..Self::default() };
+            return Self { steps: steps(burn_in), nominal_rate: greatest, ..Self::default() };
         };
         let offset: Vec<f64> = model.start.iter().zip(point).map(|(start, rest)| start - rest).collect();
         let distance = largest(&offset) + model.spread;
@@ -43,10 +48,16 @@ impl Relaxation {
         let rate = slowest_rate(theory);
         Self {
             rate,
+            nominal_rate: smallest,
             distance,
             rounding: ROUNDING * largest(point),
             steps: steps(times / rate.unwrap_or(smallest)),
         }
+    }
+
+    /// Whether a run is too short to settle. Its paths may move too slowly to show that.
+    pub fn is_too_short(&self, steps: u64) -> bool {
+        self.rate.unwrap_or(self.nominal_rate) * (steps as f64 / 2.0) < LEAST_BURN_IN
     }
 
     /// The relaxation times in the burn-in of a run, where the rate is known.
@@ -54,10 +65,15 @@ impl Relaxation {
         Some(self.rate? * steps as f64 / 2.0)
     }
 
-    /// What the start and rounding may still add to the tail's mean. A bias this small is none.
-    pub fn residue(&self, steps: u64) -> f64 {
-        self.rounding
-            + self.burn_in(steps).map_or(0.0, |times| self.distance * libm::exp(-times) / times.max(1.0))
+    /// What the start and rounding may still add to a moment of the tail. A value this small is none.
+    pub fn residue(&self, moment: Moment, steps: u64) -> f64 {
+        let times = self.burn_in(steps).unwrap_or(f64::INFINITY);
+        let left = self.distance * libm::exp(-times);
+        if moment.is_bias() {
+            self.rounding + left / times.max(1.0)
+        } else {
+            self.rounding * self.rounding + left * left / times.max(1.0)
+        }
     }
 }
 

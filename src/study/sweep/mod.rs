@@ -10,6 +10,7 @@ mod moment;
 mod point;
 mod rounds;
 
+pub(super) use length::Relaxation;
 pub use moment::Moment;
 pub use point::Point;
 
@@ -83,10 +84,10 @@ impl Sweep {
     }
 
     /// The line through `reading` of each point, (x, y), on log-log axes. Points that have not settled, or
-    /// whose y cannot be told from zero, are left out.
+    /// whose y has no standard error or cannot be told from zero, are left out.
     pub fn fit(&self, reading: &dyn Fn(&Point) -> Option<(f64, Estimate)>) -> Option<Line> {
         let logarithms = |(x, y): (f64, Estimate)| {
-            let se = y.se.unwrap_or(0.0);
+            let se = y.se?;
             (x > 0.0 && y.value.abs() > FIT_ERRORS * se)
                 .then(|| (libm::log(x), libm::log(y.value.abs()), se / y.value.abs()))
         };

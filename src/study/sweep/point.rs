@@ -12,9 +12,7 @@ use crate::theory::{self, ExactRun, Theory};
 
 /// Points get unrelated seeds, so that their errors are independent and a slope's interval is honest.
 const SEED_STRIDE: u64 = 0xD1B5_4A32_D192_ED03;
-/// A burn-in of fewer relaxation times has not settled, whether or not the paths show it.
-const LEAST_BURN_IN: f64 = 3.0;
-/// A burn-in of this many has, where a lone random path cannot tell.
+/// A burn-in of this many relaxation times has settled, where a lone random path cannot tell.
 const AMPLE_BURN_IN: f64 = 7.0;
 
 /// One combination of the swept values.
@@ -86,11 +84,15 @@ impl Point {
         Some(if self.is_steady()? { &results.tail.as_ref()?.moments } else { &results.latest()?.moments })
     }
 
-    /// One of those moments. The error of a bias includes what may be left of the start.
+    /// One of those moments. Its error includes the [`Self::residue`].
     pub fn estimate(&self, moment: Moment) -> Option<Estimate> {
         let estimate = moment.of(self.moments()?, self.theory()?.model.fast)?;
-        let residue = if moment.is_bias() { self.relaxation.residue(self.found.as_ref()?.1) } else { 0.0 };
-        Some(Estimate { se: estimate.se.map(|se| libm::hypot(se, residue)), ..estimate })
+        Some(Estimate { se: estimate.se.map(|se| libm::hypot(se, self.residue(moment))), ..estimate })
+    }
+
+    /// About how much of a moment may be rounding or what is left of the start, and not steady state.
+    pub fn residue(&self, moment: Moment) -> f64 {
+        self.found.as_ref().map_or(0.0, |(_, steps)| self.relaxation.residue(moment, *steps))
     }
 
     /// Whether the last round reached the steady state. Decaying steps have none, and give `None`.
@@ -99,7 +101,7 @@ impl Point {
         let burn_in = self.relaxation.burn_in(*steps);
         let seen =
             results.tail.as_ref()?.settled.unwrap_or(burn_in.is_some_and(|times| times >= AMPLE_BURN_IN));
-        Some(seen && !self.has_diverged() && burn_in.is_none_or(|times| times >= LEAST_BURN_IN))
+        Some(seen && !self.has_diverged() && !self.relaxation.is_too_short(*steps))
     }
 
     /// Whether a path of the last round diverged.
@@ -164,7 +166,7 @@ impl Point {
         }
         self.start(shared, settings);
         if chooses_steps && self.steps > self.affordable_steps(shared) {
-            self.start(shared, Settings { steps: self.affordable_steps(shared), ..settings });
+            self.start(shared, Settings { steps: self.shortened_steps(shared), ..settings });
         }
     }
 

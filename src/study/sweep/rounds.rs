@@ -12,6 +12,10 @@ const LENGTHENING: u64 = 4;
 const MAX_LENGTHENINGS: u32 = 3;
 /// Settling comes before precision: for its first paths a point may spend this many times its budget.
 const OVERDRAFT: f64 = 16.0;
+/// A point that needs this many times the steps that it can afford will not settle.
+const HOPELESS_SHORTFALL: u64 = 8;
+/// It then runs this many times fewer, only to show where it stands.
+const HOPELESS_SAVING: u64 = 256;
 
 pub(super) enum Round {
     /// A fresh run of so many steps.
@@ -27,7 +31,7 @@ impl Point {
         let unsettled = self.settled() == Some(false);
         if unsettled && !self.has_diverged() && run.steps.is_none() && self.lengthenings < MAX_LENGTHENINGS {
             let longer = (LENGTHENING * self.steps).min(self.affordable_steps(shared));
-            if longer >= 2 * self.steps {
+            if longer >= 2 * self.steps && !self.is_hopeless(shared) {
                 return Some(Round::Longer(longer));
             }
         }
@@ -52,12 +56,21 @@ impl Point {
         ((OVERDRAFT * shared.budget / (self.step_cost * FIRST_PATHS as f64)) as u64).clamp(1, limits::STEPS)
     }
 
+    /// The steps of a point that cannot afford those it needs. One that cannot hope to settle spends little.
+    pub(super) fn shortened_steps(&self, shared: &Shared) -> u64 {
+        let affordable = self.affordable_steps(shared);
+        if self.is_hopeless(shared) { affordable.div_ceil(HOPELESS_SAVING) } else { affordable }
+    }
+
+    fn is_hopeless(&self, shared: &Shared) -> bool {
+        self.relaxation.steps / HOPELESS_SHORTFALL > self.affordable_steps(shared)
+    }
+
     /// The factor by which the worst standard error is above the wanted precision.
     pub(super) fn shortfall(&self, shared: &Shared) -> f64 {
         let of = |&moment: &super::Moment| {
             let estimate = moment.of(self.moments()?, self.theory()?.model.fast)?;
-            let floor = if moment.is_bias() { self.relaxation.residue(self.steps) } else { 0.0 };
-            let se = estimate.se.filter(|&se| se > floor)?;
+            let se = estimate.se.filter(|&se| se > self.residue(moment))?;
             Some(se / (shared.scenario.run.precision * estimate.value))
         };
         shared.needs.swept.iter().filter_map(of).fold(0.0, f64::max)

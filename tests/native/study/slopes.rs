@@ -6,16 +6,10 @@ use twoscale::study::{Goal, Moment, Study};
 
 use super::{LINEAR, finished, sweep};
 
-/// Runs the sweep of a reference case, with `run` in place of its own, for one panel.
-fn swept(case: &str, kind: &str, changes: &[(&str, &str)]) -> Study {
-    let mut all = vec![("run", Value::from_written("{ seed = 1 }"))];
-    all.push((
-        "panel",
-        Value::from_written(&format!(
-            "[{{ kind = '{kind}', of = ['{}'] }}]",
-            if case.contains("103") { "x" } else { "y" }
-        )),
-    ));
+/// Runs the sweep of a reference case, with no set length, for a panel of this kind and variable.
+fn swept(case: &str, [kind, of]: [&str; 2], changes: &[(&str, &str)]) -> Study {
+    let panel = format!("[{{ kind = '{kind}', of = ['{of}'] }}]");
+    let mut all = vec![("run", Value::from_written("{ seed = 1 }")), ("panel", Value::from_written(&panel))];
     all.extend(changes.iter().map(|&(name, value)| (name, Value::from_written(value))));
     let mut study = Study::new(Scenario::parse(case).unwrap().with(&all).unwrap(), Goal::Panels).unwrap();
     study.finish();
@@ -32,7 +26,7 @@ fn assert_slope(study: &Study, moment: Moment, expected: f64, widest: f64) {
 fn equation_102_has_a_slow_error_of_order_near_beta() {
     let changes = [("sweep.alpha", "{ from = 0.001, to = 0.01, points = 4, scale = 'log' }")];
     assert_slope(
-        &swept(include_str!("../../cases/lambert.toml"), "sweep-mse", &changes),
+        &swept(include_str!("../../cases/lambert.toml"), ["sweep-mse", "y"], &changes),
         Moment::MseY,
         1.46,
         0.12,
@@ -43,7 +37,7 @@ fn equation_102_has_a_slow_error_of_order_near_beta() {
 fn the_kink_of_theorem_4_keeps_the_slow_error_at_order_alpha() {
     let changes =
         [("beta", "alpha/20"), ("sweep.alpha", "{ from = 0.005, to = 0.05, points = 4, scale = 'log' }")];
-    let study = swept(include_str!("../../cases/lower-bound-mse.toml"), "sweep-mse", &changes);
+    let study = swept(include_str!("../../cases/lower-bound-mse.toml"), ["sweep-mse", "y"], &changes);
     assert_slope(&study, Moment::MseY, 1.0, 0.05);
 }
 
@@ -57,7 +51,7 @@ fn the_chase_has_order_two_over_gamma_in_the_ratio_at_any_alpha() {
             ("gamma", &gamma.to_string()),
             ("sweep.ratio", "[0.01, 0.03, 0.1, 0.3]"),
         ];
-        let study = swept(include_str!("../../cases/chase.toml"), "sweep-mse", &changes);
+        let study = swept(include_str!("../../cases/chase.toml"), ["sweep-mse", "x"], &changes);
         let slope = sweep(&study).slope(Moment::MseX).unwrap().slope;
         assert!((slope - 2.0 / gamma).abs() < 1e-3, "α = {alpha}, γ = {gamma}: {slope}");
     }
@@ -67,7 +61,7 @@ fn the_chase_has_order_two_over_gamma_in_the_ratio_at_any_alpha() {
 fn extrapolation_raises_the_order_of_the_bias() {
     let changes =
         [("beta", "alpha/4"), ("sweep.alpha", "[0.08, 0.12, 0.18]"), ("paths", "4096"), ("steps", "4000")];
-    let study = swept(include_str!("../../cases/lambert.toml"), "extrapolation", &changes);
+    let study = swept(include_str!("../../cases/lambert.toml"), ["extrapolation", "y"], &changes);
     let [plain, extrapolated] =
         [Moment::BiasY, Moment::ExtrapolatedBiasY].map(|moment| sweep(&study).slope(moment).unwrap());
     assert!((plain.slope - 1.0).abs() < 0.15 && extrapolated.slope > 1.5, "{plain:?} {extrapolated:?}");

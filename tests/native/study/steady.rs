@@ -31,6 +31,22 @@ fn what_is_left_of_the_start_is_no_bias() {
 }
 
 #[test]
+fn neither_rounding_nor_a_single_path_gives_a_slope() {
+    let axis = "sweep = { beta = [0.01, 0.02, 0.04] }";
+    for text in [linear(axis).replace(" + u", ""), linear(&format!("{axis}\nrun = {{ paths = 1 }}"))] {
+        let study = finished(&text, Goal::Sweep);
+        assert_eq!(Moment::PLAIN.map(|(_, moment)| sweep(&study).slope(moment)), [None; 4]);
+    }
+}
+
+#[test]
+fn a_point_that_cannot_settle_within_the_budget_is_marked() {
+    let study = finished(&linear("sweep = { beta = { from = 1e-13, to = 1e-12, points = 4 } }"), Goal::Sweep);
+    assert!(sweep(&study).points.iter().all(|point| point.settled() == Some(false)));
+    assert!(has_notice(&study, "unsettled"));
+}
+
+#[test]
 fn set_steps_and_paths_are_respected_and_an_unsettled_point_is_left_out() {
     let run = "run = { steps = 2000, paths = 300 }\n";
     let with =
@@ -46,10 +62,10 @@ fn set_steps_and_paths_are_respected_and_an_unsettled_point_is_left_out() {
 #[test]
 fn a_point_that_is_slower_than_its_steps_suggest_runs_longer() {
     // The kink leaves no Jacobian to take the rate from, and the rate is β/20.
-    let text = linear("sweep = { beta = [0.1] }")
+    let text = linear("sweep = { beta = [0.1] }\npanel = [{ kind = 'sweep-bias', of = ['y'] }]")
         .replace("2y - x - 1", "(y - abs(x))/20")
         .replace("x - y + u", "x + u");
-    let study = finished(&text.replace("y0 = 0", "y0 = 5"), Goal::Sweep);
+    let study = finished(&text.replace("y0 = 0", "y0 = 5"), Goal::Panels);
     let point = &sweep(&study).points[0];
     assert_eq!(point.settled(), Some(true));
     // x is nearly normal with variance α/(2 − α), so E y = E|x| is near 0.27.
