@@ -6,6 +6,7 @@
 mod chain;
 mod constant;
 mod decaying;
+mod latex;
 mod layout;
 mod lesson;
 mod notation;

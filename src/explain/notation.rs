@@ -9,7 +9,7 @@ use crate::formula::{Expr, mathml, unicode};
 /// Deeper groups are set flat.
 const MAX_DEPTH: usize = 12;
 /// Pairs of letters that are one word. Any other pair is two variables.
-const SHORT_WORDS: [&str; 7] = ["ln", "tr", "Re", "Im", "TD", "RR", "of"];
+pub(super) const SHORT_WORDS: [&str; 7] = ["ln", "tr", "Re", "Im", "TD", "RR", "of"];
 
 /// `text` as one MathML element. Whatever it holds stays text.
 pub fn typeset(text: &str) -> String {

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
+use super::latex::{notation_latex, prose_latex};
 use super::layout::shortened;
 use super::notation::typeset;
 use super::prose::{Prose, prose};
 use super::{Item, Section, Verdict};
-use crate::figure::export::tex_label;
 use crate::formula::{Expr, latex, mathml};
 use crate::study::Study;
 use crate::theory::Theory;
@@ -85,7 +85,7 @@ impl Section {
     /// The section, typeset.
     pub fn printed(&self) -> PrintedSection {
         let source = if self.source.is_empty() { String::new() } else { format!(" ({})", self.source) };
-        let mut latex = vec![format!("\\paragraph{{{}}}", tex_label(&format!("{}{source}", self.title)))];
+        let mut latex = vec![format!("\\paragraph{{{}}}", prose_latex(&format!("{}{source}", self.title)))];
         latex.extend(self.items.iter().map(item_latex));
         let lines = self.items.iter().map(line).collect();
         PrintedSection {
@@ -131,7 +131,7 @@ fn line(item: &Item) -> Line {
 }
 
 fn item_latex(item: &Item) -> String {
-    let paragraph = |text: &str| format!("{}\\par", tex_label(text));
+    let paragraph = |text: &str| format!("{}\\par", prose_latex(text));
     match item {
         Item::Check { label, verdict, detail } => {
             let verdict = match verdict {
@@ -152,8 +152,8 @@ fn item_latex(item: &Item) -> String {
             } else {
                 String::new()
             };
-            let (symbol, value) = (tex_label(&format!("${symbol}$")), latex(&Expr::matrix(&shortened(rows))));
-            format!("{widen}\\[ \\text{{{symbol}}} = {value} \\]")
+            let (symbol, value) = (notation_latex(symbol), latex(&Expr::matrix(&shortened(rows))));
+            format!("{widen}\\[ {symbol} = {value} \\]")
         }
     }
 }

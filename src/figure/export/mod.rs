@@ -8,6 +8,7 @@ mod tex;
 pub use csv::csv;
 pub use pgfplots::pgfplots;
 pub use svg::{Sheet, svg};
+pub(crate) use tex::symbol as tex_symbol;
 pub use tex::tex as tex_label;
 
 /// `value` to `places` decimals, without trailing zeros.

@@ -16,7 +16,7 @@ fn look_up(table: &'static str, letter: char) -> Option<&'static str> {
 }
 
 /// A character in mathematics mode, if it needs that mode.
-fn symbol(letter: char) -> Option<String> {
+pub(crate) fn symbol(letter: char) -> Option<String> {
     let inner = |plain: char| symbol(plain).unwrap_or_else(|| plain.into());
     match letter {
         '|' => Some("\\vert".into()),

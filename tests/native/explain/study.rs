@@ -1,4 +1,4 @@
-use twoscale::explain::{Explanation, Prose, Run, Verdict, sheet};
+use twoscale::explain::{Explanation, Prose, Run, Section, Verdict, sheet};
 use twoscale::scenario::{Scenario, Value};
 use twoscale::study::{Goal, Study};
 
@@ -97,4 +97,17 @@ fn a_huge_scenario_has_a_small_explanation() {
     let explanation = Explanation::of(&study);
     assert!(serde_json::to_string(&explanation).unwrap().len() < 250_000);
     assert_eq!(seen(&explanation.updates[1].drift), "g(x,y,o)");
+}
+
+#[test]
+fn the_latex_is_as_one_would_write_it_and_holds_no_command_of_the_user() {
+    let mut section = Section::new("Title", "");
+    section.value("Σ^{xy}", 0.5, "");
+    section.value("MSE_y", 2e-7, "");
+    section.note(r"$α^1.5 ∈ {0, 1}$ and 5% of $\input{a}^^5c$");
+    let latex = section.printed().latex;
+    let lines: Vec<&str> = latex.lines().collect();
+    assert_eq!(lines[1..3], [r"\[ \Sigma^{xy} = 0.5 \]", r"\[ \operatorname{MSE}_y = 2 \times 10^{-7} \]"]);
+    assert!(lines[3].starts_with(r"$\alpha^{1.5} \in \{0, 1\}$ and 5\% of $"), "{latex}");
+    assert!(!latex.contains(r"\input") && !latex.contains("^^"), "{latex}");
 }
