@@ -6,6 +6,7 @@ use super::latex::{notation_latex, prose_latex};
 use super::layout::shortened;
 use super::notation::typeset;
 use super::prose::{Prose, prose};
+use super::slider::key_symbol;
 use super::{Item, Section, Verdict};
 use crate::formula::{Expr, latex, mathml};
 use crate::study::Study;
@@ -60,7 +61,8 @@ pub fn sheet(study: &Study) -> Vec<PrintedSection> {
     for axis in &study.scenario.sweep {
         let value =
             case.scenario.params.iter().find(|param| param.name == axis.name).map(|param| param.value);
-        scope.vector(&axis.name, value.as_slice(), "as written, not as swept");
+        let symbol = key_symbol(&axis.name).unwrap_or(&axis.name);
+        scope.vector(symbol, value.as_slice(), "as written, not as swept");
     }
     sections.insert(0, scope);
     sections.iter().filter(|section| !section.items.is_empty()).map(Section::printed).collect()

@@ -22,13 +22,18 @@ pub struct Control {
     pub shown: String,
 }
 
+/// The papers' symbol for a step key whose name is not itself one.
+pub(super) fn key_symbol(name: &str) -> Option<&'static str> {
+    match name {
+        "alpha_power" => Some("ξ"),
+        "beta_power" => Some("ν"),
+        "offset" => Some("K_0"),
+        _ => None,
+    }
+}
+
 pub(super) fn control(slider: &Slider) -> Control {
-    let symbol = match slider.name.as_str() {
-        "alpha_power" => typeset("ξ"),
-        "beta_power" => typeset("ν"),
-        "offset" => typeset("K_0"),
-        name => name_mathml(name),
-    };
+    let symbol = key_symbol(&slider.name).map_or_else(|| name_mathml(&slider.name), typeset);
     Control { slider: slider.clone(), symbol, shown: slider_text(slider.value) }
 }
 
