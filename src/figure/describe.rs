@@ -12,6 +12,9 @@ const MOST_SERIES: usize = 12;
 /// A table has at most this many rows for each series.
 const MOST_ROWS: usize = 40;
 
+/// One number of a row.
+type Part = fn(&Row) -> Option<f64>;
+
 /// What a row says: its value with the standard error, or the edges of a band.
 pub(super) fn reads(row: &Row) -> String {
     let Some(value) = row.value.or(row.y) else {
@@ -48,7 +51,7 @@ fn series_words(series: &Series, figure: &Figure) -> Option<String> {
         true => position(row),
         false => format!("{} at {} = {}", reads(row), figure.x.label, numeral(row.x.unwrap_or(f64::NAN), 7)),
     };
-    let extreme = |sign: f64, part: fn(&Row) -> Option<f64>| {
+    let extreme = |sign: f64, part: Part| {
         let size = |row: &Row| sign * part(row).unwrap_or(0.0);
         rows.iter().fold(first, |best, row| if size(row) > size(best) { row } else { best })
     };
@@ -66,7 +69,7 @@ fn series_words(series: &Series, figure: &Figure) -> Option<String> {
             )
         }
         Shape::Cloud(_) => {
-            let [x, y] = [|row: &Row| row.x, |row: &Row| row.y].map(|part: fn(&Row) -> Option<f64>| {
+            let [x, y] = [|row: &Row| row.x, |row: &Row| row.y].map(|part: Part| {
                 format!("{} to {}", number(part(extreme(-1.0, part))), number(part(extreme(1.0, part))))
             });
             format!(
@@ -121,7 +124,7 @@ fn table(series: &Series, figure: &Figure) -> Option<Table> {
     let all = series.shape.rows();
     let most = if matches!(series.shape, Shape::Heat(_)) { all.len() } else { MOST_ROWS.min(all.len()) };
     let kept: Vec<&Row> = (0..most).map(|index| &all[index * (all.len() - 1) / (most - 1).max(1)]).collect();
-    let columns: [(&str, fn(&Row) -> Option<f64>, usize); 6] = [
+    let columns: [(&str, Part, usize); 6] = [
         (&figure.x.label, |row| row.x, 10),
         (&figure.y.label, |row| row.y, 6),
         (&series.label, |row| row.value, 6),

@@ -113,7 +113,7 @@ fn label_entry<'a>(
         pen.colour = Colour { opacity: pen.colour.opacity, ..theme.muted() };
     }
     let colour = Colour { opacity: 1.0, ..pen.colour };
-    let stands_alone = one_hue && !(grouped && !first.group.is_empty());
+    let stands_alone = one_hue && (!grouped || first.group.is_empty());
     let curve = Some(first).filter(|series| stands_alone && is_curve(series) && series.role != Role::Path);
     let remark = if stands_alone { remark(members) } else { "" };
     Entry {

@@ -109,7 +109,7 @@ impl Pen {
         let (width, dashes, opacity): (f64, &[f64], f64) = match role {
             Role::Estimate => (0.17, &[], 1.0),
             Role::Exact => (0.09, &[], 1.0),
-            Role::Asymptotic => (0.11, &[0.42, 0.34], 1.0),
+            Role::Asymptotic => (0.11, &[0.42, 0.44], 1.0),
             Role::Bound => (0.11, &[0.75, 0.3, 0.01, 0.3], 1.0),
             Role::Reference => (0.135, &[0.01, 0.29], 1.0),
             Role::Path => (0.07, &[], 0.5),
@@ -136,9 +136,9 @@ impl Pen {
         if series.role == Role::Exact && series.hue.is_some() && !meets_simulation() {
             pen.width = 0.13;
         }
-        // Where two cases share a prediction, the dashes of one fall into the gaps of the other.
-        if series.hue.is_some_and(|hue| hue % 2 == 1) {
-            pen.phase = pen.dashes.iter().sum::<f64>() / 2.0;
+        // Where two cases share a prediction, the dashes of one peep out behind those of the other.
+        if series.role == Role::Asymptotic && series.hue.is_some_and(|hue| hue % 2 == 1) {
+            pen.phase = 0.17;
         }
         if matches!(series.shape, Shape::Arrows(_)) {
             pen = Self::hair(pen.colour.faded(0.36));

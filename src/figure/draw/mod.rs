@@ -32,6 +32,8 @@ const NOTE: f64 = 0.86;
 const NOTE_LINE: f64 = 1.15;
 /// Names stand at the ends of their curves only if they take at most this share of the width.
 const NAMES_SHARE: f64 = 0.22;
+/// They may take more if they leave this many type sizes.
+const AMPLE_WIDTH: f64 = 21.0;
 
 /// The box that a figure is drawn in.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -167,7 +169,7 @@ impl Layout<'_> {
         let (em, [width, height]) = (self.painter.em, self.room());
         let mut at_ends: Vec<&Entry> = entries.iter().filter(|entry| entry.curve.is_some()).collect();
         let [wide, tall] = names::room_at_ends(&at_ends);
-        if self.figure.plane || wide > NAMES_SHARE * width || tall > height - 7.0 {
+        if self.figure.plane || wide > (NAMES_SHARE * width).max(width - AMPLE_WIDTH) || tall > height - 7.0 {
             at_ends.clear();
         }
         let keyed: Vec<&Entry> =

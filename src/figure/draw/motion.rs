@@ -33,8 +33,8 @@ impl Picture {
         }
         painter.strokes(&sketch.strokes, &self.frame);
         for (place, pen) in heads.into_iter().filter(|head| clip::is_inside(head.0)) {
-            painter.disc(self.frame.pixel(place), 0.46, self.view.theme.paper());
-            painter.disc(self.frame.pixel(place), 0.36, pen.colour);
+            painter.disc(self.frame.pixel(place), 0.37, self.view.theme.paper());
+            painter.disc(self.frame.pixel(place), 0.31, pen.colour);
         }
         if !self.view.bare {
             let step = label::runs(&format!("$k$ = {}", numeral(figure.timeline[index(time)], 7)));

@@ -45,8 +45,14 @@ fn switch(entry: &Entry, place: [f64; 4]) -> Option<Switch> {
     entry.on.map(|on| Switch { name: entry.key(), on, place })
 }
 
-/// The row of each of several widths, when they fill rows of the width `room`.
+/// The row of each of several widths, in as few rows of the width `room` as can be, filled about evenly.
 fn rows_of(widths: &[f64], room: f64) -> Vec<usize> {
+    let fewest = filled_rows(widths, room);
+    let mut narrower = (5..10).map(|tenths| filled_rows(widths, room * f64::from(tenths) / 10.0));
+    narrower.find(|rows| rows.last() == fewest.last()).unwrap_or(fewest)
+}
+
+fn filled_rows(widths: &[f64], room: f64) -> Vec<usize> {
     let (mut used, mut row) = (0.0, 0);
     let place = |&width: &f64| {
         if used > 0.0 && used + width > room + GAP {

@@ -128,6 +128,15 @@ pub(super) fn exact(
     Some(Shape::Line(points.iter().map(point).filter(|point| point[0] <= last).collect()))
 }
 
+/// A line through points from left to right. A sweep's list may give them in any order.
+pub(super) fn ascending(points: impl IntoIterator<Item = Point>) -> Shape {
+    let mut line: Vec<Point> = Vec::new();
+    for point in points {
+        line.insert(line.partition_point(|other| other[0] <= point[0]), point);
+    }
+    Shape::Line(line)
+}
+
 /// A function of k, along the whole axis of steps.
 pub(super) fn against_steps(study: &Study, height: &dyn Fn(f64) -> f64) -> Shape {
     let steps = crate::simulate::checkpoints(last_step(study) as u64);

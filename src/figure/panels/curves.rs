@@ -1,8 +1,8 @@
 //! The reference curves that a user types into a panel.
 
-use super::common::{STEP, symbol};
+use super::common::{STEP, ascending, symbol};
 use crate::figure::label::plain;
-use crate::figure::{Figure, Point, Role, Series, Shape, fit};
+use crate::figure::{Figure, Point, Role, Series, fit};
 use crate::formula::canonical_name;
 use crate::graph::evaluate;
 use crate::report::{Finding, Withheld};
@@ -68,7 +68,7 @@ pub(super) fn add(figure: &mut Figure, study: &Study, panel: &Panel) {
         };
         match heights(curve, &places) {
             Ok(points) => {
-                let mut series = Series::new(Role::Reference, &label, Shape::Line(points));
+                let mut series = Series::new(Role::Reference, &label, ascending(points));
                 // Several curves share one look, so they take colours from the far end of the palette.
                 series.hue = (index > 0).then(|| [3, 4, 6, 5][(index - 1) % 4]);
                 series.fitted = !figure.plane;

@@ -2,8 +2,8 @@
 
 use super::bias::{Bias, is_rounding};
 use super::common::{
-    EXACT, FIRST_ORDER, LEADING_TERM, SIMULATION, Subject, note_case, note_withheld, reading, subjects,
-    symbol,
+    EXACT, FIRST_ORDER, LEADING_TERM, SIMULATION, Subject, ascending, note_case, note_withheld, reading,
+    subjects, symbol,
 };
 use super::mse;
 use super::quantity::{Quantity, variables};
@@ -120,7 +120,7 @@ pub(super) fn line_over(points: &[&Point], height: &dyn Fn(&Point, &Theory) -> O
         [point.at[0], point.theory().and_then(|theory| height(point, theory)).unwrap_or(f64::NAN)]
     };
     let line: Vec<[f64; 2]> = points.iter().map(at).collect();
-    line.iter().any(|point| point[1].abs() > 0.0).then_some(Shape::Line(line))
+    line.iter().any(|point| point[1].abs() > 0.0).then(|| ascending(line))
 }
 
 fn add_slice<Number: Swept>(
