@@ -110,9 +110,9 @@ export class PanelGrid {
 
   #drawWaiting(started: number): void {
     for (const index of this.#waiting) {
-      if (performance.now() - started > BUDGET) break;
       this.#waiting.delete(index);
       this.#panels[index]?.plot.show(this.#figures[index] as Uint8Array, this.#theme);
+      if (performance.now() - started > BUDGET) break;
     }
     if (this.#waiting.size === 0) this.#events.onDrawn();
     else if (!this.#deferred) {
