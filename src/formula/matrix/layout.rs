@@ -93,7 +93,7 @@ pub(super) fn cells(body: Glyphs, bracketed: bool) -> Result<Vec<Vec<Glyphs>>, F
         cells
     };
     let mut rows: Vec<Vec<Glyphs>> =
-        lines.iter().copied().map(split_line).filter(|row| !row.is_empty()).collect();
+        lines.iter().copied().map(split_line).filter(|row| row.iter().any(|cell| !cell.is_empty())).collect();
     let margin =
         rows.iter().map(|row| row.iter().take_while(|cell| cell.is_empty()).count()).min().unwrap_or(0);
     rows.iter_mut().for_each(|row| drop(row.drain(..margin)));

@@ -76,6 +76,8 @@ fn a_message_stays_short_whatever_it_quotes() {
 fn what_fuzzing_found_is_refused() {
     // Nothing is left once the labels are dropped.
     assert!(parse_matrix(",0\n0").unwrap_err().message.contains("empty"));
+    // Rows of nothing but empty quotation marks are blank.
+    assert!(parse_matrix("\"\"\n\"\"").unwrap_err().message.contains("empty"));
     // A matrix whose only entry is its own text was read for ever.
     for start in ["2*[1;2]", "[1]+[2]", "2*array(1)"] {
         let text = format!("format = 1\n[model]\nf = 'x'\nx0 = '{start}'\n[steps]\nalpha = 1\nbeta = 1");
