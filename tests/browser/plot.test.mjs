@@ -27,7 +27,10 @@ paths = 1
 
 async function open(t, panel, options) {
   const input = `${MODEL}[[panel]]\n${panel}\n`;
-  const link = execFileSync("node", [join(root, "lib/twoscale.js"), "link", "-"], { input, encoding: "utf8" });
+  const link = execFileSync("node", [join(root, "lib/twoscale.js"), "link", "-"], {
+    input,
+    encoding: "utf8",
+  });
   const page = await site.open(t, `index.html#${link.trim().split("#")[1]}`, options);
   await reaches(page, "done");
   t.after(() => assert.deepEqual(page.errors, []));
@@ -39,7 +42,8 @@ async function open(t, panel, options) {
     area,
     button: (name) => plot.getByRole("button", { name, exact: true }),
     /** Waits until the summary has, or no longer has, some words. */
-    says: (words, state = "attached") => plot.locator(`[role="img"][aria-label*="${words}"]`).waitFor({ state }),
+    says: (words, state = "attached") =>
+      plot.locator(`[role="img"][aria-label*="${words}"]`).waitFor({ state }),
     pixels: (layer) => plot.locator(`.plot-${layer}`).evaluate((canvas) => canvas.toDataURL()),
     /** Presses keys in the plot, and gives what a screen reader is told. */
     async reads(...keys) {
@@ -87,7 +91,6 @@ test("hidden series, scales and zoom reach the link", async (t) => {
 
   await reloadAfter(page, () => area.press("y"));
   await says("(log scale) against");
-  
 
   await reloadAfter(page, async () => {
     await page.mouse.move(...(await at(0.2, 0.5)));
@@ -123,7 +126,8 @@ test("a pinned run stays under the next", async (t) => {
 
 test("the pursuit moves, but under reduced motion only when asked", async (t) => {
   const { page, plot, button, pixels } = await open(t, 'kind = "pursuit"', { reducedMotion: "reduce" });
-  const frames = () => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  const frames = () =>
+    page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
   const [time, end] = [plot.getByRole("slider"), await pixels("moving")];
   await frames();
   assert.equal(await time.inputValue(), "1");
@@ -141,7 +145,10 @@ test("the pursuit moves, but under reduced motion only when asked", async (t) =>
 test("a PNG has print resolution and its link", async (t) => {
   const { page } = await open(t, 'kind = "paths"');
   await page.getByRole("button", { name: "Share" }).click();
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: /PNG/ }).click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: /PNG/ }).click(),
+  ]);
   const bytes = await readFile(await download.path());
   assert.equal(Math.round(bytes.readUInt32BE(bytes.indexOf("pHYs") + 4) * 0.0254), 300);
   assert.ok(bytes.includes(`Source\0\0\0\0\0${site.url}`));
