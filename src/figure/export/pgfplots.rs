@@ -85,7 +85,7 @@ fn area_style(fill: Colour) -> String {
 
 fn symbol_style(symbol: Symbol, tint: Colour) -> String {
     let mark = match symbol {
-        Symbol::Speck => "*, mark size=0.8pt, mark options={line width=0pt}".into(),
+        Symbol::Speck => "*, mark size=0.9pt, mark options={draw opacity=0}".into(),
         Symbol::Square(true) => "square*, mark size=1.5pt".into(),
         Symbol::Square(false) => "square*, mark size=1.6pt, mark options={fill=white}".into(),
         Symbol::Disc(true) => "*, mark size=1.9pt".into(),
@@ -150,7 +150,7 @@ fn axis(figure: &Figure) -> String {
     for series in figure.shown() {
         if let Shape::Heat(heat) = &series.shape {
             text += &colour_bar(&series.label, colour_ruler(heat));
-            legend = "at={(0.03,0.97)}, anchor=north west";
+            legend = "at={(0,-0.27)}, anchor=north west, legend columns=2";
         }
     }
     text +=
@@ -158,7 +158,15 @@ fn axis(figure: &Figure) -> String {
     // Without a plot, pgfplots would ignore the ends and the legend.
     let corner = format!("({},{})", axes[0].coordinate(0.0), axes[1].coordinate(0.0));
     text += &format!("\\addplot[draw=none, forget plot] coordinates {{{corner}}};\n");
-    text.extend(Sketch::of(figure, rulers, Theme::Light).strokes.iter().map(|stroke| plot(stroke, &axes)));
+    let mut sketch = Sketch::of(figure, rulers, Theme::Light);
+    // On paper an animation stands at its end.
+    for series in figure.shown() {
+        if let Shape::Trail(points) = &series.shape {
+            let colour = Pen::of(series, figure, Theme::Light).colour;
+            sketch.symbols(&points[points.len().saturating_sub(1)..], Symbol::Disc(true), colour);
+        }
+    }
+    text.extend(sketch.strokes.iter().map(|stroke| plot(stroke, &axes)));
     for entry in legend::entries(figure, Theme::Light).iter().filter(|entry| entry.on != Some(false)) {
         text += &format!(
             "\\addlegendimage{{{}}}\\addlegendentry{{{{{}}}}}\n",
@@ -172,7 +180,7 @@ fn axis(figure: &Figure) -> String {
 fn picture(figure: &Figure) -> String {
     let mut text = String::from("\\begin{tikzpicture}[font=\\small]\n");
     let mut notes: Vec<String> = fit::notes(figure).iter().map(|note| words(note)).collect();
-    let mut place = "(panel.below south west)";
+    let mut place = "(panel.south west |- current bounding box.south)";
     if figure.is_empty() {
         notes.insert(0, format!("\\textbf{{{}}}", words(&figure.title)));
         place = "(0,0)";

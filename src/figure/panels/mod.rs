@@ -8,6 +8,7 @@ mod constant;
 mod curves;
 mod decaying;
 mod focus;
+mod gap;
 mod map;
 mod measure;
 mod mse;
@@ -47,6 +48,7 @@ pub fn draw_all(study: &Study) -> Vec<Figure> {
 fn of_kind(study: &Study, panel: &Panel) -> Finding<Figure> {
     match panel.kind {
         PanelKind::Paths => paths::draw(study, panel),
+        PanelKind::Phase if panel.of == ["error"] => gap::draw(study),
         PanelKind::Phase => phase::draw(study, panel),
         PanelKind::Pursuit => pursuit::draw(study),
         PanelKind::Mse => mse::draw(study, panel),

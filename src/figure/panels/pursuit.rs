@@ -2,11 +2,15 @@
 
 use super::common::{natural_scale, note_divergence, results_of, step_axis};
 use crate::figure::{Axis, FAST_HUE, Figure, Point, Role, SLOW_HUE, Series, Shape};
+use crate::model::Model;
 use crate::report::{Finding, Withheld};
+use crate::simulate::Trace;
 use crate::study::Study;
 
 /// The most frames of an animation.
 const FRAMES: u64 = 1000;
+/// Where h(y) has no closed form, it is searched for at every frame of at most this many fast coordinates.
+const MOST_SEARCHED: usize = 16;
 
 /// The places in `steps` of frames that are evenly spaced in k.
 fn even_frames(steps: &[u64]) -> Vec<usize> {
@@ -20,14 +24,30 @@ fn even_frames(steps: &[u64]) -> Vec<usize> {
     (0..=count).map(nearest).collect()
 }
 
+/// z on the first path, at the given places of the trace.
+pub(super) fn path_at(trace: &Trace, frames: &[usize]) -> Vec<Vec<f64>> {
+    let path = trace.paths.first().map_or(&[][..], |path| path);
+    frames.iter().map(|&frame| path.iter().map(|values| values[frame]).collect()).collect()
+}
+
+/// h(y) at each point z, or nothing where none is found.
+pub(super) fn targets(model: &Model, points: &[Vec<f64>]) -> Finding<Vec<Vec<f64>>> {
+    let tracking =
+        model.tracking.as_ref().map_err(|reason| Withheld(format!("There is no target $h(y)$. {reason}")))?;
+    if model.fast > MOST_SEARCHED && tracking.closed_form.is_none() {
+        return Err(Withheld(format!(
+            "Finding $h(y)$ along a path takes too long with over {MOST_SEARCHED} fast coordinates."
+        )));
+    }
+    Ok(tracking.tracker.solve(points).into_iter().map(Option::unwrap_or_default).collect())
+}
+
 pub(super) fn draw(study: &Study) -> Finding<Figure> {
     let case = &study.cases[0];
     let (model, results) = (&case.theory.model, results_of(case));
     if model.fast == 0 {
         return Err(Withheld::new("There is no fast variable to do the chasing."));
     }
-    let tracking =
-        model.tracking.as_ref().map_err(|reason| Withheld(format!("There is no target $h(y)$. {reason}")))?;
     let in_plane = model.fast > 1;
     let mut figure = if in_plane {
         Figure {
@@ -40,17 +60,8 @@ pub(super) fn draw(study: &Study) -> Finding<Figure> {
     };
     let frames = even_frames(&results.trace.steps);
     figure.timeline = frames.iter().map(|&frame| results.trace.steps[frame] as f64).collect();
-    let path = results.trace.paths.first().map_or(&[][..], |path| path);
-    let points: Vec<Vec<f64>> =
-        frames.iter().map(|&frame| path.iter().map(|values| values[frame]).collect()).collect();
-    let targets: Vec<Vec<f64>> = match model.fast <= 16 || tracking.closed_form.is_some() {
-        true => tracking.tracker.solve(&points).into_iter().map(Option::unwrap_or_default).collect(),
-        false => {
-            return Err(Withheld::new(
-                "Finding $h(y)$ for every frame would take too long with over 16 fast coordinates.",
-            ));
-        }
-    };
+    let points = path_at(&results.trace, &frames);
+    let targets = targets(model, &points)?;
     let is_slow_itself = points.iter().zip(&targets).all(|(z, target)| {
         target.is_empty()
             || target.len() == model.slow

@@ -100,6 +100,14 @@ fn a_pursuit_follows_one_path_at_even_steps() {
 }
 
 #[test]
+fn the_tracking_error_has_a_plane_of_its_own() {
+    let model = "format = 1\n[model]\nf = \"x - 2y\"\ng = \"0*y\"\nx0 = [3, 0]\ny0 = [1, 1]\n\
+                 [steps]\nalpha = 0.5\nbeta = 0.1\n[run]\nsteps = 2";
+    let figure = figure(model, &panel("phase", "of = [\"error\"]"));
+    assert_eq!(points(&figure, "a path"), [[1.0, -2.0], [0.5, -1.0], [0.25, -0.5]]);
+}
+
+#[test]
 fn a_sweep_has_error_bars_a_slope_and_curves_that_follow_ties() {
     let rest = panel("sweep-mse", "of = [\"x\"]\ncurves = [\"beta\"]") + "[sweep]\nalpha = [0.1, 0.2, 0.4]";
     let figure = figure(LINEAR, &rest);
