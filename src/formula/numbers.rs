@@ -9,7 +9,9 @@ use super::{FormulaError, Span, parse};
 pub fn number_field(text: &str) -> Result<String, FormulaError> {
     let cleaned = plain_number(&glyphs(text)?, &(0..text.len()), None)?;
     let formula = cleaned.unwrap_or_else(|| text.trim_ascii().into());
-    parse(&formula).map(|_| formula).map_err(|error| parse(text).err().unwrap_or(error))
+    // A fault's place must be one in the text as it was typed.
+    let in_text = |error| parse(text).err().unwrap_or(FormulaError { span: 0..text.len(), ..error });
+    parse(&formula).map(|_| formula).map_err(in_text)
 }
 
 /// The glyphs as a number that Rust, JavaScript and formulas all read, or `None` if they are not

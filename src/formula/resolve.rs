@@ -8,6 +8,9 @@ use super::unicode::greek_letter;
 use super::{Expr, FormulaError, Function, Kind, Operator, Span, nearest};
 use crate::report::rounded;
 
+/// The most defined names that a message lists.
+const MOST_LISTED: usize = 12;
+
 /// The names that a formula may use.
 pub trait Vocabulary {
     /// The rows and columns of what is defined as `name`.
@@ -173,7 +176,12 @@ impl Resolver<'_> {
             _ if Function::named(name).is_some() => format!(" For the function, write {name}(…)."),
             Some(near) => format!(" Did you mean {near}?"),
             None if defined.is_empty() => String::new(),
-            None => format!(" The names here are {}.", excerpt(&defined[..defined.len().min(20)].join(", "))),
+            None => {
+                let listed: Vec<String> =
+                    defined.iter().take(MOST_LISTED).map(|name| excerpt(name)).collect();
+                let others = if defined.len() > MOST_LISTED { " and others" } else { "" };
+                format!(" The names here are {}{others}.", listed.join(", "))
+            }
         };
         let what = if called { "is neither a function nor a defined name" } else { "is not defined" };
         let error = FormulaError::new(span, format!("{} {what}.{advice}", excerpt(name)));

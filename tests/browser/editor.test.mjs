@@ -79,7 +79,7 @@ test("a mistake shows at its field, with both readings on offer", async (t) => {
   assert.equal(await field("g").getAttribute("aria-invalid"), "true");
   await press("Write (1/2)y");
   await runs(page);
-  assert.equal(await field("g").inputValue(), "(1/2)y - x");
+  assert.equal(await page.locator(":focus").inputValue(), "(1/2)y - x");
   assert.equal(await editor.locator(".editor-preview mfrac").textContent(), "12");
 });
 

@@ -72,6 +72,11 @@ export class Editor {
       this.#problemTimer = setTimeout(() => this.#placeProblem(), wait);
     });
     new ResizeObserver(() => setTimeout(() => this.#refresh())).observe(toolbar);
+    // The page shows the problem beside the figure, too, while this copy is scrolled out of sight.
+    new IntersectionObserver((entries) => {
+      this.#problem.classList.toggle("in-sight", entries.at(-1)?.isIntersecting);
+    }).observe(this.#problem);
+    this.#problem.addEventListener("click", (event) => this.#returnFocus(event), { capture: true });
     this.#holdWhilePressed();
     this.#view("forms");
   }
@@ -171,6 +176,14 @@ export class Editor {
       field.setAttribute("aria-invalid", "true");
       field.setAttribute("aria-describedby", "editor-problem");
     }
+  }
+
+  /** A button that mends a problem goes with it, so the focus returns to the field that was at fault. */
+  #returnFocus({ target }: Event): void {
+    if (!(target instanceof HTMLButtonElement)) return;
+    this.element
+      .querySelector<HTMLElement>("[aria-describedby=editor-problem]")
+      ?.focus({ preventScroll: true });
   }
 
   #lineButton(line: number, column: number): HTMLElement {

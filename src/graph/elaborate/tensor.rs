@@ -89,7 +89,8 @@ impl Vocabulary for Scope {
     fn names(&self) -> Vec<&str> {
         let mut names: Vec<&str> =
             self.tensors.keys().map(String::as_str).filter(|name| self.get(name).is_some()).collect();
-        names.sort_unstable();
+        // The short ones first: x, y and the noise.
+        names.sort_unstable_by_key(|name| (name.len(), *name));
         names
     }
 }

@@ -1,6 +1,6 @@
 //! Long input is read, and deep or explosive input is refused.
 
-use twoscale::formula::{MAX_DEPTH, latex, mathml, parse, parse_matrix};
+use twoscale::formula::{MAX_DEPTH, latex, mathml, number_field, parse, parse_matrix};
 use twoscale::scenario::Scenario;
 
 use super::{X, entries};
@@ -78,6 +78,8 @@ fn what_fuzzing_found_is_refused() {
     assert!(parse_matrix(",0\n0").unwrap_err().message.contains("empty"));
     // Rows of nothing but empty quotation marks are blank.
     assert!(parse_matrix("\"\"\n\"\"").unwrap_err().message.contains("empty"));
+    // The place was counted in the trimmed text, and fell inside a character.
+    assert_eq!(number_field(" ½\\ ").unwrap_err().span, 0..5);
     // A matrix whose only entry is its own text was read for ever.
     for start in ["2*[1;2]", "[1]+[2]", "2*array(1)"] {
         let text = format!("format = 1\n[model]\nf = 'x'\nx0 = '{start}'\n[steps]\nalpha = 1\nbeta = 1");
