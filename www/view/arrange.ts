@@ -11,7 +11,7 @@ const ROW_WIDTH = 22;
 
 /**
  * The grid that gives `count` plots the best shape, or undefined if none leaves them large enough.
- * The first plot takes up the `spare` cell.
+ * It has at most one `spare` cell.
  */
 export function bestGrid(
   count: number,

@@ -11,6 +11,9 @@ import type { Theme } from "./theme.ts";
 /** Once a task has run for this many milliseconds, the plots that are left wait for the next. */
 const BUDGET = 18;
 
+/** These gain nothing from width, so where one comes first, the last panel takes a spare cell. */
+const PLANES = ["pursuit", "phase", "distribution"];
+
 export interface PanelEvents {
   /** The reader changed a key of a panel, such as `y_scale`. Panels count from 0. */
   onChange(panel: number, key: string, value: unknown): void;
@@ -136,6 +139,9 @@ export class PanelGrid {
     const columns = grid?.columns ?? rowColumns(count, width);
     this.element.classList.toggle("swiped", !grid && columns < count);
     this.element.style.setProperty("--columns", `${columns}`);
-    this.element.style.setProperty("--first-span", `${1 + (grid?.spare ?? 0)}`);
+    const wide = PLANES.includes(this.#panels[0]?.kind) ? count - 1 : 0;
+    for (const [index, { host }] of this.#panels.entries()) {
+      host.classList.toggle("wide", grid?.spare === 1 && index === wide);
+    }
   }
 }
