@@ -59,7 +59,7 @@ impl Results {
         if model.tracking.is_ok() && all_moments().any(|moments| moments.mse_x.is_none()) {
             notes.push("On some paths no h(y) was found, so the fast error has no mean there.".into());
         }
-        if is_near_rounding(latest) {
+        if is_near_rounding(latest, model.fast) {
             notes.push(
                 "An error is as small as the rounding of the iterates, so its value is not accurate.".into(),
             );
@@ -68,10 +68,9 @@ impl Results {
     }
 }
 
-fn is_near_rounding(checkpoint: &Checkpoint) -> bool {
-    let floor = ROUNDING * largest(checkpoint.extent.as_flattened());
-    [checkpoint.moments.mse_x, checkpoint.moments.mse_y]
-        .into_iter()
-        .flatten()
-        .any(|mse| mse.value.sqrt() < floor)
+fn is_near_rounding(checkpoint: &Checkpoint, fast: usize) -> bool {
+    let (x, y) = checkpoint.extent.split_at(fast);
+    [(checkpoint.moments.mse_x, x), (checkpoint.moments.mse_y, y)].into_iter().any(|(mse, extent)| {
+        mse.is_some_and(|mse| mse.value > 0.0 && mse.value.sqrt() < ROUNDING * largest(extent.as_flattened()))
+    })
 }

@@ -107,7 +107,7 @@ fn of_model(model: &Model) -> Vec<Notice> {
     };
     match &model.tracking {
         Ok(tracking) => notices.extend(tracking.note.as_ref().map(|note| warning("several-targets", note))),
-        Err(reason) if model.fast > 0 => notices.push(info("no-target", &reason.0)),
+        Err(reason) if model.fast > 0 && model.mean.is_ok() => notices.push(info("no-target", &reason.0)),
         Err(_) => {}
     }
     notices

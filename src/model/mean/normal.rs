@@ -65,6 +65,12 @@ pub(super) fn average(
         ));
     }
 
+    if has_pole(averager.graph, drift, normals) {
+        return Err(Withheld::new(
+            "The drift has no average: it divides by something that passes through zero as a normal draw varies.",
+        ));
+    }
+
     // Averaging one draw never raises the degree in another.
     let mut drift = drift.to_vec();
     let mut inexact = Vec::new();
@@ -97,6 +103,17 @@ pub(super) fn average(
     let check = QuadratureCheck { tape: Tape::new(averager.graph, state, &versions) };
     versions.truncate(drift.len());
     Ok((versions, Some(check)))
+}
+
+/// Whether a divisor is a polynomial of odd degree in a draw, and so has a root. A symmetric rule would hide it.
+fn has_pole(graph: &Graph, drift: &[Node], normals: &[Node]) -> bool {
+    let divisor = |node| match graph.definition(node) {
+        Definition::Apply(Op::Div, [_, divisor, _]) => Some(divisor),
+        _ => None,
+    };
+    let divisors: Vec<Node> = graph.reachable(drift).into_iter().filter_map(divisor).collect();
+    let is_odd = |degree: usize| degree % 2 == 1 && degree <= MAX_DEGREE;
+    normals.iter().any(|&normal| degrees(graph, &divisors, normal).into_iter().any(is_odd))
 }
 
 fn rule(graph: &mut Graph, count: usize) -> Finding<Law> {
