@@ -59,6 +59,8 @@ async function answerTime(tab, field, values) {
 async function open(bench, address) {
   const tab = await bench.browser.newPage({ viewport: { width: 1280, height: 800 } });
   await tab.addInitScript(watch);
+  // The new window is still starting, and would compete with the page for the cores.
+  await tab.waitForTimeout(1000);
   await tab.goto(bench.url + address);
   await reaches(tab, "done");
   return tab;

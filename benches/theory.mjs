@@ -44,7 +44,7 @@ export async function theory(bench) {
 export async function sweep(bench) {
   const scenario = {
     ...tuned.lambert,
-    run: { paths: 32 },
+    run: { steps: 20_000, paths: 64 },
     sweep: { alpha: { from: 0.01, to: 0.1, points: 10 } },
   };
   const { seconds, report } = await bench.time("sweep", scenario);

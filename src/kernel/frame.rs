@@ -15,13 +15,17 @@ pub(super) const PAIR: u32 = 5;
 /// The two addresses that run along a matrix and its vector.
 pub(super) const COLUMN: u32 = 6;
 pub(super) const ELEMENT: u32 = 7;
-pub(super) const FIRST_ADDRESS: u32 = 8;
+/// The offset, in bytes, of the present step in a batch of the clock's outputs.
+pub(super) const TICK: u32 = 8;
+pub(super) const FIRST_ADDRESS: u32 = 9;
 /// The rows of tables whose addresses are remembered at one time.
 pub(super) const ROWS: u32 = 64;
 /// Vectors that belong to no register: a product's running sums, or entries that were gathered early.
 pub(super) const FIRST_SPARE: u32 = FIRST_ADDRESS + 2 * ROWS;
 pub(super) const SPARES: u32 = 24;
 
+/// The steps for which the clock's outputs are computed at a time.
+pub(super) const BATCH: usize = 64;
 /// Up to this many known values are loaded once, before the loops. More are loaded at each use.
 const MAX_HELD: usize = 48;
 
@@ -100,6 +104,11 @@ impl<'a> Frame<'a> {
     pub fn scratch(&self, place: u32) -> usize {
         self.table(self.tape.tables.len()) + 2 * place as usize
     }
+
+    /// The batch of one of the clock's outputs, after the step's own numbers.
+    pub fn batch(&self, output: usize) -> usize {
+        self.scratch(self.tape.scratch as u32) + BATCH * output
+    }
 }
 
 /// The numbers in all the rows that a gather could reach, rounded up so that what follows stays aligned.
@@ -115,7 +124,7 @@ impl Program {
     /// What the emitted module finds in memory: the known values and tables, and room for its scratch work.
     pub fn numbers(&self) -> Vec<super::Pair> {
         let frames = Frame::of(self);
-        let mut numbers = vec![f64::NAN; frames[1].scratch(self.step.scratch as u32)];
+        let mut numbers = vec![f64::NAN; frames[1].batch(self.clock.outputs.len())];
         for frame in frames {
             numbers[frame.known(0)..][..frame.tape.known.len()].copy_from_slice(&frame.tape.known);
             for (index, table) in frame.tape.tables.iter().enumerate() {

@@ -1,13 +1,14 @@
 //! From the operations of formulas to the primitives that the back ends know.
 
 use super::elementary;
-use crate::graph::{Function, Graph, Node, Op};
+use crate::graph::{Definition, Function, Graph, Node, Op};
 
 /// `roots`, rebuilt from primitives alone.
 pub(super) fn lower(graph: &mut Graph, roots: &[Node]) -> Vec<Node> {
-    // Lookups go first, while the choices that their indices come from can still be simplified away.
+    // These go first, while the choices and the powers that they look into are still whole.
     let roots = graph.rewrite(roots, &[], &mut |graph, op, operands| match op {
         Op::Lookup { table, column } => lookup(graph, operands[0], table, column),
+        Op::Div => quotient(graph, operands[0], operands[1]),
         _ => graph.apply(op, &operands),
     });
     graph.rewrite(&roots, &[], &mut |graph, op, [a, b, c]| match op {
@@ -23,6 +24,20 @@ pub(super) fn lower(graph: &mut Graph, roots: &[Node]) -> Vec<Node> {
         Op::Call(wave @ (Function::Sin | Function::Cos)) => elementary::wave(graph, wave, a),
         _ => graph.apply(op, &[a, b, c]),
     })
+}
+
+/// Dividing by a known power is multiplying by its opposite, which saves a division.
+fn quotient(graph: &mut Graph, top: Node, bottom: Node) -> Node {
+    match graph.definition(bottom) {
+        Definition::Apply(Op::Call(Function::Pow), [base, exponent, _])
+            if graph.value(exponent).is_some() =>
+        {
+            let opposite = graph.neg(exponent);
+            let inverse = graph.pow(base, opposite);
+            graph.mul(top, inverse)
+        }
+        _ => graph.div(top, bottom),
+    }
 }
 
 /// `Lower` and `Higher` pass on a NaN only from their first operand. Or-ing both orders passes on either.

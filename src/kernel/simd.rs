@@ -6,18 +6,23 @@
 use wasm_encoder::{BlockType, BranchHint, Function, ValType};
 
 use super::Program;
-use super::frame::{CLOCK, END, FIRST_SPARE, Frame, LANES, NUMBERS, PAIR, STEPS, number_at};
+use super::frame::{BATCH, CLOCK, END, FIRST_SPARE, Frame, LANES, NUMBERS, PAIR, STEPS, TICK, number_at};
 use super::writer::Writer;
 
 /// A slot last read more than this many instructions ago is loaded again, which is cheaper than a spill.
 const RELOAD_DISTANCE: usize = 48;
+
+/// A lone pair with more slots than this is stepped like any other.
+const MAX_RESIDENT: usize = 64;
+/// A step of this many operations is written only once.
+const MAX_REPEATED: usize = 400;
 
 /// The pairs that are worked on together. A long step has enough independent work of its own.
 fn copies(program: &Program) -> u32 {
     match program.cost() {
         _ if program.step.scratch > 0 => 1,
         0..100 => 3,
-        100..400 => 4,
+        100..MAX_REPEATED => 4,
         _ => 1,
     }
 }
@@ -39,20 +44,78 @@ pub(super) fn function(program: &Program) -> (Function, Vec<BranchHint>) {
                 .local_set(local);
         }
     }
-    writer.code().loop_(BlockType::Empty).local_get(CLOCK).f64x2_splat().local_set(clock.local(0));
-    (0..program.clock.instructions.len()).for_each(|time| writer.instruction(&clock, time));
-    for (input, &output) in (step.slots..).zip(&program.clock.outputs) {
-        writer.push(&clock, output).local_set(step.local(input));
+    writer.code().i32_const(8 * BATCH as i32).local_set(TICK);
+    if program.slots() <= MAX_RESIDENT && program.cost() < MAX_REPEATED {
+        writer.code().local_get(END).local_get(LANES).i32_sub().i32_const(16 * step.slots as i32).i32_eq();
+        writer.code().if_(BlockType::Empty);
+        lone_pair(&mut writer, [clock, step], program);
+        writer.code().return_().end();
     }
-    writer.code().local_get(LANES).local_set(PAIR);
-    if copies > 1 {
-        over_pairs(&mut writer, step, program, copies);
-    }
-    over_pairs(&mut writer, step, program, 1);
-    let mut code = writer.code();
-    code.local_get(CLOCK).f64_const(1.0.into()).f64_add().local_set(CLOCK);
-    code.local_get(STEPS).i32_const(1).i32_sub().local_tee(STEPS).br_if(0).end().end();
+    over_steps(&mut writer, [clock, step], &|writer| {
+        writer.code().local_get(LANES).local_set(PAIR);
+        if copies > 1 {
+            over_pairs(writer, step, program, copies);
+        }
+        over_pairs(writer, step, program, 1);
+    });
+    writer.code().end();
     (writer.function, writer.rare_branches)
+}
+
+/// The loop over the steps, with the clock's outputs ready for each `body`.
+fn over_steps(writer: &mut Writer, [clock, step]: [Frame; 2], body: &dyn Fn(&mut Writer)) {
+    writer.code().loop_(BlockType::Empty);
+    if !clock.tape.outputs.is_empty() {
+        writer.code().local_get(TICK).i32_const(8 * BATCH as i32).i32_eq().if_(BlockType::Empty);
+        next_batch(writer, [clock, step]);
+        let mut code = writer.code();
+        code.end();
+        for (input, output) in (step.slots..).zip(0..clock.tape.outputs.len()) {
+            code.local_get(NUMBERS)
+                .local_get(TICK)
+                .i32_add()
+                .v128_load64_splat(number_at(step.batch(output)));
+            code.local_set(step.local(input));
+        }
+        code.local_get(TICK).i32_const(8).i32_add().local_set(TICK);
+    }
+    body(writer);
+    writer.code().local_get(STEPS).i32_const(1).i32_sub().local_tee(STEPS).br_if(0).end();
+}
+
+/// Runs the clock for the coming steps, two at a time. They are independent, so their latencies overlap.
+fn next_batch(writer: &mut Writer, [clock, step]: [Frame; 2]) {
+    let mut code = writer.code();
+    code.i32_const(0).local_set(TICK).loop_(BlockType::Empty).local_get(CLOCK).f64x2_splat();
+    code.local_get(CLOCK).f64_const(1.0.into()).f64_add().f64x2_replace_lane(1).local_set(clock.local(0));
+    code.local_get(CLOCK).f64_const(2.0.into()).f64_add().local_set(CLOCK);
+    writer.forget();
+    (0..clock.tape.instructions.len()).for_each(|time| writer.instruction(&clock, time));
+    for (output, &register) in clock.tape.outputs.iter().enumerate() {
+        writer.code().local_get(NUMBERS).local_get(TICK).i32_add();
+        writer.push(&clock, register).v128_store(number_at(step.batch(output)));
+    }
+    let mut code = writer.code();
+    code.local_get(TICK).i32_const(16).i32_add().local_tee(TICK).i32_const(8 * BATCH as i32).i32_lt_u();
+    code.local_get(TICK).i32_const(3).i32_shr_u().local_get(STEPS).i32_lt_u().i32_and().br_if(0).end();
+    code.i32_const(0).local_set(TICK);
+}
+
+/// One pair has nothing to overlap with, so its slots stay in locals, which is quicker than a trip through memory.
+fn lone_pair(writer: &mut Writer, frames: [Frame; 2], program: &Program) {
+    let step = frames[1];
+    for slot in 0..step.slots {
+        writer.code().local_get(LANES).v128_load(number_at(2 * slot as usize)).local_set(step.local(slot));
+    }
+    over_steps(writer, frames, &|writer| {
+        writer.forget();
+        (0..step.tape.instructions.len()).for_each(|time| writer.instruction(&step, time));
+        step.tape.outputs.iter().for_each(|&output| _ = writer.push(&step, output));
+        program.targets.iter().rev().for_each(|&slot| _ = writer.code().local_set(step.local(slot as u32)));
+    });
+    for &slot in &program.targets {
+        writer.code().local_get(LANES).local_get(step.local(slot as u32)).v128_store(number_at(2 * slot));
+    }
 }
 
 /// A loop that steps `copies` pairs at a time, for as long as so many are left.

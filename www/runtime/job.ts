@@ -30,7 +30,8 @@ export class Job {
   private visible = true;
   /** Whether there are results that the session has not seen, and whether it is waiting for them. */
   private news: "none" | "some" | "awaited" = "none";
-  private drawing = false;
+  /** Whether a snapshot is being drawn, and whether it is one that was waited for. */
+  private drawing: false | "refresh" | "awaited" = false;
   /** Whether the last snapshot was of a study with nothing left to do. A sweep can end without a last task. */
   private sentDone = false;
   private loadedAt = 0;
@@ -82,7 +83,9 @@ export class Job {
 
   /** The next task, whose outcome goes through `guard` into the study. */
   nextTask(guard: (action: () => void) => void): Task | undefined {
-    const bytes = this.visible && !this.rest ? this.study?.nextTask() : undefined;
+    // Busy workers would take the cores from the thread that draws the picture that somebody is waiting for.
+    const yielding = this.goal === "panels" && this.drawing === "awaited" && this.news !== "awaited";
+    const bytes = this.visible && !this.rest && !yielding ? this.study?.nextTask() : undefined;
     if (!bytes) return undefined;
     const generation = this.generation;
     const stale = () => generation !== this.generation;
@@ -229,9 +232,9 @@ export class Job {
     };
     const heldAt = this.motion === "free" ? null : status.step;
     this.send({ type: "snapshot", revision: this.revision, snapshot, heldAt });
+    this.drawing = this.news === "awaited" ? "awaited" : "refresh";
     this.news = "none";
     this.sentDone = study.isDone();
-    this.drawing = true;
     this.sentAt = performance.now();
     this.snapshotMilliseconds = this.sentAt - started;
   }

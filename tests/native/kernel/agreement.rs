@@ -44,13 +44,14 @@ fn the_back_ends_agree_bit_for_bit() {
         let mut dice = Dice::new(seed);
         let program = random_program(&mut dice, 1.0);
         let (count, first) = (dice.pick(&[1, 2, 7, 11, 70]), dice.pick(&[0, 5, 1 << 33]));
+        let steps = if count < 10 { dice.pick(&[1, 3, 64, 131]) } else { 3 };
         let mut interpreted = Lanes::new(program.slots(), count);
         let places: Vec<_> =
             (0..program.slots()).flat_map(|slot| (0..count).map(move |lane| (slot, lane))).collect();
         places.iter().for_each(|&(slot, lane)| interpreted.set(slot, lane, dice.between(-1.0, 3.0)));
         let mut emitted = interpreted.clone();
-        Interpreter.load(&program).run(&mut interpreted, first, 3);
-        Wasmi.load(&program).run(&mut emitted, first, 3);
+        Interpreter.load(&program).run(&mut interpreted, first, steps);
+        Wasmi.load(&program).run(&mut emitted, first, steps);
         for (slot, lane) in places {
             let (want, got) = (interpreted.get(slot, lane), emitted.get(slot, lane));
             assert!(
