@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::equilibrium::Equilibrium;
-use super::mean::Mean;
+use super::mean::{Field, Mean};
 use super::{Model, Recursion};
 use crate::graph::{Degree, Evaluator, Graph, Node, Op};
 use crate::kernel::{Backend, Interpreter, Kernel, Lanes, Program};
@@ -90,11 +90,9 @@ fn newton_step(
             Withheld::new("There is no single h(y): the averaged f has a singular derivative in x.")
         })?;
         if fast > MAX_PIVOTED {
-            let rows = linalg::rows(&inverse).into_iter().map(|row| {
-                let row = graph.parameters(&row);
-                graph.dot(&row, drift)
-            });
-            return Ok((rows.collect(), constant));
+            let step = times(graph, &inverse, drift);
+            let is_affine = graph.degree(drift, state) <= Degree::Affine;
+            return Ok((if is_affine { collapsed(graph, state, &step, reference) } else { step }, constant));
         }
     }
     let mut rows = vec![Vec::new(); fast];
@@ -105,6 +103,25 @@ fn newton_step(
     }
     rows.iter_mut().zip(drift).for_each(|(row, &value)| row.push(value));
     Ok((eliminate(graph, rows), true))
+}
+
+fn times(graph: &mut Graph, matrix: &Matrix, vector: &[Node]) -> Vec<Node> {
+    let row = |row: Vec<f64>| {
+        let row = graph.parameters(&row);
+        graph.dot(&row, vector)
+    };
+    linalg::rows(matrix).into_iter().map(row).collect()
+}
+
+/// An affine `error` = x − h(y) as one product with y, in place of three.
+fn collapsed(graph: &mut Graph, state: &[Node], error: &[Node], reference: &[f64]) -> Vec<Node> {
+    let (field, fast) = (Field::new(graph, state, error), error.len());
+    let slope = linalg::block(&field.jacobian(reference), (0, fast), (fast, state.len() - fast));
+    let [there, centre] = [&field.at(reference), reference].map(|values| graph.parameters(values));
+    let offsets = graph.zip(Op::Sub, state, &centre);
+    let moved = times(graph, &slope, &offsets[fast..]);
+    let change = graph.zip(Op::Add, &offsets, &moved);
+    graph.zip(Op::Add, &change, &there)
 }
 
 /// Solves the system whose `rows` end in their right sides, choosing each pivot at run time.

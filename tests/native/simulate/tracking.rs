@@ -33,6 +33,8 @@ fn h_is_found_from_far_starts_and_flat_slopes() {
 fn vectors_are_solved_with_pivots_and_with_a_frozen_slope() {
     let swapped = model("['x2 - y', 'y*x1 - x2 + 1']", "[0, 0]");
     assert_eq!(swapped.model.tracked(&[4.0], &[9.0, 9.0]).unwrap(), [0.75, 4.0]);
+    let affine = model("'2x - 3y + 1'", "[0, 0, 0, 0, 0, 0, 0, 0]");
+    assert!(affine.model.tracked(&[5.0], &[3.0; 8]).unwrap().iter().all(|x| (x - 7.0).abs() < 1e-14));
     let wide = model("'x + tanh(x - y)/3 - y'", "[0, 0, 0, 0, 0, 0, 0, 0]");
     assert!(wide.model.tracked(&[0.5], &[3.0; 8]).unwrap().iter().all(|x| (x - 0.5).abs() < 1e-7));
 }
