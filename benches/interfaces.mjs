@@ -39,7 +39,7 @@ export async function interfaces(bench) {
   const folder = mkdtempSync(join(tmpdir(), "twoscale-bench-"));
   const file = join(folder, "scenario.toml");
   const call = (program, args) =>
-    execFileSync(program, args, { cwd: root, stdio: ["ignore", "pipe", "inherit"] });
+    execFileSync(program, args, { cwd: root, maxBuffer: 1 << 28, stdio: ["ignore", "pipe", "inherit"] });
   const header = ["Feature", "Input", "Browser API", "Node API", "Command", "Native crate"];
   const row = table("Milliseconds on one worker", header);
   for (const [verb, input, scenario] of TASKS) {

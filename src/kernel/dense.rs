@@ -6,12 +6,14 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::graph::{Definition, Graph, Node, Op};
+use crate::graph::{Definition, Graph, Node, Op, Table};
 
 /// A smaller matrix is faster unrolled.
 const MIN_WIDTH: usize = 6;
 const MIN_ENTRIES: usize = 100;
 const MIN_HEIGHT: usize = 4;
+/// A matrix stays unrolled if a table of all its values would hold more numbers than this.
+const MAX_TABLE: usize = 1 << 21;
 
 /// Sums of products over the same values.
 struct Matrix {
@@ -89,7 +91,9 @@ fn find(graph: &mut Graph, roots: &[Node]) -> Vec<Matrix> {
         }
     }
     matrices.retain(|matrix| {
-        matrix.rows.len() >= MIN_HEIGHT && matrix.rows.len() * matrix.vector.len() >= MIN_ENTRIES
+        let entries = matrix.rows.len() * matrix.vector.len();
+        matrix.rows.len() >= MIN_HEIGHT
+            && (MIN_ENTRIES..=MAX_TABLE / choices(graph, matrix)).contains(&entries)
     });
     matrices
 }
@@ -97,7 +101,7 @@ fn find(graph: &mut Graph, roots: &[Node]) -> Vec<Matrix> {
 /// The coefficient of a term, and the value that it multiplies, if any.
 fn term(graph: &Graph, node: Node) -> Option<(Node, Option<Node>)> {
     let is_known = |node: Node| graph.value(node).is_some();
-    let is_tabled = |node: Node| matches!(graph.definition(node), Definition::Apply(Op::Gather { .. }, _));
+    let is_tabled = |node: Node| source(graph, node).is_some();
     match graph.definition(node) {
         Definition::Apply(Op::Mul, [a, b, _]) => {
             let first = is_known(a) || (is_tabled(a) && !is_known(b));
@@ -108,21 +112,29 @@ fn term(graph: &Graph, node: Node) -> Option<(Node, Option<Node>)> {
     }
 }
 
-/// A table with a matrix in each row, column after column, padded to an even height.
-fn coefficients(graph: &mut Graph, matrix: &Matrix) -> u32 {
-    let source = |node: Node| match graph.definition(node) {
+/// The table and the column of a coefficient that is not known.
+fn source(graph: &Graph, coefficient: Node) -> Option<(&Table, u32)> {
+    match graph.definition(coefficient) {
         Definition::Apply(Op::Gather { table, column }, _) => Some((&graph.tables()[table as usize], column)),
         _ => None,
-    };
+    }
+}
+
+/// The number of values that the matrix can take.
+fn choices(graph: &Graph, matrix: &Matrix) -> usize {
     let all = matrix.rows.iter().flat_map(|row| &row.1);
-    let choices = all.filter_map(|&node| Some(source(node)?.0.rows())).max().unwrap_or(1);
+    all.filter_map(|&coefficient| Some(source(graph, coefficient)?.0.rows())).max().unwrap_or(1)
+}
+
+/// A table with a matrix in each row, column after column, padded to an even height.
+fn coefficients(graph: &mut Graph, matrix: &Matrix) -> u32 {
     let (height, width) = (matrix.rows.len().next_multiple_of(2), matrix.vector.len());
-    let mut data = vec![0.0; choices * width * height];
+    let mut data = vec![0.0; choices(graph, matrix) * width * height];
     for (choice, entries) in data.chunks_exact_mut(width * height).enumerate() {
         for (i, (_, row)) in matrix.rows.iter().enumerate() {
             for (j, &node) in row.iter().enumerate() {
                 let tabled =
-                    source(node).map(|(table, column)| table.entry(choice & table.row_mask(), column));
+                    source(graph, node).map(|(table, column)| table.entry(choice & table.row_mask(), column));
                 entries[j * height + i] = tabled.or(graph.value(node)).unwrap_or(f64::NAN);
             }
         }
