@@ -59,7 +59,7 @@ impl Program {
         Ok(program)
     }
 
-    /// The operations in one step of one lane. A compiled kernel does some ten to twenty in a nanosecond.
+    /// The operations in one step of one lane. A compiled kernel does some twenty in a nanosecond.
     pub fn cost(&self) -> usize {
         let weight = |instruction: &Instruction| match instruction.op {
             Op::Product { table, .. } => 2 * self.step.tables[table as usize].columns,

@@ -128,7 +128,7 @@ impl Run {
             && !self.resting.iter().any(|block| block.is_short_of(self.target))
     }
 
-    /// The operations in the whole run. One core does some ten to twenty in a nanosecond, compiled.
+    /// The operations in the whole run. One core does some twenty in a nanosecond, compiled.
     pub fn cost(&self) -> f64 {
         self.simulated_paths().max(8) as f64
             * self.plan.settings.steps as f64
