@@ -24,6 +24,10 @@ const THINNED_SHARE: f64 = 0.12;
 /// It is still sampled at least this often in the tail, or at every step of a shorter one.
 const MIN_TAIL_SAMPLES: u64 = 128;
 
+/// The iterations that a search for h(y) usually takes, and the operations that starting it is worth.
+const USUAL_ITERATIONS: usize = 4;
+const SAMPLE_OVERHEAD: f64 = 2e4;
+
 /// What to simulate.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
@@ -148,6 +152,14 @@ impl Plan {
         Ok((plan, Legend { instant, tail, bench, step }))
     }
 
+    /// The operations in one step of a block in the tail, with its share of a sampled tracking error.
+    pub fn step_cost(&self, lanes: f64) -> f64 {
+        let sampled = self.tracker.as_ref().zip(self.stride).map_or(0.0, |(tracker, stride)| {
+            (SAMPLE_OVERHEAD + lanes * (USUAL_ITERATIONS * tracker.program.cost()) as f64) / stride as f64
+        });
+        lanes * self.tail_step.cost() as f64 + sampled
+    }
+
     /// The paths of block `index`. The first blocks are small, so that a rough picture comes soon.
     pub fn paths_of(&self, index: usize) -> Range<u64> {
         let quarter = self.block as u64 / 4;
@@ -184,7 +196,6 @@ fn is_banded(quantity: Quantity, fast: usize) -> bool {
 fn stride(model: &Model, steps: u64) -> u64 {
     const STEP_OVERHEAD: usize = 60;
     const COST_PER_COORDINATE: usize = 60;
-    const USUAL_ITERATIONS: usize = 4;
     let (Ok(tracking), true) = (&model.tracking, is_random(model)) else { return 1 };
     let iterations = if tracking.closed_form.is_some() { 1 } else { USUAL_ITERATIONS };
     let sample = iterations * tracking.tracker.program.cost() + COST_PER_COORDINATE * model.state.len();

@@ -144,7 +144,7 @@ impl Run {
         while let Some(block) = self.next_block() {
             // A few lanes cannot hide each other's latency, so they take about as long as eight.
             let lanes = block.paths.max(8) as f64;
-            let per_step = lanes * plan.tail_step.cost() as f64;
+            let per_step = plan.step_cost(lanes);
             let until = self.target.min(block.step + (budget / per_step) as u64 + 1);
             let readings =
                 self.checkpoints.iter().filter(|&&step| block.step <= step && step <= until).count() + 2;

@@ -1,6 +1,7 @@
 //! h(y), in closed form and by Newton's method.
 
-use twoscale::simulate::Settings;
+use twoscale::kernel::Interpreter;
+use twoscale::simulate::{Run, Settings};
 
 use super::{plain, simulate, theory};
 
@@ -68,4 +69,15 @@ fn a_thinned_tracking_error_has_the_mean_of_the_whole_tail() {
     });
     assert_ne!(whole.mse_x, thinned.mse_x);
     super::assert_covers(thinned.mse_x.unwrap(), whole.mse_x.unwrap().value);
+}
+
+#[test]
+fn a_search_at_every_step_makes_tasks_shorter() {
+    let [closed, searched] = ["'x - y'", "'x + x^3 - y'"].map(|f| {
+        let mut run = Run::new(&model(f, "0"), plain(1 << 30, 1)).unwrap();
+        let outcome = run.next_task().unwrap().run(&mut Interpreter);
+        run.absorb(outcome);
+        run.progress()
+    });
+    assert!(0.0 < searched && 50.0 * searched < closed, "{searched} and {closed}");
 }
