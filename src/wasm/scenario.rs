@@ -52,14 +52,6 @@ fn value_of(given: &JsValue, path: &str, depth: usize) -> Result<Value, Problem>
     Ok(Value::Table(entries))
 }
 
-/// Throws if the text is no valid scenario. Faults that need the model, such as an unknown name in f,
-/// come from a study.
-#[wasm_bindgen(js_name = checkScenario)]
-pub fn check_scenario(text: &str) -> Result<(), JsValue> {
-    Scenario::parse(text)?.cases()?;
-    Ok(())
-}
-
 /// The value at a dotted path, or `undefined`. The empty path gives the whole document as a plain object.
 /// The text need only be valid TOML.
 #[wasm_bindgen(js_name = fieldAt)]
