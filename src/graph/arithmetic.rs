@@ -115,6 +115,15 @@ impl Graph {
         a.iter().zip(b).map(|(&a, &b)| self.apply(op, &[a, b])).collect()
     }
 
+    /// The product of a matrix of parameters, given by its `rows`, and `vector`.
+    pub fn times(&mut self, rows: &[Vec<f64>], vector: &[Node]) -> Vec<Node> {
+        let entry = |row: &Vec<f64>| {
+            let row = self.parameters(row);
+            self.dot(&row, vector)
+        };
+        rows.iter().map(entry).collect()
+    }
+
     /// The inner product.
     pub fn dot(&mut self, a: &[Node], b: &[Node]) -> Node {
         let products = self.zip(Op::Mul, a, b);

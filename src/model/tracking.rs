@@ -90,7 +90,7 @@ fn newton_step(
             Withheld::new("There is no single h(y): the averaged f has a singular derivative in x.")
         })?;
         if fast > MAX_PIVOTED {
-            let step = times(graph, &inverse, drift);
+            let step = graph.times(&linalg::rows(&inverse), drift);
             let is_affine = graph.degree(drift, state) <= Degree::Affine;
             return Ok((if is_affine { collapsed(graph, state, &step, reference) } else { step }, constant));
         }
@@ -105,21 +105,13 @@ fn newton_step(
     Ok((eliminate(graph, rows), true))
 }
 
-fn times(graph: &mut Graph, matrix: &Matrix, vector: &[Node]) -> Vec<Node> {
-    let row = |row: Vec<f64>| {
-        let row = graph.parameters(&row);
-        graph.dot(&row, vector)
-    };
-    linalg::rows(matrix).into_iter().map(row).collect()
-}
-
 /// An affine `error` = x − h(y) as one product with y, in place of three.
 fn collapsed(graph: &mut Graph, state: &[Node], error: &[Node], reference: &[f64]) -> Vec<Node> {
     let (field, fast) = (Field::new(graph, state, error), error.len());
     let slope = linalg::block(&field.jacobian(reference), (0, fast), (fast, state.len() - fast));
     let [there, centre] = [&field.at(reference), reference].map(|values| graph.parameters(values));
     let offsets = graph.zip(Op::Sub, state, &centre);
-    let moved = times(graph, &slope, &offsets[fast..]);
+    let moved = graph.times(&linalg::rows(&slope), &offsets[fast..]);
     let change = graph.zip(Op::Add, &offsets, &moved);
     graph.zip(Op::Add, &change, &there)
 }

@@ -7,14 +7,13 @@ use super::random::{Stream, Uniform};
 use super::step::Workbench;
 use crate::graph::{Definition, Graph, Node, Op};
 use crate::kernel::elementary::ROUNDER;
+use crate::model::mean::SLACK;
 use crate::model::{Move, Source};
 
 /// A chance below this gets a draw of 52 bits in place of 32.
 const RARE: f64 = 1e-6;
 /// Up to this many moves in all, comparing is faster than a table.
 const MAX_COMPARED: usize = 4;
-/// How far a chance may stray below 0, and a row's sum from 1.
-const SLACK: f64 = 1e-6;
 
 /// The uniform draw behind one move of `source`.
 pub(super) fn uniform_for(graph: &mut Graph, stream: &mut Stream, source: &Source) -> Uniform {

@@ -86,10 +86,6 @@ fn memory_term(
     let ahead = linalg::rows(&poisson.ahead.transpose());
     let table: Vec<f64> = outcomes.next.iter().flat_map(|&state| ahead[state].iter().copied()).collect();
     let ahead = graph.lookup(drawn, outcomes.next.len(), table);
-    let expected = linalg::rows(&poisson.solution).into_iter().map(|row| {
-        let row = graph.parameters(&row);
-        graph.dot(&chances, &row)
-    });
-    let expected: Vec<Node> = expected.collect();
+    let expected = graph.times(&linalg::rows(&poisson.solution), &chances);
     graph.zip(Op::Sub, &ahead, &expected)
 }

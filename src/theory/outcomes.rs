@@ -155,8 +155,7 @@ type Moves = Vec<Vec<(usize, f64)>>;
 
 /// One source's possible moves at `point`, with each row adding up to 1.
 fn moves_at(recursion: &Recursion, source: &Source, point: &[f64]) -> Moves {
-    let nodes: Vec<Node> = source.moves.iter().flatten().map(|step| step.chance).collect();
-    let chances = Evaluator::new(&recursion.graph, &recursion.state, &nodes).at(point);
+    let chances = source.chances_at(recursion, point);
     let mut rest = &chances[..];
     let mut moves = Vec::new();
     for row in &source.moves {

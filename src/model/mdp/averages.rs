@@ -99,11 +99,7 @@ fn orthonormal_rows(matrix: &Matrix) -> Matrix {
 fn affine(graph: &mut Graph, matrix: &Matrix, vector: &[Node]) -> Vec<Node> {
     let mut extended = vector.to_vec();
     extended.resize(matrix.ncols(), graph.constant(1.0));
-    let product = |row: &Vec<f64>| {
-        let row = graph.parameters(row);
-        graph.dot(&row, &extended)
-    };
-    linalg::rows(matrix).iter().map(product).collect()
+    graph.times(&linalg::rows(matrix), &extended)
 }
 
 impl Products for Averages {

@@ -7,7 +7,7 @@ use crate::model::{Move, Recursion, Source};
 use crate::report::{Finding, Withheld, number, point};
 
 /// How far a chance that depends on the iterates may stray from [0, 1], and a row's sum from 1.
-const SLACK: f64 = 1e-6;
+pub const SLACK: f64 = 1e-6;
 
 impl Source {
     /// Whether some chance depends on the iterates.
@@ -15,10 +15,19 @@ impl Source {
         self.moves.iter().flatten().any(|step| graph.value(step.chance).is_none())
     }
 
+    /// The chance of every move, state after state.
+    pub fn chances(&self) -> Vec<Node> {
+        self.moves.iter().flatten().map(|step| step.chance).collect()
+    }
+
+    /// The values of those chances at `z`.
+    pub fn chances_at(&self, recursion: &Recursion, z: &[f64]) -> Vec<f64> {
+        Evaluator::new(&recursion.graph, &recursion.state, &self.chances()).at(z)
+    }
+
     /// The transition matrix K(z), whose rows are the states left. It fails where a row is no law.
     pub fn transition_at(&self, recursion: &Recursion, z: &[f64]) -> Finding<Matrix> {
-        let nodes: Vec<Node> = self.moves.iter().flatten().map(|step| step.chance).collect();
-        let chances = Evaluator::new(&recursion.graph, &recursion.state, &nodes).at(z);
+        let chances = self.chances_at(recursion, z);
         let mut rest = &chances[..];
         for (state, moves) in self.moves.iter().enumerate() {
             let row;

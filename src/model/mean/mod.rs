@@ -11,6 +11,7 @@ mod chain;
 mod field;
 mod normal;
 
+pub use chain::SLACK;
 pub use field::{Field, cube_point, limit_at, neighbours};
 
 use average::{Averager, Law};

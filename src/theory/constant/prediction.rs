@@ -140,7 +140,7 @@ fn memory<'a>(theory: &'a Theory, graph: &mut Graph, steps: &[f64]) -> Finding<T
     let mut kernels = Vec::new();
     for (number, source) in model.sources.iter().enumerate() {
         if source.is_controlled(graph) {
-            let chances: Vec<Node> = source.moves.iter().flatten().map(|step| step.chance).collect();
+            let chances = source.chances();
             kernels.push((number, Field::new(graph, &model.state, &chances)));
         }
     }
