@@ -15,7 +15,9 @@ export async function buildWasm({ dev }) {
   ensureRust();
   await ensureBindgen();
   const env = dev ? process.env : { ...process.env, CARGO_ENCODED_RUSTFLAGS: releaseFlags().join("\x1f") };
-  run("cargo", ["build", "--lib", "--target", WASM_TARGET, "--profile", dev ? "dev" : "web"], { env });
+  // The crate type is given here, since Cargo skips link-time optimisation for a library that is also an rlib.
+  const library = ["--lib", "--crate-type", "cdylib", "--target", WASM_TARGET];
+  run("cargo", ["rustc", ...library, "--profile", dev ? "dev" : "web"], { env });
 
   const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
   const compiled = join(target, WASM_TARGET, dev ? "debug" : "web", "twoscale.wasm");
