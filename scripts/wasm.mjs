@@ -5,10 +5,24 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { ensureBindgen, ensureRust, WASM_TARGET } from "./setup.mjs";
-import { root, run, runPackage } from "./shell.mjs";
+import { fail, root, run } from "./shell.mjs";
 
 const folder = join(root, "build/wasm");
 export const wasmFile = join(folder, "twoscale_bg.wasm");
+
+/** How the names begin of the standard library's functions that do nothing but panic or abort. */
+const PANICS = [
+  "alloc::alloc::handle_alloc_error",
+  "alloc::raw_vec::handle_error",
+  "core::option::expect_failed",
+  "core::option::unwrap_failed",
+  "core::panicking::",
+  "core::result::unwrap_failed",
+  "core::slice::index::slice_index_fail",
+  "core::str::slice_error_fail",
+];
+/** As in `core[2c5ad5f6]::option`. */
+const CRATE_HASH = /\[[0-9a-f]+\]/;
 
 /** Builds the module: small and fast, or with `dev` as soon as can be. */
 export async function buildWasm({ dev }) {
@@ -28,25 +42,46 @@ export async function buildWasm({ dev }) {
 
   rmSync(folder, { recursive: true, force: true });
   run("wasm-bindgen", [compiled, "--target", "web", "--omit-default-module-path", "--out-dir", folder]);
-  if (!dev)
-    runPackage("binaryen/bin/wasm-opt", [
-      wasmFile,
-      "-Os",
-      "--strip-debug",
-      "--strip-producers",
-      "-o",
-      wasmFile,
-    ]);
+  if (!dev) writeFileSync(wasmFile, await shrink(readFileSync(wasmFile)));
   writeFileSync(stampFile, stamp);
 }
 
-/** Panic messages hold source paths: remapping keeps the builder's folders out of the site. */
 function releaseFlags() {
   const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
   return [
     "-Ctarget-feature=+simd128",
+    // Below this, iterators stop being inlined into numeric loops. LLVM's own 325 mostly adds copies.
+    "-Cllvm-args=-inlinehint-threshold=100",
+    // Strength reduction gives loops more counters, which makes them longer here and no faster.
+    "-Cllvm-args=-disable-lsr",
+    // Panic messages hold source paths: remapping keeps the builder's folders out of the site.
     `--remap-path-prefix=${homedir()}=`,
     `--remap-path-prefix=${join(cargoHome, "registry/src")}=`,
     `--remap-path-prefix=${resolve(root)}=`,
   ];
+}
+
+/** Optimises a module that still has its functions' names for its size after gzip, and drops the names. */
+async function shrink(bytes) {
+  const { default: binaryen } = await import("binaryen");
+  const module = binaryen.readBinary(bytes);
+  // A panic prints nothing on this target, and ends in a trap. If it traps at once, its arguments can go.
+  for (let index = 0; index < module.getNumFunctions(); index++) {
+    const routine = module.getFunctionByIndex(index);
+    const name = binaryen.Function.getName(routine).replace(CRATE_HASH, "");
+    if (PANICS.some((start) => name.startsWith(start)))
+      binaryen.Function.setBody(routine, module.unreachable());
+  }
+  binaryen.setOptimizeLevel(2);
+  binaryen.setShrinkLevel(1);
+  binaryen.setGenerateStackIR(true);
+  binaryen.setOptimizeStackIR(true);
+  // These two make the code shorter but less repetitive, so that it compresses worse.
+  binaryen.setOneCallerInlineMaxSize(0);
+  binaryen.addPassToSkip("local-cse");
+  module.optimize();
+  // The instances of a generic function become neighbours, within the 32 kB that gzip looks back.
+  module.runPasses(["reorder-functions-by-name", "strip-debug", "strip-producers"]);
+  if (!module.validate()) fail("Binaryen made an invalid module.");
+  return module.emitBinary();
 }
