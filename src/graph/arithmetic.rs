@@ -71,6 +71,11 @@ impl Graph {
         self.with(op, a, f64::from_bits(bits))
     }
 
+    /// One column of a table, in the row that the low bits of `word` give.
+    pub fn gather(&mut self, table: u32, column: u32, word: Node) -> Node {
+        self.apply(Op::Gather { table, column, shift: 0 }, &[word])
+    }
+
     /// 1 − a.
     pub fn complement(&mut self, a: Node) -> Node {
         let one = self.constant(1.0);

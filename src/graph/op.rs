@@ -126,12 +126,24 @@ pub enum Op {
     ShiftLeft(u8),
     /// The bits of a, moved right.
     ShiftRight(u8),
-    /// An entry of a table, in the row that the low bits of a give.
+    /// An entry of a table, in the row that some bits of a give.
     Gather {
         /// The table's number in the graph.
         table: u32,
         /// The column, from 0.
         column: u32,
+        /// The lowest of those bits, which all lie in one half of the word.
+        shift: u8,
+    },
+    /// An entry of a table, in the row that some masks give. The table is laid out for a pair of lanes: each mask
+    /// gives the row's number a bit for each lane, and each entry stands as the first lane's and the second's.
+    Choose {
+        /// The table's number in the graph.
+        table: u32,
+        /// The column, from 0. It takes two places in a row.
+        column: u32,
+        /// The number of masks, from 1 to 3.
+        masks: u8,
     },
     /// a, unless it is NaN: then the function of b and c. It backs up an expansion outside its range.
     Rescue(Function),
@@ -157,6 +169,7 @@ impl Op {
     pub fn arity(self) -> usize {
         match self {
             Self::Select | Self::Rescue(_) => 3,
+            Self::Choose { masks, .. } => masks.into(),
             Self::Add | Self::Sub | Self::Mul | Self::Div | Self::Less | Self::Min | Self::Max => 2,
             Self::Lower | Self::Higher | Self::And | Self::AndNot | Self::Or | Self::Xor | Self::IntAdd => 2,
             Self::Call(Function::Pow) | Self::IntLess | Self::Stash(_) | Self::Product { .. } => 2,
@@ -195,9 +208,13 @@ impl Op {
             Self::IntLess => word(u64::from((i as i64) < j as i64).wrapping_neg()),
             Self::ShiftLeft(bits) => word(i << bits),
             Self::ShiftRight(bits) => word(i >> bits),
-            Self::Gather { table, column } => {
+            Self::Gather { table, column, shift } => {
                 let table = &tables[table as usize];
-                table.entry(i as usize & table.row_mask(), column)
+                table.entry((i >> shift) as usize & table.row_mask(), column)
+            }
+            Self::Choose { table, column, masks } => {
+                let row = (i & 0b11 | j & 0b1100 | c.to_bits() & 0b11_0000) as usize;
+                tables[table as usize].entry(row & ((1 << (2 * masks)) - 1), 2 * column)
             }
             Self::Rescue(function) if a.is_nan() => function.apply(b, c),
             Self::Rescue(_) | Self::Stash(_) | Self::Product { .. } | Self::Unstash(_) => a,

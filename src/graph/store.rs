@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Op, Table};
 
@@ -29,6 +29,9 @@ pub enum Definition {
     /// An operation. Operands past its arity repeat the first.
     Apply(Op, [Node; 3]),
 }
+
+/// See [`Graph::rewrite`].
+pub type Rule<'a> = dyn FnMut(&mut Graph, Node, Op, [Node; 3]) -> Option<Node> + 'a;
 
 /// A set of scalar expressions that share their common parts.
 #[derive(Clone, Debug, Default)]
@@ -179,15 +182,22 @@ impl Graph {
 
     /// As [`Self::reachable`], but leaving out `leaves` and what only they need.
     pub fn reachable_above(&self, roots: &[Node], leaves: &[Node]) -> Vec<Node> {
-        let mut seen: FxHashSet<Node> = leaves.iter().copied().collect();
+        let mut seen = vec![0_u8; self.size().div_ceil(8)];
+        let mut is_new = |node: Node| {
+            let (bits, own) = (&mut seen[node.index() / 8], 1 << (node.index() % 8));
+            std::mem::replace(bits, *bits | own) & own == 0
+        };
+        leaves.iter().for_each(|&leaf| _ = is_new(leaf));
         let mut order = Vec::new();
         let mut pending: Vec<(Node, bool)> = roots.iter().rev().map(|&root| (root, false)).collect();
         while let Some((node, ready)) = pending.pop() {
             if ready {
                 order.push(node);
-            } else if seen.insert(node) {
+            } else if is_new(node) {
                 pending.push((node, true));
-                pending.extend(self.operands(node).iter().rev().map(|&operand| (operand, false)));
+                for &operand in self.operands(node).iter().rev() {
+                    pending.push((operand, false));
+                }
             }
         }
         order
@@ -195,22 +205,20 @@ impl Graph {
 
     /// `roots` with each first node of `replacements` replaced by the second.
     pub fn substitute(&mut self, roots: &[Node], replacements: &[(Node, Node)]) -> Vec<Node> {
-        self.rewrite(roots, replacements, &mut |graph, op, operands| graph.apply(op, &operands))
+        self.rewrite(roots, replacements, &mut |_, _, _, _| None)
     }
 
-    /// As [`Self::substitute`], with every operation rebuilt by `rule` from its rewritten operands.
-    pub fn rewrite(
-        &mut self,
-        roots: &[Node],
-        replacements: &[(Node, Node)],
-        rule: &mut dyn FnMut(&mut Self, Op, [Node; 3]) -> Node,
-    ) -> Vec<Node> {
+    /// As [`Self::substitute`], and `rule` may rebuild any operation, given its node and its rewritten operands.
+    pub fn rewrite(&mut self, roots: &[Node], replacements: &[(Node, Node)], rule: &mut Rule) -> Vec<Node> {
         let replaced: Vec<Node> = replacements.iter().map(|pair| pair.0).collect();
         let mut images: FxHashMap<Node, Node> = replacements.iter().copied().collect();
         let image = |images: &FxHashMap<Node, Node>, node: Node| images.get(&node).copied().unwrap_or(node);
         for node in self.reachable_above(roots, &replaced) {
-            if let Definition::Apply(op, operands) = self.definition(node) {
-                let rebuilt = rule(self, op, operands.map(|operand| image(&images, operand)));
+            let Definition::Apply(op, [a, b, c]) = self.definition(node) else { continue };
+            let operands = [image(&images, a), image(&images, b), image(&images, c)];
+            let rebuilt = rule(self, node, op, operands)
+                .or_else(|| (operands != [a, b, c]).then(|| self.apply(op, &operands)));
+            if let Some(rebuilt) = rebuilt {
                 images.insert(node, rebuilt);
             }
         }

@@ -1,6 +1,5 @@
 //! Part of a graph as a straight list of instructions over registers, and its interpreter.
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Definition, Graph, Node, Op, Table};
@@ -40,13 +39,18 @@ pub struct Tape {
 impl Tape {
     /// The tape from `inputs`, which may be any nodes, to `outputs`. A variable that is not given reads as NaN.
     pub fn new(graph: &Graph, inputs: &[Node], outputs: &[Node]) -> Self {
-        let order = graph.reachable_above(outputs, inputs);
+        Self::in_order(graph, inputs, outputs, &graph.reachable_above(outputs, inputs))
+    }
+
+    /// As [`Self::new`], given the nodes above `inputs` in any order that has operands before their users.
+    pub fn in_order(graph: &Graph, inputs: &[Node], outputs: &[Node], order: &[Node]) -> Self {
         let mut tape = Self { inputs: inputs.len(), ..Self::default() };
-        let mut places: FxHashMap<Node, u32> = inputs.iter().copied().zip(0..).collect();
+        let mut places = vec![0; graph.size()];
+        inputs.iter().zip(0..).for_each(|(input, place)| places[input.index()] = place);
         let mut uses = vec![0_u32; graph.size()];
-        for &node in &order {
+        for &node in order {
             if graph.operands(node).is_empty() {
-                places.insert(node, (tape.inputs + tape.known.len()) as u32);
+                places[node.index()] = (tape.inputs + tape.known.len()) as u32;
                 tape.known.push(graph.value(node).unwrap_or(f64::NAN));
             }
             graph.operands(node).iter().for_each(|operand| uses[operand.index()] += 1);
@@ -56,13 +60,17 @@ impl Tape {
         let first_temporary = tape.first_temporary();
         tape.registers = first_temporary;
         let (mut free, mut kept_tables) = (Vec::new(), Vec::new());
-        for &node in &order {
+        for &node in order {
             let Definition::Apply(mut op, operands) = graph.definition(node) else { continue };
             if let Op::Product { table, at, width } = op {
                 let height = graph.tables()[table as usize].columns / usize::from(width);
                 tape.scratch = tape.scratch.max(at as usize + usize::from(width) + height);
             }
-            if let Op::Lookup { table, .. } | Op::Gather { table, .. } | Op::Product { table, .. } = &mut op {
+            if let Op::Lookup { table, .. }
+            | Op::Gather { table, .. }
+            | Op::Choose { table, .. }
+            | Op::Product { table, .. } = &mut op
+            {
                 *table = kept_tables.iter().position(|kept| kept == table).unwrap_or_else(|| {
                     kept_tables.push(*table);
                     kept_tables.len() - 1
@@ -74,18 +82,18 @@ impl Tape {
             });
             tape.instructions.push(Instruction {
                 op,
-                operands: operands.map(|operand| places[&operand]),
+                operands: operands.map(|operand| places[operand.index()]),
                 result,
             });
-            places.insert(node, result);
+            places[node.index()] = result;
             for operand in graph.operands(node) {
                 uses[operand.index()] -= 1;
-                if uses[operand.index()] == 0 && places[operand] as usize >= first_temporary {
-                    free.push(places[operand]);
+                if uses[operand.index()] == 0 && places[operand.index()] as usize >= first_temporary {
+                    free.push(places[operand.index()]);
                 }
             }
         }
-        tape.outputs = outputs.iter().map(|output| places[output]).collect();
+        tape.outputs = outputs.iter().map(|output| places[output.index()]).collect();
         tape.tables = kept_tables.iter().map(|&table| graph.tables()[table as usize].clone()).collect();
         tape
     }
@@ -137,6 +145,12 @@ impl Tape {
         };
         let [a, b, c] = instruction.operands;
         let (a, b, c) = (read(a), read(b), read(c));
+        if let Op::Gather { table, column, shift } = instruction.op {
+            let table = &self.tables[table as usize];
+            let mask = table.row_mask();
+            let entry = |word: f64| table.entry((word.to_bits() >> shift) as usize & mask, column);
+            return result.iter_mut().zip(a).for_each(|(result, &word)| *result = entry(word));
+        }
         // A loop of its own for each common operation lets the compiler vectorise it.
         macro_rules! run {
                 ($($common:ident $(($bits:ident))?),+) => {

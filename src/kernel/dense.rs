@@ -29,6 +29,9 @@ pub(super) fn with_products(graph: &mut Graph, roots: &[Node], anchor: Node) -> 
     let mut scratch = 0;
     let mut images: FxHashMap<Node, Node> = FxHashMap::default();
     let mut matrices = find(graph, roots);
+    if matrices.is_empty() {
+        return roots.to_vec();
+    }
     // One product may feed another, and a graph's operands come before their users.
     matrices.sort_unstable_by_key(|matrix| matrix.vector.iter().copied().chain(matrix.choice).max());
     for matrix in matrices {
@@ -115,7 +118,9 @@ fn term(graph: &Graph, node: Node) -> Option<(Node, Option<Node>)> {
 /// The table and the column of a coefficient that is not known.
 fn source(graph: &Graph, coefficient: Node) -> Option<(&Table, u32)> {
     match graph.definition(coefficient) {
-        Definition::Apply(Op::Gather { table, column }, _) => Some((&graph.tables()[table as usize], column)),
+        Definition::Apply(Op::Gather { table, column, shift: 0 }, _) => {
+            Some((&graph.tables()[table as usize], column))
+        }
         _ => None,
     }
 }

@@ -1,8 +1,12 @@
 //! Where the emitted function keeps things: its locals, and the layout of its numbers in memory.
 
+use std::ops::Range;
+
 use wasm_encoder::{MemArg, MemArgTarget};
 
-use super::Program;
+use super::cuts::MAX_CARRIED;
+use super::stages::{Place, reads};
+use super::{Pair, Program};
 use crate::graph::{Table, Tape};
 
 // The parameters, then the locals. Two addresses for each remembered row follow, and then the vectors.
@@ -11,34 +15,45 @@ pub(super) const LANES: u32 = 1;
 pub(super) const END: u32 = 2;
 pub(super) const CLOCK: u32 = 3;
 pub(super) const STEPS: u32 = 4;
+/// The address of the present pair's slots, and the base of the values that it carries between stages.
 pub(super) const PAIR: u32 = 5;
-/// The two addresses that run along a matrix and its vector.
-pub(super) const COLUMN: u32 = 6;
-pub(super) const ELEMENT: u32 = 7;
+pub(super) const CARRIED: u32 = 6;
+/// The slots of the pairs that go through the stages together.
+pub(super) const GROUP: u32 = 7;
+pub(super) const GROUP_END: u32 = 8;
+/// Where they end, less an odd pair out.
+pub(super) const TWOS_END: u32 = 9;
+/// The addresses that run along a product's vector, and along each lane's matrix.
+pub(super) const ELEMENT: u32 = 10;
+pub(super) const COLUMNS: [u32; 2] = [11, 12];
 /// The offset, in bytes, of the present step in a batch of the clock's outputs.
-pub(super) const TICK: u32 = 8;
-pub(super) const FIRST_ADDRESS: u32 = 9;
+pub(super) const TICK: u32 = 13;
+pub(super) const FIRST_ADDRESS: u32 = 14;
 /// The rows of tables whose addresses are remembered at one time.
 pub(super) const ROWS: u32 = 64;
 /// Vectors that belong to no register: a product's running sums, or entries that were gathered early.
 pub(super) const FIRST_SPARE: u32 = FIRST_ADDRESS + 2 * ROWS;
-pub(super) const SPARES: u32 = 24;
+pub(super) const SPARES: u32 = 28;
 
 /// The steps for which the clock's outputs are computed at a time.
 pub(super) const BATCH: usize = 64;
-/// Up to this many known values are loaded once, before the loops. More are loaded at each use.
+/// The most pairs in a group.
+pub(super) const GROUP_PAIRS: usize = 32;
+/// Up to this many known values are loaded once, before a loop. More are loaded at each use.
 const MAX_HELD: usize = 48;
 
-/// One tape's share of the locals and the numbers, for one of the pairs that are worked on together.
-#[derive(Clone, Copy)]
+/// One tape's share of the locals and the numbers.
+#[derive(Clone)]
 pub(super) struct Frame<'a> {
     pub tape: &'a Tape,
-    /// The first inputs, which are slots. The others are the same in all lanes, as the known values are.
-    pub slots: u32,
-    /// Which of the pairs this is.
-    pub copy: u32,
+    /// The registers of the known values that have a local.
+    pub held: Vec<u32>,
+    /// The slots and the carried values between the pair that the loop stands at and the one that is worked on.
+    pub ahead: [usize; 2],
     first_local: u32,
     first_number: usize,
+    /// The clock's outputs, which are the last inputs.
+    shared: usize,
 }
 
 impl<'a> Frame<'a> {
@@ -46,58 +61,68 @@ impl<'a> Frame<'a> {
     pub fn of(program: &'a Program) -> [Self; 2] {
         let clock = Self {
             tape: &program.clock,
-            slots: 0,
-            copy: 0,
+            held: Vec::new(),
+            ahead: [0; 2],
             first_local: FIRST_SPARE + SPARES,
             first_number: 0,
+            shared: 0,
         };
-        let (first_local, first_number) = (clock.end_of_locals(1), clock.scratch(clock.tape.scratch as u32));
-        [
-            clock,
-            Self { tape: &program.step, slots: program.slots() as u32, copy: 0, first_local, first_number },
-        ]
+        let step = Self {
+            tape: &program.step,
+            held: Vec::new(),
+            ahead: [0; 2],
+            first_local: clock.end_of_locals(),
+            first_number: clock.batch(0),
+            shared: program.clock.outputs.len(),
+        };
+        [clock, step]
     }
 
-    pub fn for_copy(self, copy: u32) -> Self {
-        Self { copy, ..self }
-    }
-
-    /// The known values that have a local: all of them or none.
-    pub fn held(&self) -> u32 {
-        if self.tape.known.len() <= MAX_HELD { self.tape.known.len() as u32 } else { 0 }
-    }
-
-    /// The common registers come first, and then each copy's slots and temporaries.
-    pub fn local(&self, register: u32) -> u32 {
-        let (common, first_temporary) =
-            (self.tape.inputs as u32 - self.slots + self.held(), self.tape.first_temporary() as u32);
-        let own = self.first_local
-            + common
-            + self.copy * (self.slots + self.tape.registers as u32 - first_temporary);
-        match register {
-            _ if register < self.slots => own + register,
-            _ if register < first_temporary => self.first_local + register - self.slots,
-            _ => own + self.slots + register - first_temporary,
+    /// The frame for a loop over the instructions at these times. If they read too many known values to hold,
+    /// it holds those that are read again and again.
+    pub fn holding(&self, times: Range<usize>) -> Self {
+        let mut uses = vec![0; self.tape.known.len()];
+        for instruction in self.tape.instructions.iter().take(times.end).skip(times.start) {
+            reads(instruction)
+                .iter()
+                .filter_map(|&register| self.known_index(register))
+                .for_each(|at| uses[at] += 1);
         }
+        let least = if uses.iter().filter(|&&count| count > 0).count() <= MAX_HELD { 1 } else { 4 };
+        let held = (self.tape.inputs as u32..).zip(uses).filter(|&(_, count)| count >= least);
+        Self { held: held.map(|(register, _)| register).take(MAX_HELD).collect(), ..self.clone() }
     }
 
-    pub fn end_of_locals(&self, copies: u32) -> u32 {
-        self.for_copy(copies - 1).local(self.tape.registers as u32)
+    /// The first inputs, which are slots. The others are the same in all lanes, as the known values are.
+    pub fn slots(&self) -> u32 {
+        (self.tape.inputs - self.shared) as u32
     }
 
-    /// The place among the numbers of a known value that has no local.
-    pub fn unheld(&self, register: u32) -> Option<usize> {
-        let index = (register as usize).checked_sub(self.tape.inputs)?;
-        (self.held() as usize..self.tape.known.len()).contains(&index).then(|| self.known(index))
+    /// The local of a register: the held values come first, then the inputs and the temporaries.
+    pub fn local(&self, register: u32) -> u32 {
+        if let Some(place) = self.held.iter().position(|&held| held == register) {
+            return self.first_local + place as u32;
+        }
+        let skipped = if (register as usize) < self.tape.inputs { 0 } else { self.tape.known.len() as u32 };
+        self.first_local + MAX_HELD as u32 + register - skipped
     }
 
-    pub fn known(&self, index: usize) -> usize {
-        self.first_number + index
+    pub fn end_of_locals(&self) -> u32 {
+        self.local(self.tape.registers as u32)
+    }
+
+    fn known_index(&self, register: u32) -> Option<usize> {
+        (register as usize).checked_sub(self.tape.inputs).filter(|&index| index < self.tape.known.len())
+    }
+
+    /// The place among the numbers of a register that is a known value.
+    pub fn known(&self, register: u32) -> Option<usize> {
+        Some(self.first_number + self.known_index(register)?)
     }
 
     pub fn table(&self, table: usize) -> usize {
         let before: usize = self.tape.tables[..table].iter().map(room).sum();
-        self.known(self.tape.known.len()).next_multiple_of(2) + before
+        (self.first_number + self.tape.known.len()).next_multiple_of(2) + before
     }
 
     /// Each place of the scratch memory holds two numbers.
@@ -105,9 +130,17 @@ impl<'a> Frame<'a> {
         self.table(self.tape.tables.len()) + 2 * place as usize
     }
 
-    /// The batch of one of the clock's outputs, after the step's own numbers.
+    /// The batch of one of the clock's outputs, after the step's own numbers. The carried values follow the last.
     pub fn batch(&self, output: usize) -> usize {
         self.scratch(self.tape.scratch as u32) + BATCH * output
+    }
+
+    /// The local that holds the address of `place`, and the numbers to go on from there.
+    pub fn address(&self, place: Place) -> (u32, usize) {
+        match place {
+            Place::Slot(slot) => (PAIR, 2 * (self.ahead[0] + slot)),
+            Place::Carried(at) => (CARRIED, self.batch(self.shared) + 2 * (self.ahead[1] + at)),
+        }
     }
 }
 
@@ -120,17 +153,28 @@ pub(super) fn number_at(index: usize) -> MemArg {
     MemArg { offset: 8 * index as u64, align: 3, target: MemArgTarget::Memory(0), ordering: None }
 }
 
+/// The low (0) or the high (1) 32 bits of a number.
+pub(super) fn half_at(index: usize, half: u8) -> MemArg {
+    MemArg { offset: 8 * index as u64 + 4 * u64::from(half), align: 2, ..number_at(index) }
+}
+
 impl Program {
     /// What the emitted module finds in memory: the known values and tables, and room for its scratch work.
-    pub fn numbers(&self) -> Vec<super::Pair> {
+    pub fn numbers(&self) -> Vec<Pair> {
         let frames = Frame::of(self);
-        let mut numbers = vec![f64::NAN; frames[1].batch(self.clock.outputs.len())];
+        let temporaries = self.step.registers - self.step.first_temporary();
+        let carried = temporaries.min(MAX_CARRIED * (self.cuts.len() - 2));
+        let mut pairs = bytemuck::zeroed_vec(frames[1].address(Place::Carried(GROUP_PAIRS * carried)).1 / 2);
+        let numbers: &mut [f64] = bytemuck::cast_slice_mut(&mut pairs);
         for frame in frames {
-            numbers[frame.known(0)..][..frame.tape.known.len()].copy_from_slice(&frame.tape.known);
+            numbers[frame.first_number..][..frame.tape.known.len()].copy_from_slice(&frame.tape.known);
             for (index, table) in frame.tape.tables.iter().enumerate() {
-                numbers[frame.table(index)..][..table.data.len()].copy_from_slice(&table.data);
+                let (entries, beyond) =
+                    numbers[frame.table(index)..][..room(table)].split_at_mut(table.data.len());
+                entries.copy_from_slice(&table.data);
+                beyond.fill(f64::NAN);
             }
         }
-        numbers.as_chunks().0.iter().map(|&two| super::Pair(two)).collect()
+        pairs
     }
 }

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 /// One slot of two neighbouring lanes.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C, align(16))]
 pub struct Pair(pub [f64; 2]);
 
@@ -14,13 +15,14 @@ pub struct Pair(pub [f64; 2]);
 pub struct Lanes {
     slots: usize,
     count: usize,
+    #[serde(with = "super::shipping::pairs")]
     pairs: Vec<Pair>,
 }
 
 impl Lanes {
     /// `count` lanes of `slots` zeros.
     pub fn new(slots: usize, count: usize) -> Self {
-        Self { slots, count, pairs: vec![Pair::default(); slots * count.div_ceil(2)] }
+        Self { slots, count, pairs: bytemuck::zeroed_vec(slots * count.div_ceil(2)) }
     }
 
     /// The number of lanes.

@@ -1,29 +1,45 @@
 //! From the operations of formulas to the primitives that the back ends know.
 
 use super::elementary;
+use super::tabulate::tabulate;
 use crate::graph::{Definition, Function, Graph, Node, Op};
 
 /// `roots`, rebuilt from primitives alone.
 pub(super) fn lower(graph: &mut Graph, roots: &[Node]) -> Vec<Node> {
     // These go first, while the choices and the powers that they look into are still whole.
-    let roots = graph.rewrite(roots, &[], &mut |graph, op, operands| match op {
-        Op::Lookup { table, column } => lookup(graph, operands[0], table, column),
-        Op::Div => quotient(graph, operands[0], operands[1]),
-        _ => graph.apply(op, &operands),
+    let roots = graph.rewrite(roots, &[], &mut |graph, _, op, [a, b, _]| match op {
+        Op::Lookup { table, column } => Some(lookup(graph, a, table, column)),
+        Op::Div => Some(quotient(graph, a, b)),
+        Op::Call(Function::Pow) => Some(power(graph, a, b)),
+        _ => None,
     });
-    graph.rewrite(&roots, &[], &mut |graph, op, [a, b, c]| match op {
-        Op::Min => extreme(graph, Op::Lower, a, b),
-        Op::Max => extreme(graph, Op::Higher, a, b),
-        Op::Sign => sign(graph, a),
-        Op::Sigmoid => sigmoid(graph, a),
-        Op::Select => select(graph, a, b, c),
-        Op::Call(Function::Exp) => elementary::exp(graph, a),
-        Op::Call(Function::Log) => elementary::log(graph, a),
-        Op::Call(Function::Tanh) => elementary::tanh(graph, a),
-        Op::Call(Function::Pow) => elementary::pow(graph, a, b),
-        Op::Call(wave @ (Function::Sin | Function::Cos)) => elementary::wave(graph, wave, a),
-        _ => graph.apply(op, &[a, b, c]),
+    let roots = tabulate(graph, &roots);
+    graph.rewrite(&roots, &[], &mut |graph, _, op, [a, b, c]| {
+        Some(match op {
+            Op::Min => extreme(graph, Op::Lower, a, b),
+            Op::Max => extreme(graph, Op::Higher, a, b),
+            Op::Sign => sign(graph, a),
+            Op::Sigmoid => sigmoid(graph, a),
+            Op::Select => select(graph, a, b, c),
+            Op::Call(Function::Exp) => elementary::exp(graph, a),
+            Op::Call(Function::Log) => elementary::log(graph, a),
+            Op::Call(Function::Tanh) => elementary::tanh(graph, a),
+            Op::Call(Function::Pow) => elementary::pow(graph, a, b),
+            Op::Call(wave @ (Function::Sin | Function::Cos)) => elementary::wave(graph, wave, a),
+            _ => return None,
+        })
     })
+}
+
+/// A power of a norm is half that power of its square, which saves the root.
+fn power(graph: &mut Graph, base: Node, exponent: Node) -> Node {
+    match graph.definition(base) {
+        Definition::Apply(Op::Sqrt, [square, ..]) if graph.range(square)[0] >= 0.0 => {
+            let half = graph.with(Op::Mul, exponent, 0.5);
+            graph.pow(square, half)
+        }
+        _ => graph.pow(base, exponent),
+    }
 }
 
 /// Dividing by a known power is multiplying by its opposite, which saves a division.
@@ -89,7 +105,7 @@ fn lookup(graph: &mut Graph, index: Node, table: u32, column: u32) -> Node {
     let entries = graph.tables()[table as usize].clone();
     if entries.rows() > 2 || entries.columns > 16 {
         let row = graph.with(Op::Add, index, elementary::ROUNDER);
-        return graph.apply(Op::Gather { table, column }, &[row]);
+        return graph.gather(table, column, row);
     }
     let [first, last] = [0, entries.rows() - 1].map(|row| graph.parameter(entries.entry(row, column)));
     let half = graph.constant(0.5);

@@ -1,7 +1,8 @@
 //! Recursions on a graph, run many times over on many lanes.
 //!
-//! A [`Program`] says how one step updates some *slots*. Building it expands `exp`, `log` and the
-//! other functions into primitive operations ([`elementary`]). Two back ends know only those
+//! A [`Program`] says how one step updates some *slots*. Building it tabulates what depends on a
+//! finite choice alone, expands `exp`, `log` and the other functions into primitive operations
+//! ([`elementary`]), finds the matrix products, and orders the operations. Two back ends know only the
 //! primitives, and so agree bit for bit: the [`Interpreter`], which is the reference and the native
 //! path, and the WebAssembly SIMD module that [`emit`] writes, which the page and the command run.
 //!
@@ -19,6 +20,7 @@
 //! # Ok::<(), twoscale::report::Withheld>(())
 //! ```
 
+mod cuts;
 mod dense;
 pub mod elementary;
 mod emit;
@@ -26,11 +28,16 @@ mod frame;
 mod interpret;
 mod lanes;
 mod lower;
+mod order;
 mod program;
+mod shipping;
 mod simd;
+mod stages;
+mod standard;
+mod tabulate;
 mod writer;
 
 pub use emit::{emit, rescue};
 pub use interpret::Interpreter;
 pub use lanes::{Lanes, Pair};
-pub use program::{Backend, Kernel, Program};
+pub use program::{Backend, Kernel, Program, Shape};

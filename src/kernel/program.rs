@@ -1,11 +1,12 @@
 //! A step as data, and the interface of the back ends that run it.
 
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Lanes;
+use super::cuts::cuts;
 use super::dense::with_products;
 use super::lower::lower;
+use super::order::order;
 use crate::graph::{Graph, Instruction, Node, Op, Tape};
 use crate::report::{Finding, Withheld};
 
@@ -18,12 +19,22 @@ const MAX_LIVE_VALUES: usize = 40_000;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Program {
     /// From the step's number to the values that are the same in every lane, such as step sizes.
+    #[serde(with = "super::shipping")]
     pub(super) clock: Tape,
     /// From the slots, then the clock's outputs, to the new values.
+    #[serde(with = "super::shipping")]
     pub(super) step: Tape,
     /// The slot that each of the step's outputs goes to.
     pub(super) targets: Vec<usize>,
+    /// The times at which the emitted step's stages begin, and the time after the last.
+    pub(super) cuts: Vec<usize>,
 }
+
+/// See [`Program::shape`].
+#[derive(Debug, PartialEq)]
+pub struct Shape([TapeShape; 2], Vec<usize>);
+
+type TapeShape = (Vec<usize>, Vec<Instruction>, Vec<u32>);
 
 impl Program {
     /// The step that gives each `(slot, value)` of `updates` its value, all from the old slots.
@@ -45,18 +56,16 @@ impl Program {
         let values = with_products(graph, &values, slots[0]);
         let shared = shared_by_all_lanes(graph, slots, &values);
         let clock = clock.unwrap_or_else(|| graph.input());
-        let program = Self {
-            clock: Tape::new(graph, &[clock], &shared),
-            step: Tape::new(graph, &[slots, &shared].concat(), &values),
-            targets,
-        };
-        let live = program.step.registers - program.step.known.len();
-        if graph.exhausted() || program.step.instructions.len() > MAX_OPERATIONS || live > MAX_LIVE_VALUES {
+        let inputs = [slots, &shared].concat();
+        let step = Tape::in_order(graph, &inputs, &values, &order(graph, &values, &inputs));
+        let live = step.registers - step.known.len();
+        if graph.exhausted() || step.instructions.len() > MAX_OPERATIONS || live > MAX_LIVE_VALUES {
             return Err(Withheld::new(format!(
                 "One step is too large to compile: the limit is {MAX_OPERATIONS} operations. Use a smaller model."
             )));
         }
-        Ok(program)
+        let cuts = cuts(&step, &targets);
+        Ok(Self { clock: Tape::new(graph, &[clock], &shared), step, targets, cuts })
     }
 
     /// The operations in one step of one lane. A compiled kernel does some twenty in a nanosecond.
@@ -74,6 +83,16 @@ impl Program {
             + self.step.tables.iter().map(|table| table.data.len()).sum::<usize>()
     }
 
+    /// All but its known values and the entries of its tables. Programs of one shape emit the same module.
+    pub fn shape(&self) -> Shape {
+        let of = |tape: &Tape| {
+            let tables = tape.tables.iter().flat_map(|table| [table.rows(), table.columns]);
+            let sizes = [tape.inputs, tape.known.len()].into_iter().chain(tables).collect();
+            (sizes, tape.instructions.clone(), tape.outputs.clone())
+        };
+        Shape([of(&self.clock), of(&self.step)], self.targets.clone())
+    }
+
     /// The number of slots.
     pub fn slots(&self) -> usize {
         self.step.inputs - self.clock.outputs.len()
@@ -82,15 +101,16 @@ impl Program {
 
 /// The nodes that vary with the clock alone, and that a root or a lane's own node reads.
 fn shared_by_all_lanes(graph: &Graph, slots: &[Node], roots: &[Node]) -> Vec<Node> {
-    let mut own: FxHashSet<Node> = slots.iter().copied().collect();
+    let mut own = vec![false; graph.size()];
+    slots.iter().for_each(|slot| own[slot.index()] = true);
     let mut read = roots.to_vec();
     for node in graph.reachable(roots) {
-        if graph.operands(node).iter().any(|operand| own.contains(operand)) {
-            own.insert(node);
+        if graph.operands(node).iter().any(|operand| own[operand.index()]) {
+            own[node.index()] = true;
             read.extend(graph.operands(node));
         }
     }
-    read.retain(|&node| graph.value(node).is_none() && own.insert(node));
+    read.retain(|&node| graph.value(node).is_none() && !std::mem::replace(&mut own[node.index()], true));
     read
 }
 

@@ -1,30 +1,43 @@
 //! A tape's instructions as WebAssembly SIMD instructions.
 
+use std::ops::Range;
+
 use wasm_encoder::{BlockType, BranchHint, Function, InstructionSink};
 
-use super::frame::{COLUMN, ELEMENT, FIRST_ADDRESS, FIRST_SPARE, Frame, NUMBERS, ROWS, SPARES, number_at};
+use super::frame::{
+    COLUMNS, ELEMENT, FIRST_ADDRESS, FIRST_SPARE, Frame, NUMBERS, ROWS, SPARES, half_at, number_at,
+};
+use super::stages::{Action, Place};
 use crate::graph::{self, Instruction, Op};
 
 /// The imported function's index, and its type's.
 pub(super) const RESCUE: u32 = 0;
-/// The running sums of a product, two rows in each. With its two operands they fit in sixteen registers.
-const SUMS: u32 = 8;
+/// The running sums of a product for each lane, two rows in each. With its operands they fit in sixteen registers.
+const SUMS: u32 = 4;
+/// The spare locals after those sums: each lane's factor, the entries that they multiply, and early gathers.
+const FACTORS: u32 = FIRST_SPARE + 2 * SUMS;
+const ENTRIES: u32 = FACTORS + 2;
+const FIRST_EARLY: u32 = ENTRIES + 1;
 /// An entry is gathered along with its neighbour if that is wanted within this many instructions.
-const LOOKAHEAD: usize = 12;
+const LOOKAHEAD: usize = 32;
+
+/// A row of a table: the registers that pick it, the table, and the shift of a gather.
+type Row = ([u32; 3], u32, u8);
 
 /// The function so far.
 pub(super) struct Writer {
     pub function: Function,
     pub rare_branches: Vec<BranchHint>,
-    /// The local and the table whose row each pair of address locals points to.
-    rows: Vec<Option<(u32, u32)>>,
-    /// The time and the copy of the gather whose entry is in each spare local after the running sums.
-    early: Vec<Option<(usize, u32)>>,
+    /// What each pair of address locals points to.
+    rows: Vec<Option<Row>>,
+    /// The time of the gather whose entry is in each of the last spare locals.
+    early: Vec<Option<usize>>,
 }
 
 impl Writer {
     pub fn new(function: Function) -> Self {
-        let (rows, early) = (vec![None; ROWS as usize], vec![None; (SPARES - SUMS - 1) as usize]);
+        let (rows, early) =
+            (vec![None; ROWS as usize], vec![None; (FIRST_SPARE + SPARES - FIRST_EARLY) as usize]);
         Self { function, rare_branches: Vec::new(), rows, early }
     }
 
@@ -32,84 +45,110 @@ impl Writer {
         self.function.instructions()
     }
 
-    /// Forgets what the address locals hold, as at the top of a loop.
+    /// Forgets what the address and spare locals hold, as at the top of a loop.
     pub fn forget(&mut self) {
         self.rows.fill(None);
+        self.early.fill(None);
+    }
+
+    /// Loads the known values for a loop over the instructions at these times, and gives that loop's frame.
+    pub fn hold<'a>(&mut self, frame: &Frame<'a>, times: Range<usize>) -> Frame<'a> {
+        let holding = frame.holding(times);
+        holding.held.iter().for_each(|&held| _ = self.push(frame, held).local_set(holding.local(held)));
+        holding
     }
 
     /// Puts a register on the stack.
     pub fn push(&mut self, frame: &Frame, register: u32) -> InstructionSink<'_> {
-        match frame.unheld(register) {
+        match frame.known(register).filter(|_| !frame.held.contains(&register)) {
             Some(place) => self.code().local_get(NUMBERS).v128_load64_splat(number_at(place)),
             None => self.code().local_get(frame.local(register)),
         };
         self.code()
     }
 
-    /// Writes the instruction at place `time` of the frame's tape.
-    pub fn instruction(&mut self, frame: &Frame, time: usize) {
+    pub fn act(&mut self, frame: &Frame, action: Action) {
+        match action {
+            Action::Run(time, word) => self.instruction(frame, time, word),
+            Action::Load(register, place) => {
+                let (base, offset) = frame.address(place);
+                self.code().local_get(base).v128_load(number_at(offset)).local_set(frame.local(register));
+            }
+            Action::Store(register, place) => {
+                let (base, offset) = frame.address(place);
+                self.code().local_get(base);
+                self.push(frame, register).v128_store(number_at(offset));
+            }
+        }
+    }
+
+    /// Writes the instruction at place `time` of the frame's tape. A gather finds its word at `word`, if given.
+    pub fn instruction(&mut self, frame: &Frame, time: usize, word: Option<Place>) {
         let Instruction { op, operands: [a, b, c], result } = frame.tape.instructions[time];
-        let result = frame.local(result);
         match op {
-            Op::Gather { table, column } => self.gather(frame, time, table, column),
-            Op::Rescue(function) => self.rescue(frame, function, [a, b, c], result),
+            Op::Gather { table, column, shift } => {
+                self.gather(frame, time, ([a; 3], table, shift), column, word)
+            }
+            Op::Choose { table, column, masks } => self.choose(frame, ([a, b, c], table, 0), column, masks),
+            Op::Rescue(function) => self.rescue(frame, function, [a, b, c], frame.local(result)),
             Op::Unstash(at) => _ = self.code().local_get(NUMBERS).v128_load(number_at(frame.scratch(at))),
             Op::Stash(at) => {
                 self.code().local_get(NUMBERS);
                 self.push(frame, b).v128_store(number_at(frame.scratch(at)));
-                return self.overwritten(result);
             }
-            Op::Product { table, at, width } => {
-                self.product(frame, b, table, at, width.into());
-                return self.overwritten(result);
-            }
+            Op::Product { table, at, width } => self.product(frame, b, table, at, width.into()),
             _ => {
                 let order = if op == Op::Select { [b, c, a] } else { [a, b, c] };
                 order[..op.arity()].iter().for_each(|&operand| _ = self.push(frame, operand));
                 primitive(&mut self.code(), op);
             }
         }
-        self.code().local_set(result);
-        self.overwritten(result);
+        if !matches!(op, Op::Stash(_) | Op::Product { .. }) {
+            self.code().local_set(frame.local(result));
+        }
+        self.rows.iter_mut().for_each(|row| _ = row.take_if(|row| row.0.contains(&result)));
     }
 
-    fn overwritten(&mut self, local: u32) {
-        self.rows.iter_mut().for_each(|row| _ = row.take_if(|row| row.0 == local));
-    }
-
-    /// The first of two locals that point, for each lane, to the row of `table` that `register` picks.
-    fn row(&mut self, frame: &Frame, register: u32, table: u32) -> u32 {
-        let key = Some((
-            if frame.unheld(register).is_some() { u32::MAX - register } else { frame.local(register) },
-            table,
-        ));
-        let known = self.rows.iter().position(|row| *row == key);
+    /// The first of the two locals for the addresses of `row`, and whether they hold them already.
+    fn locals_for(&mut self, row: Row) -> (u32, bool) {
+        let known = self.rows.iter().position(|other| *other == Some(row));
         let place = known.or_else(|| self.rows.iter().position(Option::is_none)).unwrap_or(0);
-        let (address, entries) = (FIRST_ADDRESS + 2 * place as u32, &frame.tape.tables[table as usize]);
-        self.rows[place] = key;
-        for lane in (0..2).filter(|_| known.is_none()) {
-            let mut code = self.push(frame, register);
-            code.i32x4_extract_lane(2 * lane).i32_const(entries.row_mask() as i32).i32_and();
-            code.i32_const(8 * entries.columns as i32).i32_mul().local_get(NUMBERS).i32_add();
+        self.rows[place] = Some(row);
+        (FIRST_ADDRESS + 2 * place as u32, known.is_some())
+    }
+
+    /// The first of two locals that point to each lane's row.
+    fn addresses(&mut self, frame: &Frame, row: Row, word: Option<Place>) -> u32 {
+        let (([register, ..], table, shift), (address, known)) = (row, self.locals_for(row));
+        let (entries, half) = (&frame.tape.tables[table as usize], shift / 32);
+        for lane in (0..2).filter(|_| !known) {
+            match word.map(|place| frame.address(place)) {
+                Some((base, at)) => {
+                    self.code().local_get(base).i32_load(half_at(at + usize::from(lane), half))
+                }
+                None => self.push(frame, register).i32x4_extract_lane(2 * lane + half),
+            };
+            let mut code = self.code();
+            code.i32_const((shift % 32).into()).i32_shr_u().i32_const(entries.row_mask() as i32).i32_and();
+            code.i32_const(8 * entries.columns as i32).i32_mul();
+            code.local_get(NUMBERS).i32_const(8 * frame.table(table as usize) as i32).i32_add().i32_add();
             code.local_set(address + u32::from(lane));
         }
         address
     }
 
     /// Two neighbouring entries take one load for each lane, as one entry does.
-    fn gather(&mut self, frame: &Frame, time: usize, table: u32, column: u32) {
-        let spare = |place: usize| FIRST_SPARE + SUMS + 1 + place as u32;
-        if let Some(place) = self.early.iter().position(|early| *early == Some((time, frame.copy))) {
+    fn gather(&mut self, frame: &Frame, time: usize, row: Row, column: u32, word: Option<Place>) {
+        if let Some(place) = self.early.iter().position(|&early| early == Some(time)) {
             self.early[place] = None;
-            self.code().local_get(spare(place));
+            self.code().local_get(FIRST_EARLY + place as u32);
             return;
         }
-        let register = frame.tape.instructions[time].operands[0];
-        let address = self.row(frame, register, table);
-        let entry = number_at(frame.table(table as usize) + column as usize);
+        let (([register, ..], table, shift), address) = (row, self.addresses(frame, row, word));
+        let entry = number_at(column as usize);
         let soon = frame.tape.instructions[time + 1..].iter().take(LOOKAHEAD);
         let neighbour = soon.take_while(|later| later.result != register).position(|later| {
-            later.op == Op::Gather { table, column: column + 1 } && later.operands[0] == register
+            later.op == Op::Gather { table, column: column + 1, shift } && later.operands[0] == register
         });
         let Some((distance, place)) = neighbour.zip(self.early.iter().position(Option::is_none)) else {
             self.code()
@@ -119,52 +158,72 @@ impl Writer {
                 .v128_load64_lane(entry, 1);
             return;
         };
-        self.early[place] = Some((time + 1 + distance, frame.copy));
+        self.early[place] = Some(time + 1 + distance);
         let mut code = self.code();
         code.local_get(address).v128_load(entry).local_tee(FIRST_SPARE);
         code.local_get(address + 1).v128_load(entry).local_tee(FIRST_SPARE + 1).i8x16_shuffle(halves(0));
-        code.local_get(FIRST_SPARE)
-            .local_get(FIRST_SPARE + 1)
-            .i8x16_shuffle(halves(1))
-            .local_set(spare(place));
+        code.local_get(FIRST_SPARE).local_get(FIRST_SPARE + 1).i8x16_shuffle(halves(1));
+        code.local_set(FIRST_EARLY + place as u32);
     }
 
-    /// Each lane may have a matrix of its own, so the lanes take turns and a vector holds two rows.
-    fn product(&mut self, frame: &Frame, choice: u32, table: u32, at: u32, width: u32) {
-        let height = frame.tape.tables[table as usize].columns as u32 / width;
-        let (address, factor) = (self.row(frame, choice, table), FIRST_SPARE + SUMS);
-        let mut code = self.code();
-        for (lane, top) in
-            (0..2).flat_map(|lane| (0..height).step_by(2 * SUMS as usize).map(move |top| (lane, top)))
-        {
-            let sums = || (FIRST_SPARE..).zip((top..height.min(top + 2 * SUMS)).step_by(2));
-            sums().for_each(|(sum, _)| _ = code.v128_const(0).local_set(sum));
-            code.local_get(address + lane).local_set(COLUMN).local_get(NUMBERS).local_set(ELEMENT);
-            code.loop_(BlockType::Empty).local_get(ELEMENT);
-            code.v128_load64_splat(number_at(frame.scratch(at) + lane as usize)).local_set(factor);
-            for (sum, row) in sums() {
-                code.local_get(sum)
-                    .local_get(COLUMN)
-                    .v128_load(number_at(frame.table(table as usize) + row as usize));
-                code.local_get(factor).f64x2_mul().f64x2_add().local_set(sum);
+    fn choose(&mut self, frame: &Frame, row: Row, column: u32, masks: u8) {
+        let ((registers, table, _), (address, known)) = (row, self.locals_for(row));
+        if !known {
+            let row_bytes = 8 * frame.tape.tables[table as usize].columns as i32;
+            self.code().local_get(NUMBERS);
+            for (mask, register) in (0..masks).zip(registers) {
+                self.push(frame, register)
+                    .i64x2_bitmask()
+                    .i32_const(row_bytes << (2 * mask))
+                    .i32_mul()
+                    .i32_add();
             }
-            code.local_get(COLUMN).i32_const(8 * height as i32).i32_add().local_set(COLUMN);
+            self.code().local_set(address);
+        }
+        self.code()
+            .local_get(address)
+            .v128_load(number_at(frame.table(table as usize) + 2 * column as usize));
+    }
+
+    /// Each lane may have a matrix of its own, so a vector holds two rows of one lane.
+    fn product(&mut self, frame: &Frame, choice: u32, table: u32, at: u32, width: u32) {
+        let matrices = &frame.tape.tables[table as usize];
+        let height = matrices.columns as u32 / width;
+        let columns = &COLUMNS[..matrices.rows().min(2)];
+        let address = self.addresses(frame, ([choice; 3], table, 0), None);
+        let mut code = self.code();
+        for top in (0..height).step_by(2 * SUMS as usize) {
+            let sums = || (FIRST_SPARE..).step_by(2).zip((top..height.min(top + 2 * SUMS)).step_by(2));
+            sums().for_each(|(sum, _)| _ = code.v128_const(0).local_tee(sum).local_set(sum + 1));
+            (address..)
+                .zip(columns)
+                .for_each(|(address, &column)| _ = code.local_get(address).local_set(column));
+            code.local_get(NUMBERS).local_set(ELEMENT).loop_(BlockType::Empty);
+            for lane in 0..2 {
+                code.local_get(ELEMENT).v128_load64_splat(number_at(frame.scratch(at) + lane as usize));
+                code.local_set(FACTORS + lane);
+            }
+            for (sum, row) in sums() {
+                for lane in 0..2 {
+                    if let Some(&column) = columns.get(lane as usize) {
+                        code.local_get(column).v128_load(number_at(row as usize)).local_set(ENTRIES);
+                    }
+                    code.local_get(sum + lane).local_get(ENTRIES).local_get(FACTORS + lane);
+                    code.f64x2_mul().f64x2_add().local_set(sum + lane);
+                }
+            }
+            for &column in columns {
+                code.local_get(column).i32_const(8 * height as i32).i32_add().local_set(column);
+            }
             code.local_get(ELEMENT).i32_const(16).i32_add().local_tee(ELEMENT);
             code.local_get(NUMBERS).i32_const(16 * width as i32).i32_add().i32_ne().br_if(0).end();
             for (sum, row) in sums() {
-                // The first lane's two rows wait in the first row's place, until the second lane's are ready.
-                let place = |half: u32| number_at(frame.scratch(at + width + row + half));
-                if lane == 0 {
-                    code.local_get(NUMBERS).local_get(sum).v128_store(place(0));
-                    continue;
-                }
-                code.local_get(NUMBERS).v128_load(place(0)).local_set(factor);
                 for half in 0..2 {
                     code.local_get(NUMBERS)
-                        .local_get(factor)
                         .local_get(sum)
+                        .local_get(sum + 1)
                         .i8x16_shuffle(halves(half as u8));
-                    code.v128_store(place(half));
+                    code.v128_store(number_at(frame.scratch(at + width + row + half)));
                 }
             }
         }

@@ -147,17 +147,32 @@ pub(super) fn next_state(graph: &mut Graph, source: &Source, outcome: Node) -> N
         [0]
 }
 
-/// The mask of the lanes in which the chances of leaving `state` are a law.
-pub(super) fn is_law(graph: &mut Graph, source: &Source, state: Node) -> Node {
-    let [lowest, slack] = [-SLACK, SLACK].map(|bound| graph.constant(bound));
+/// `fault`, which is 0 or NaN, made NaN in the lanes in which the chances of leaving `state` are no law.
+pub(super) fn check_law(graph: &mut Graph, source: &Source, state: Node, fault: Node) -> Node {
     let chances = chances_from(graph, &source.moves, state);
+    if source.moves.iter().all(|row| is_law_where_defined(graph, row)) {
+        // The last chance is never read.
+        let read = graph.sum(&chances[..(chances.len() - 1).max(1)]);
+        return if graph.value(read).is_some() { fault } else { graph.mul(fault, read) };
+    }
+    let [lowest, slack, set] = [-SLACK, SLACK, f64::from_bits(u64::MAX)].map(|bound| graph.constant(bound));
     let total = graph.sum(&chances);
     let excess = graph.with(Op::Sub, total, 1.0);
     let least =
         chances[1..].iter().fold(chances[0], |least, &chance| graph.apply(Op::Lower, &[least, chance]));
     let miss = graph.abs(excess);
     let [adds_up, positive] = [graph.less(miss, slack), graph.less(lowest, least)];
-    graph.and(adds_up, positive)
+    let fine = graph.and(adds_up, positive);
+    let broken = graph.xor(fine, set);
+    graph.or(fault, broken)
+}
+
+/// Whether the shape of a row shows that, as with `1 − 0.6 sigmoid(y)` and `0.6 sigmoid(y)`.
+fn is_law_where_defined(graph: &mut Graph, row: &[Move]) -> bool {
+    let chances: Vec<Node> = row.iter().map(|step| step.chance).collect();
+    let total = graph.sum(&chances);
+    graph.range(total).iter().all(|end| (end - 1.0).abs() < SLACK / 2.0)
+        && chances.iter().all(|&chance| graph.range(chance)[0] > -SLACK / 2.0)
 }
 
 /// `values[state]`.
@@ -177,16 +192,19 @@ fn from_alias_table(
     state: Node,
     uniform: Node,
 ) -> Node {
-    let mut cells = Vec::new();
+    let (mut shares, mut firsts, mut seconds) = (Vec::new(), Vec::new(), Vec::new());
     for row in moves {
         let chances: Vec<f64> = row.iter().filter_map(|step| graph.value(step.chance)).collect();
         // A draw at either very end may round to the cell beyond, which repeats its neighbour.
         let own = alias_cells(&chances, width);
         for &(kept, first, second) in [&own[..1], &own, &own[width - 1..]].concat().iter() {
-            cells.extend([kept - 0.5, row[first].outcome as f64, row[second].outcome as f64]);
+            shares.push(kept - 0.5);
+            firsts.push(row[first].outcome as f64);
+            seconds.push(row[second].outcome as f64);
         }
     }
-    let table = graph.add_table(3, cells.into());
+    let cells = shares.len() as u64;
+    let [shares, outcomes] = [shares, [seconds, firsts].concat()].map(|data| graph.add_table(1, data.into()));
     let stretched = graph.with(Op::Mul, uniform, width as f64);
     let place = graph.with(Op::Sub, stretched, width as f64 - 0.5);
     let rounded = graph.with(Op::Add, place, ROUNDER);
@@ -194,9 +212,11 @@ fn from_alias_table(
     let rest = graph.sub(place, cell);
     let stride = graph.constant(if moves.len() > 1 { width as f64 + 2.0 } else { 0.0 });
     let row = graph.mul_add(state, stride, rounded);
-    let [kept, first, second] = [0, 1, 2].map(|column| graph.apply(Op::Gather { table, column }, &[row]));
+    let kept = graph.gather(shares, 0, row);
     let keep = graph.less(rest, kept);
-    graph.select(keep, first, second)
+    let skipped = graph.with_bits(Op::And, keep, cells);
+    let row = graph.apply(Op::IntAdd, &[row, skipped]);
+    graph.gather(outcomes, 0, row)
 }
 
 /// For each of `width` cells, the share that goes to its first move, and the places of its two moves.

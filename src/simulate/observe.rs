@@ -1,7 +1,7 @@
 //! What is measured on each path, as nodes: at one step, and as an average over the tail.
 
 use super::step::{Replica, Step, Workbench};
-use crate::graph::{Graph, Node, Op};
+use crate::graph::{Degree, Graph, Node, Op};
 use crate::model::Model;
 
 /// A closed form of x − h(y) is summed at every step if it takes at most this share of the drift's operations.
@@ -86,7 +86,10 @@ impl<'a> Observer<'a> {
         let gap = gap.filter(|gap| graph.reachable_above(gap, &model.state).len() <= affordable);
         let moved: Vec<(Node, Node)> =
             model.state.iter().copied().zip(step.replicas[0].next_iterates.iter().copied()).collect();
-        let moved_gap = graph.substitute(gap.map_or(&[], |gap| gap), &moved);
+        let gap_or_none = gap.map_or(&[][..], |gap| gap);
+        let moved_gap = self
+            .linear_gap(graph, gap_or_none, &terms)
+            .unwrap_or_else(|| graph.substitute(gap_or_none, &moved));
         let slow = if model.equilibrium.is_ok() {
             terms[model.fast..model.state.len()].to_vec()
         } else {
@@ -97,6 +100,23 @@ impl<'a> Observer<'a> {
         let slots = bench.slots(terms.len());
         let updates = slots.iter().copied().zip(bench.graph.zip(Op::Add, &slots, &terms)).collect();
         Sums { slots, updates, thinned: tracking.is_some() && gap.is_none() }
+    }
+
+    /// Where h is linear, `gap` = x − h(y) from the `offsets` z − z*, which are summed anyway.
+    fn linear_gap(&self, graph: &mut Graph, gap: &[Node], offsets: &[Node]) -> Option<Vec<Node>> {
+        let (model, one) = (self.model, graph.constant(1.0));
+        let is_small = gap.len() * model.slow <= CHEAP_OPERATIONS / 2;
+        if model.equilibrium.is_err() || !is_small || graph.degree(gap, &model.state) > Degree::Affine {
+            return None;
+        }
+        let mut linear = offsets[..gap.len()].to_vec();
+        for (&y, &offset) in model.state.iter().zip(offsets).skip(model.fast) {
+            for (entry, slope) in linear.iter_mut().zip(graph.tangents(gap, &[(y, one)])) {
+                graph.value(slope)?;
+                *entry = graph.mul_add(slope, offset, *entry);
+            }
+        }
+        Some(linear)
     }
 
     /// The quantities at one step. `gap` holds x − h(y).

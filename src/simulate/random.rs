@@ -8,7 +8,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
 use crate::graph::{Graph, Node, Op};
-use crate::kernel::elementary::{self, TURN_BITS};
+use crate::kernel::elementary::{self, ROUNDER, TURN_BITS};
 
 /// Of the 64 bits behind two normal draws, those that give the angle. The rest reach 7.5 standard deviations.
 const ANGLE_BITS: u8 = 24;
@@ -83,26 +83,37 @@ impl Stream {
 
     /// `count` independent standard normal draws, two from each word (Box and Muller).
     pub fn normals(&mut self, graph: &mut Graph, count: usize) -> Vec<Node> {
-        const ROW: f64 = TAU / (1 << TURN_BITS) as f64;
         let mut draws = Vec::new();
         while draws.len() < count {
             let word = self.word(graph);
             let [two, uniform] = [graph.constant(2.0), Uniform(word).number(graph)];
             let positive = graph.sub(two, uniform);
             let log = elementary::log_in_range(graph, positive);
-            let square = graph.with(Op::Mul, log, -2.0);
-            let radius = graph.sqrt(square);
-
-            let row = graph.apply(Op::ShiftRight(ANGLE_BITS - TURN_BITS), &[word]);
-            let within =
-                Uniform(graph.apply(Op::ShiftLeft(64 - ANGLE_BITS + TURN_BITS), &[word])).number(graph);
-            let centred = graph.with(Op::Sub, within, 1.5);
-            let rest = graph.with(Op::Mul, centred, ROW);
-            draws.extend(elementary::sine_and_cosine(graph, row, rest).map(|side| graph.mul(radius, side)));
+            let square = graph.with(Op::Mul, log, -8.0);
+            let diameter = graph.sqrt(square);
+            draws.extend(halved_sine_and_cosine(graph, word).map(|side| graph.mul(diameter, side)));
         }
         draws.truncate(count);
         draws
     }
+}
+
+/// Half the sine and cosine of the angle in the low bits of `word`.
+///
+/// Turning a table's row by δ takes only the terms up to δ². That misplaces the angle by a tenth of its own
+/// grid at most, and the radius by 2·10⁻¹⁰.
+fn halved_sine_and_cosine(graph: &mut Graph, word: Node) -> [Node; 2] {
+    const FINE_BITS: u8 = ANGLE_BITS - TURN_BITS;
+    let [sine, cosine] = elementary::coarse_sine_and_cosine(graph, word, FINE_BITS);
+    let fine = graph.with_bits(Op::And, word, (1 << FINE_BITS) - 1);
+    let raised = graph.with(Op::Or, fine, ROUNDER);
+    let centred = graph.with(Op::Sub, raised, ROUNDER + f64::from(1 << (FINE_BITS - 1)));
+    let rise = graph.with(Op::Mul, centred, TAU / f64::from(2 << ANGLE_BITS));
+    let [half, square] = [graph.constant(0.5), graph.mul(rise, rise)];
+    let run = graph.sub(half, square);
+    let back = graph.mul(sine, rise);
+    [(sine, graph.mul(cosine, rise)), (cosine, graph.neg(back))]
+        .map(|(side, turn)| graph.mul_add(side, run, turn))
 }
 
 #[cfg(test)]
@@ -124,6 +135,26 @@ mod tests {
         let mut reference =
             Xoshiro256Plus::from_seed(first.map(u64::to_le_bytes).concat().try_into().unwrap());
         assert!(drawn.iter().all(|word| word.to_bits() == reference.next_u64()));
+    }
+
+    #[test]
+    fn normal_draws_are_those_of_box_and_muller() {
+        let mut graph = Graph::new();
+        let state = [(); 4].map(|()| graph.input());
+        let nodes =
+            [Stream::new(state).normals(&mut graph, 2), vec![Stream::new(state).word(&mut graph)]].concat();
+        let evaluator = Evaluator::new(&graph, &state, &nodes);
+        for path in 0..20_000 {
+            let drawn = evaluator.at(&first_state(1, path).map(f64::from_bits));
+            let word = drawn[2].to_bits();
+            let radius = (-2.0 * libm::log(1.0 - (word >> 12) as f64 / (1_u64 << 52) as f64)).sqrt();
+            let angle = TAU * (((word & 0xff_ffff) as f64 - 16384.0) / f64::from(1 << 24));
+            let miss =
+                libm::hypot(drawn[0] - radius * libm::sin(angle), drawn[1] - radius * libm::cos(angle));
+            assert!(
+                miss <= 4e-8 * radius && (libm::hypot(drawn[0], drawn[1]) - radius).abs() <= 2e-10 * radius
+            );
+        }
     }
 
     #[test]

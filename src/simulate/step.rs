@@ -1,11 +1,16 @@
 //! One whole step of a path, as nodes: draw the noise, move the iterates, move their shadow.
 
+use rustc_hash::FxHashMap;
+
 use super::noise::{self, State};
 use super::random::{Stream, Uniform};
 use super::shadow::Shadow;
-use crate::graph::{Graph, Node, Op};
+use crate::graph::{Definition, Graph, Node, Op};
 use crate::model::{Model, Region};
 use crate::theory::Theory;
+
+/// A factor counts as shared from this many uses on.
+const MIN_COMMON: usize = 4;
 
 /// A graph under construction, with the slots that it has asked for.
 pub(super) struct Workbench {
@@ -86,7 +91,11 @@ impl Step {
                 let drift = shadow.drift(&mut bench.graph, model, &replica);
                 replica.next_shadow = descend(&mut bench.graph, &replica.shadow, &sizes, &drift);
             }
-            step.updates.extend(replica.iterates.iter().copied().zip(replica.next_iterates.iter().copied()));
+            // xᵢ and yᵢ often read the same values, so they move side by side.
+            let mut places: Vec<usize> = (0..moved.len()).collect();
+            places.sort_by_key(|&at| at.checked_sub(model.fast).unwrap_or(at));
+            step.updates
+                .extend(places.into_iter().map(|at| (replica.iterates[at], replica.next_iterates[at])));
             step.updates.extend(replica.shadow.iter().copied().zip(replica.next_shadow.iter().copied()));
             step.replicas.push(replica);
         }
@@ -126,17 +135,12 @@ impl Step {
         }
     }
 
-    /// `fault`, or 1 where a kernel that depends on the iterates is not a law.
+    /// `fault`, or NaN where a kernel that depends on the iterates is not a law.
     fn faults(&self, graph: &mut Graph, model: &Model, fault: Node) -> Node {
         let sources = model.sources.iter().zip(&self.replicas[0].states);
-        sources.filter(|(source, _)| source.is_controlled(&model.graph)).fold(
-            fault,
-            |fault, (source, &state)| {
-                let [one, fine] = [graph.constant(1.0), noise::is_law(graph, source, state.index)];
-                let now = graph.apply(Op::AndNot, &[one, fine]);
-                graph.or(fault, now)
-            },
-        )
+        sources
+            .filter(|(source, _)| source.is_controlled(&model.graph))
+            .fold(fault, |fault, (source, state)| noise::check_law(graph, source, state.index, fault))
     }
 }
 
@@ -146,9 +150,40 @@ fn step_sizes(graph: &mut Graph, model: &Model, clock: Node, scale: f64) -> Vec<
     [vec![alpha; model.fast], vec![beta; model.slow]].concat()
 }
 
+/// `from` − `sizes`·`drift`. Where many coordinates share a factor, as a TD error, the size multiplies that once.
 fn descend(graph: &mut Graph, from: &[Node], sizes: &[Node], drift: &[Node]) -> Vec<Node> {
-    let moves = graph.zip(Op::Mul, sizes, drift);
-    graph.zip(Op::Sub, from, &moves)
+    let one = graph.constant(1.0);
+    let mut uses: FxHashMap<Node, usize> = FxHashMap::default();
+    let products: Vec<Option<Vec<[Node; 2]>>> = drift.iter().map(|&entry| products(graph, entry)).collect();
+    products.iter().flatten().flatten().flatten().for_each(|&factor| *uses.entry(factor).or_default() += 1);
+    let moved = |at: usize| {
+        let common_first = |&[a, b]: &[Node; 2]| {
+            let factors = if uses[&a] < uses[&b] { [b, a] } else { [a, b] };
+            (uses[&factors[0]] >= MIN_COMMON).then_some(factors)
+        };
+        let terms = products[at].as_ref().and_then(|terms| terms.iter().map(common_first).collect());
+        let term = |[common, own]: [Node; 2]| {
+            let scaled = graph.mul(sizes[at], common);
+            graph.mul(scaled, own)
+        };
+        let terms: Vec<Node> =
+            terms.unwrap_or_else(|| vec![[one, drift[at]]]).into_iter().map(term).collect();
+        let change = graph.sum(&terms);
+        graph.sub(from[at], change)
+    };
+    (0..from.len()).map(moved).collect()
+}
+
+/// The factors of each term, if `node` is a product or the sum of two.
+fn products(graph: &Graph, node: Node) -> Option<Vec<[Node; 2]>> {
+    let factors = |node: Node| match graph.definition(node) {
+        Definition::Apply(Op::Mul, [a, b, _]) => Some([a, b]),
+        _ => None,
+    };
+    match graph.definition(node) {
+        Definition::Apply(Op::Add, [a, b, _]) => Some(vec![factors(a)?, factors(b)?]),
+        _ => Some(vec![factors(node)?]),
+    }
 }
 
 /// The nearest point of the projections' regions.

@@ -5,14 +5,14 @@ use std::cell::RefCell;
 use js_sys::{Function, Object, Reflect, Uint8Array, WebAssembly};
 use wasm_bindgen::prelude::*;
 
-use crate::kernel::{self, Backend, Kernel, Lanes, Pair, Program};
+use crate::kernel::{self, Backend, Kernel, Lanes, Pair, Program, Shape};
 
 /// The modules kept for reuse: enough for a page of figures with a few programs each.
 const KEPT_MODULES: usize = 128;
 
 thread_local! {
-    /// Each module's bytes and its `run`, the most recently used last.
-    static MODULES: RefCell<Vec<(Vec<u8>, Run)>> = const { RefCell::new(Vec::new()) };
+    /// Each module's shape and its `run`, the most recently used last.
+    static MODULES: RefCell<Vec<(Shape, Run)>> = const { RefCell::new(Vec::new()) };
 }
 
 #[wasm_bindgen]
@@ -35,16 +35,18 @@ pub(super) struct Compiler;
 
 impl Backend for Compiler {
     fn load(&mut self, program: &Program) -> Box<dyn Kernel> {
-        let bytes = kernel::emit(program);
+        let shape = program.shape();
         let run = MODULES.with_borrow_mut(|modules| {
-            let run = match modules.iter().position(|(seen, _)| *seen == bytes) {
+            let run = match modules.iter().position(|(seen, _)| *seen == shape) {
                 Some(place) => modules.remove(place).1,
-                None => instantiate(&bytes).unwrap_or_else(|error| wasm_bindgen::throw_val(error)),
+                None => {
+                    instantiate(&kernel::emit(program)).unwrap_or_else(|error| wasm_bindgen::throw_val(error))
+                }
             };
             if modules.len() == KEPT_MODULES {
                 modules.remove(0);
             }
-            modules.push((bytes, run.clone()));
+            modules.push((shape, run.clone()));
             run
         });
         Box::new(Compiled { run, numbers: program.numbers() })

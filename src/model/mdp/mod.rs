@@ -79,11 +79,12 @@ fn scaled(graph: &mut Graph, factor: Node, vector: &[Node]) -> Vec<Node> {
 }
 
 impl Observed {
-    /// ρ(φᵀv − γφ′ᵀv − r), which is minus the weighted TD error.
+    /// ρ((φ − γφ′)ᵀv − r), which is minus the weighted TD error.
     fn error(&self, graph: &mut Graph, v: &[Node]) -> Node {
-        let (here, next) = (graph.dot(&self.features, v), graph.dot(&self.next_features, v));
-        let target = graph.mul_add(self.discount, next, self.reward);
-        let error = graph.sub(here, target);
+        let ahead = scaled(graph, self.discount, &self.next_features);
+        let change = graph.zip(Op::Sub, &self.features, &ahead);
+        let fall = graph.dot(&change, v);
+        let error = graph.sub(fall, self.reward);
         graph.mul(self.ratio, error)
     }
 

@@ -69,7 +69,72 @@ fn parameters_do_not_reach_the_code() {
     for seed in 0..50 {
         let [one, other] = [1.0, 0.37].map(|slider| random_program(&mut Dice::new(seed), slider));
         assert_eq!(emit(&one), emit(&other), "seed {seed}");
+        assert_eq!(one.shape(), other.shape());
+        assert_ne!(one.shape(), random_program(&mut Dice::new(seed + 50), 1.0).shape());
     }
+}
+
+#[test]
+fn a_program_travels_whole_without_the_standard_tables() {
+    for seed in 0..50 {
+        let program = random_program(&mut Dice::new(seed), 1.0);
+        let arrived: Program = postcard::from_bytes(&postcard::to_allocvec(&program).unwrap()).unwrap();
+        let bits = |program: &Program| {
+            program.numbers().iter().flat_map(|pair| pair.0.map(f64::to_bits)).collect::<Vec<_>>()
+        };
+        assert!(emit(&arrived) == emit(&program) && bits(&arrived) == bits(&program), "seed {seed}");
+    }
+    let mut graph = Graph::new();
+    let x = graph.input();
+    let bent = graph.tanh(x);
+    let program = Program::new(&mut graph, &[x], None, &[(x, bent)]).unwrap();
+    assert!(postcard::to_allocvec(&program).unwrap().len() < 500);
+}
+
+/// Arithmetic on choices and on tables that lead to other tables is worked out in advance. It must stay exact.
+#[test]
+fn tabulated_steps_give_what_the_plain_graph_does() {
+    let mut saved = 0;
+    for seed in 0..200 {
+        let (mut graph, mut dice) = (Graph::new(), Dice::new(seed));
+        let (row, numbers) = (graph.input(), graph.inputs(6));
+        let mut masks: Vec<Node> =
+            numbers.windows(2).take(1 + dice.below(5)).map(|two| graph.less(two[0], two[1])).collect();
+        let (mut rows, mut nodes) = (vec![row], graph.parameters(&[0.5, -3.0, 7.0]));
+        for _ in 0..40 {
+            let [a, b] = [(); 2].map(|()| dice.pick(&nodes[nodes.len().saturating_sub(6)..]));
+            let (mask, index) = (dice.pick(&masks), dice.pick(&rows));
+            let mut table =
+                |columns: usize| (0..5 * columns).map(|_| dice.below(5) as f64).collect::<Vec<f64>>();
+            let (narrow, wide) = (table(2), table(70));
+            match dice.below(12) {
+                0 => masks.push(graph.less(a, b)),
+                1 => rows.extend(graph.lookup(index, 5, narrow)),
+                2 => rows.push(graph.select(mask, index, dice.pick(&rows))),
+                3 => nodes.extend(graph.lookup(index, 5, narrow)),
+                4 => nodes.push(graph.lookup(index, 5, wide)[dice.below(70)]),
+                5 => nodes.push(dice.pick(&numbers)),
+                6..9 => nodes.push(graph.select(mask, a, b)),
+                _ => nodes.push(graph.apply(dice.pick(&[Op::Add, Op::Sub, Op::Mul]), &[a, b])),
+            }
+        }
+        let (inputs, results) = ([&[row], &numbers[..]].concat(), graph.inputs(4));
+        let values: Vec<Node> = results.iter().map(|_| dice.pick(&nodes)).collect();
+        let plain = Evaluator::new(&graph, &inputs, &values);
+        let updates: Vec<(Node, Node)> = results.iter().copied().zip(values).collect();
+        let program = Program::new(&mut graph, &[inputs, results].concat(), None, &updates).unwrap();
+        saved += usize::from(program.cost() < plain.cost());
+
+        let points: Vec<f64> = (0..7 * 21).map(|_| dice.below(5) as f64).collect();
+        for backend in [&mut Interpreter as &mut dyn Backend, &mut Wasmi] {
+            let mut lanes = Lanes::new(program.slots(), 21);
+            points.iter().enumerate().for_each(|(at, &value)| lanes.set(at % 7, at / 7, value));
+            backend.load(&program).run(&mut lanes, 0, 1);
+            let found: Vec<f64> = (0..4 * 21).map(|at| lanes.get(7 + at % 4, at / 4)).collect();
+            assert_eq!(found, plain.batch(21, &points), "seed {seed}");
+        }
+    }
+    assert!(saved > 10, "only {saved} steps became shorter");
 }
 
 #[test]

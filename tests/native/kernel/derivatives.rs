@@ -2,6 +2,8 @@
 
 use twoscale::graph::{Degree, Evaluator, Function, Graph, Op};
 
+use super::Dice;
+
 #[test]
 fn first_and_second_derivatives_match_central_differences() {
     use Op::{Abs, Add, Div, Max, Min, Mul, Neg, Sigmoid, Sign, Sqrt, Sub};
@@ -39,6 +41,38 @@ fn a_slider_at_zero_makes_a_model_affine_without_changing_its_graph() {
         (graph.degree(&[drift], &[x]), graph.size())
     });
     assert_eq!((off, on, size), (Degree::Affine, Degree::Nonlinear, other_size));
+}
+
+#[test]
+fn ranges_hold_every_value_and_let_equal_terms_cancel() {
+    use Op::{Abs, Add, Div, Mul, Neg, Sigmoid, Sign, Sqrt, Sub};
+    let ops =
+        [&[Add, Sub, Add, Sub, Mul, Div, Neg, Abs, Sqrt, Sign, Sigmoid][..], &Function::ALL.map(Op::Call)]
+            .concat();
+    let (mut dice, mut bounded) = (Dice::new(1), 0);
+    for _ in 0..500 {
+        let mut graph = Graph::new();
+        let x = graph.input();
+        let mut nodes = vec![x, graph.parameter(dice.between(-2.0, 2.0)), graph.sigmoid(x), graph.tanh(x)];
+        for _ in 0..8 {
+            nodes.push(graph.apply(dice.pick(&ops), &[dice.pick(&nodes), dice.pick(&nodes)]));
+        }
+        let (evaluator, values) = (Evaluator::new(&graph, &[x], &nodes), [-30.0, -1.0, -0.1, 0.3, 2.0, 30.0]);
+        for (value, &node) in evaluator.batch(values.len(), &values).into_iter().zip(nodes.iter().cycle()) {
+            let [low, high] = graph.range(node);
+            assert!(!(value < low - 1e-9 || value > high + 1e-9), "{value} is outside [{low}, {high}]");
+            bounded += usize::from((high - low).is_finite());
+        }
+    }
+    assert!(bounded > 15_000, "{bounded}");
+
+    let mut graph = Graph::new();
+    let x = graph.input();
+    let odds = graph.sigmoid(x);
+    let leaving = graph.with(Op::Mul, odds, 0.75);
+    let staying = graph.complement(leaving);
+    let total = graph.add(staying, leaving);
+    assert_eq!([staying, total].map(|node| graph.range(node)), [[0.25, 1.0], [1.0, 1.0]]);
 }
 
 #[test]

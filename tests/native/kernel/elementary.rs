@@ -1,6 +1,6 @@
 //! The expansions against libm, on both back ends.
 
-use twoscale::graph::{Function, Graph, Op};
+use twoscale::graph::{Evaluator, Function, Graph, Node, Op};
 use twoscale::kernel::{Backend, Interpreter, Lanes, Program};
 
 use super::Dice;
@@ -31,9 +31,19 @@ fn specials() -> impl Iterator<Item = f64> {
 
 /// Asserts that `close(got, want)` at every point, and that NaN and the infinities are exact.
 fn check(op: Op, points: &[[f64; 2]], close: impl Fn(f64, f64) -> bool) {
+    check_formula(&format!("{op:?}"), &|graph, arguments| graph.apply(op, arguments), points, close);
+}
+
+fn check_formula(
+    name: &str,
+    formula: &dyn Fn(&mut Graph, &[Node]) -> Node,
+    points: &[[f64; 2]],
+    close: impl Fn(f64, f64) -> bool,
+) {
     let mut graph = Graph::new();
     let slots = graph.inputs(3);
-    let value = graph.apply(op, &slots[..2]);
+    let value = formula(&mut graph, &slots[..2]);
+    let by_libm = Evaluator::new(&graph, &slots[..2], &[value]).batch(points.len(), points.as_flattened());
     let program = Program::new(&mut graph, &slots, None, &[(slots[2], value)]).unwrap();
     for backend in [&mut Interpreter as &mut dyn Backend, &mut Wasmi] {
         let mut lanes = Lanes::new(3, points.len());
@@ -43,11 +53,11 @@ fn check(op: Op, points: &[[f64; 2]], close: impl Fn(f64, f64) -> bool) {
             .for_each(|(lane, point)| (0..2).for_each(|slot| lanes.set(slot, lane, point[slot])));
         backend.load(&program).run(&mut lanes, 0, 1);
         for (lane, &[a, b]) in points.iter().enumerate() {
-            let (got, want) = (lanes.get(2, lane), op.apply([a, b, a], &[]));
-            let agrees = got == want
+            let (got, want) = (lanes.get(2, lane), by_libm[lane]);
+            let agrees = got.to_bits() == want.to_bits()
                 || (got.is_nan() && want.is_nan())
                 || (got.is_finite() && want.is_finite() && close(got, want));
-            assert!(agrees, "{op:?}({a:e}, {b:e}) gave {got:e}, not {want:e}");
+            assert!(agrees, "{name}({a:e}, {b:e}) gave {got:e}, not {want:e}");
         }
     }
 }
@@ -82,6 +92,22 @@ fn tanh_is_within_4_ulp() {
 }
 
 #[test]
+fn a_minus_sign_in_the_argument_costs_no_accuracy() {
+    for function in [Function::Exp, Function::Tanh] {
+        let of_opposite = |graph: &mut Graph, arguments: &[Node]| {
+            let opposite = graph.neg(arguments[0]);
+            graph.apply(Op::Call(function), &[opposite])
+        };
+        check_formula(
+            &format!("{function:?}∘Neg"),
+            &of_opposite,
+            &arguments(&[(-760.0, 760.0), (-2.0, 2.0)]),
+            within_4_ulp,
+        );
+    }
+}
+
+#[test]
 fn sin_and_cos_are_within_1e_minus_15() {
     for function in [Function::Sin, Function::Cos] {
         let points = arguments(&[(-7.0, 7.0), (-1.1e5, 1.1e5), (-1e-2, 1e-2)]);
@@ -99,14 +125,47 @@ fn pow_is_within_its_relative_bound() {
         points.push([base, dice.between(-720.0, 720.0) / libm::log(base)]);
         points.push([dice.between(-3.0, 3.0), dice.below(9) as f64 / 2.0 - 2.0]);
     }
-    check(Op::Call(Function::Pow), &points, |got, want| (got - want).abs() <= 3e-13 * want.abs() + 5e-324);
+    check(Op::Call(Function::Pow), &points, within_pows_bound);
+}
+
+fn within_pows_bound(got: f64, want: f64) -> bool {
+    (got - want).abs() <= 3e-13 * want.abs() + 5e-324
+}
+
+#[test]
+fn known_powers_are_within_the_same_bound() {
+    let mut dice = Dice::new(4);
+    let mut bases: Vec<f64> = specials().collect();
+    bases.extend(
+        (0..3000).flat_map(|_| [dice.word(), dice.between(0.0, 4.0), libm::exp(dice.between(-60.0, 60.0))]),
+    );
+    let points: Vec<[f64; 2]> = bases.into_iter().map(|base| [base, 0.3]).collect();
+    for exponent in [-40.5, -11.0, -2.0, -0.999, -0.45, 0.0, 1e-9, 1.0, 1.5, 3.0, 10.9, 11.1, f64::NAN] {
+        for known in [Graph::constant, Graph::parameter] {
+            let power = |graph: &mut Graph, arguments: &[Node]| {
+                let exponent = known(graph, exponent);
+                graph.pow(arguments[0], exponent)
+            };
+            check_formula(&format!("^{exponent}"), &power, &points, within_pows_bound);
+        }
+        // Only the first root is of something that cannot be negative.
+        for op in [Op::Add, Op::Sub] {
+            let of_root = |graph: &mut Graph, arguments: &[Node]| {
+                let squares = graph.zip(Op::Mul, arguments, arguments);
+                let (inside, exponent) = (graph.apply(op, &squares), graph.parameter(exponent));
+                let root = graph.sqrt(inside);
+                graph.pow(root, exponent)
+            };
+            check_formula(&format!("√{op:?}^{exponent}"), &of_root, &points, within_pows_bound);
+        }
+    }
 }
 
 #[test]
 fn the_other_expansions_match_their_definitions() {
     let pairs: Vec<[f64; 2]> = specials().flat_map(|a| specials().map(move |b| [a, b])).collect();
     for op in [Op::Min, Op::Max, Op::Sign] {
-        check(op, &pairs, |_, _| false);
+        check(op, &pairs, |got, want| got == want);
     }
     check(Op::Sigmoid, &arguments(&[(-40.0, 40.0)]), |got, want| (got - want).abs() <= 1e-15 * want + 5e-324);
 }

@@ -81,3 +81,12 @@ fn a_search_at_every_step_makes_tasks_shorter() {
     });
     assert!(0.0 < searched && 50.0 * searched < closed, "{searched} and {closed}");
 }
+
+#[test]
+fn an_h_that_jumps_is_not_taken_for_a_line() {
+    // x stays at 0 and y below 1, so h(y) is 2 throughout, although h(y*) is 4.
+    let text = "[model]\nf = 'x - 3 - sign(y - 1.9)'\ng = 'y - 2'\nx0 = 0\ny0 = -2\n[steps]\nalpha = 1e-300\nbeta = 0.25";
+    let theory = theory(text);
+    assert_eq!(theory.point().unwrap(), [4.0, 2.0]);
+    assert_eq!(simulate(&theory, plain(4, 1)).tail.unwrap().moments.mse_x.unwrap().value, 4.0);
+}

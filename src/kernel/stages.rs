@@ -1,0 +1,125 @@
+//! The stages of a step, and when each value goes to memory and comes back.
+//!
+//! Each stage has a loop over the pairs of its own. What a later stage needs is *carried* in memory.
+
+use std::ops::Range;
+
+use super::Program;
+use crate::graph::{Instruction, Op, Tape};
+
+/// A value last read more than this many instructions ago is loaded again, which is cheaper than a spill.
+const RELOAD_DISTANCE: usize = 48;
+
+/// Where a pair keeps a value in memory.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Place {
+    Slot(usize),
+    Carried(usize),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Action {
+    Load(u32, Place),
+    /// An instruction, by its time. A gather reads its word straight from its place, if it has one.
+    Run(usize, Option<Place>),
+    Store(u32, Place),
+}
+
+pub(super) struct Stage {
+    pub times: Range<usize>,
+    pub actions: Vec<Action>,
+}
+
+/// The stages of a step, and the number of places that they carry values in.
+pub(super) fn stages(program: &Program) -> (Vec<Stage>, usize) {
+    let (tape, slots) = (&program.step, program.slots());
+    let stores = stores(tape, &program.targets);
+    let last_uses = last_uses(tape, &stores);
+    let mut homes: Vec<Option<Place>> =
+        (0..tape.registers).map(|at| (at < slots).then_some(Place::Slot(at))).collect();
+    let mut carried: Vec<u32> = Vec::new();
+    let mut stages = Vec::new();
+    // The time at which each register's local was last written or read.
+    let mut touched = vec![None; tape.registers];
+    for times in program.cuts.windows(2).map(|two| two[0]..two[1]) {
+        let mut actions = Vec::new();
+        for time in times.clone() {
+            let is_at_hand = |touched: Option<usize>| {
+                touched >= Some(times.start.max(time.saturating_sub(RELOAD_DISTANCE)))
+            };
+            let mut fetch = |register: u32, home: Option<Place>, actions: &mut Vec<Action>| {
+                let stale = !is_at_hand(touched[register as usize].replace(time));
+                actions.extend(home.filter(|_| stale).map(|place| Action::Load(register, place)));
+            };
+            let instruction = tape.instructions.get(time);
+            if let Some(instruction) = instruction {
+                let is_gather = matches!(instruction.op, Op::Gather { .. });
+                let word = homes[instruction.operands[0] as usize].filter(|_| is_gather);
+                for &register in reads(instruction).iter().filter(|_| word.is_none()) {
+                    fetch(register, homes[register as usize], &mut actions);
+                }
+                actions.push(Action::Run(time, word));
+                homes[instruction.result as usize] = None;
+                fetch(instruction.result, None, &mut actions);
+            }
+            stores[time]
+                .iter()
+                .for_each(|&(register, _)| fetch(register, homes[register as usize], &mut actions));
+            for &(register, slot) in &stores[time] {
+                actions.push(Action::Store(register, Place::Slot(slot)));
+                if register as usize >= tape.first_temporary() {
+                    homes[register as usize] = Some(Place::Slot(slot));
+                }
+            }
+            if let Some(&Instruction { result, .. }) = instruction
+                && last_uses[time] >= times.end
+                && homes[result as usize].is_none()
+            {
+                let place = carried.iter().position(|&register| register == result).unwrap_or_else(|| {
+                    carried.push(result);
+                    carried.len() - 1
+                });
+                homes[result as usize] = Some(Place::Carried(place));
+                actions.push(Action::Store(result, Place::Carried(place)));
+            }
+        }
+        stages.push(Stage { times, actions });
+    }
+    (stages, carried.len())
+}
+
+/// The registers whose values an instruction needs.
+pub(super) fn reads(instruction: &Instruction) -> &[u32] {
+    let only_orders = matches!(instruction.op, Op::Stash(_) | Op::Product { .. } | Op::Unstash(_));
+    &instruction.operands[usize::from(only_orders)..instruction.op.arity()]
+}
+
+/// For each time, and the end, the registers that go to slots: once they are ready and the old values are spent.
+pub(super) fn stores(tape: &Tape, targets: &[usize]) -> Vec<Vec<(u32, usize)>> {
+    let end = tape.instructions.len();
+    let (mut last_read, mut ready) = (vec![0; tape.registers], vec![end; tape.registers]);
+    for (time, instruction) in tape.instructions.iter().enumerate() {
+        reads(instruction).iter().for_each(|&operand| last_read[operand as usize] = time);
+        ready[instruction.result as usize] = time;
+    }
+    tape.outputs.iter().for_each(|&output| last_read[output as usize] = end);
+    let mut stores = vec![Vec::new(); end + 1];
+    for (&output, &slot) in tape.outputs.iter().zip(targets) {
+        stores[ready[output as usize].max(last_read[slot])].push((output, slot));
+    }
+    stores
+}
+
+/// The last time at which each instruction's result is needed.
+pub(super) fn last_uses(tape: &Tape, stores: &[Vec<(u32, usize)>]) -> Vec<usize> {
+    let mut needed = vec![0; tape.registers];
+    let mut last_uses = vec![0; tape.instructions.len()];
+    for (time, stores) in stores.iter().enumerate().rev() {
+        stores.iter().for_each(|store| needed[store.0 as usize] = needed[store.0 as usize].max(time));
+        if let Some(instruction) = tape.instructions.get(time) {
+            last_uses[time] = std::mem::take(&mut needed[instruction.result as usize]).max(time);
+            instruction.operands.iter().for_each(|&at| needed[at as usize] = needed[at as usize].max(time));
+        }
+    }
+    last_uses
+}
