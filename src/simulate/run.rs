@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::block::Block;
 use super::grid;
-use super::ledger::Ledger;
+use super::ledger::{Ledger, Page};
 use super::plan::{Legend, Plan, Settings, is_random};
 use super::record::Moment;
 use super::task::{PathsOutcome, PathsTask};
@@ -126,6 +126,12 @@ impl Run {
         self.tasks_out == 0
             && !self.has_fresh_paths()
             && !self.resting.iter().any(|block| block.is_short_of(self.target))
+    }
+
+    /// Whether the first block, which gives a rough picture, stands at the target.
+    pub(crate) fn has_first_block(&self) -> bool {
+        let is_there = |page: &Page| page.moment == Moment::Step(self.target) && page.total.paths > 0;
+        self.ledger.pages.iter().any(is_there) || self.is_done()
     }
 
     /// The operations in the whole run. One core does some twenty in a nanosecond, compiled.

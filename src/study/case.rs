@@ -10,6 +10,9 @@ use crate::scenario::{Problem, Scenario};
 use crate::simulate::{self, Results, Run, Settings};
 use crate::theory::{ExactRun, Moments, Theory};
 
+/// The operations of all cases' exact moments that a first picture waits for: about ten milliseconds.
+const QUICK_EXACT: f64 = 1e8;
+
 /// The scenario, or one of its `[[compare]]` variants.
 pub struct Case {
     /// Its label, which is empty unless cases are compared.
@@ -27,6 +30,8 @@ pub struct Case {
     /// Why there is no run, although one is needed.
     pub(super) no_run: Option<Withheld>,
     no_exact: Option<Withheld>,
+    /// Whether the exact moments are quick enough for the first picture to wait for them.
+    exact_is_quick: bool,
     results: OnceCell<Results>,
 }
 
@@ -48,7 +53,19 @@ impl Case {
         let (run, no_run) = split(needs.run.then(|| Run::new(&theory, settings)));
         let (exact, no_exact) = split(needs.exact.then(|| exact_run(&theory, settings)));
         let sweep = Sweep::new(&scenario, &theory, needs, cases)?;
-        Ok(Self { label, scenario, theory, run, exact, sweep, no_run, no_exact, results: OnceCell::new() })
+        let exact_is_quick = exact.as_ref().is_some_and(|exact| exact.cost() * cases as f64 <= QUICK_EXACT);
+        Ok(Self {
+            label,
+            scenario,
+            theory,
+            run,
+            exact,
+            sweep,
+            no_run,
+            no_exact,
+            exact_is_quick,
+            results: OnceCell::new(),
+        })
     }
 
     /// The statistics of the run as they stand, if there is a run.
@@ -75,9 +92,11 @@ impl Case {
         }
     }
 
-    /// Exact tasks follow one another, so they go first. Paths and sweep share the rest by their progress.
+    /// Exact tasks follow one another, so they go first, though slow ones only after a rough picture of the paths.
+    /// Paths and sweep share the rest by their progress.
     pub(super) fn next_work(&mut self) -> Option<(Option<usize>, Work)> {
-        if let Some(task) = self.exact.as_mut().and_then(ExactRun::next_task) {
+        let is_due = self.exact_is_quick || self.run.as_ref().is_none_or(Run::has_first_block);
+        if let Some(task) = self.exact.as_mut().filter(|_| is_due).and_then(ExactRun::next_task) {
             return Some((None, Work::Exact(Box::new(task))));
         }
         let run_leads = self

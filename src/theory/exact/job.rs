@@ -25,7 +25,7 @@ const MAX_SQUARED: usize = 300;
 enum Method {
     /// Step by step in a kernel. The job's state then ends with the next step's two sizes.
     Compiled(Program),
-    /// Step by step in plain loops, for a step too large to compile.
+    /// Step by step in plain loops. The first task compiles a step that is small enough, so that no picture waits for it.
     Direct(System, Schedule),
     /// By binary digits of k, for constant steps. Holds the step's matrix to the power 2^digit. The job's
     /// state is then one column for each stop.
@@ -82,9 +82,6 @@ impl ExactTask {
                 number((MAX_WORK / unit_work).floor()),
                 number(steps)
             )));
-        } else if cost <= MAX_COMPILED {
-            state.extend(<[f64; 2]>::from(schedule.at(0)));
-            Method::Compiled(compile(&system, schedule)?)
         } else {
             Method::Direct(system, *schedule)
         };
@@ -107,6 +104,13 @@ impl ExactTask {
 
     /// Does this piece of the work.
     pub fn run(mut self, backend: &mut dyn Backend) -> ExactOutcome {
+        if let Method::Direct(system, schedule) = &self.method
+            && system.cost() <= MAX_COMPILED
+            && let Ok(program) = compile(system, schedule)
+        {
+            self.state.extend(<[f64; 2]>::from(schedule.at(self.step)));
+            self.method = Method::Compiled(program);
+        }
         let units = |work: f64| (work / self.unit_work).max(1.0) as u64;
         let (budget, call) = (units(TASK_WORK), units(CALL_WORK));
         let mut kernel =

@@ -131,3 +131,23 @@ fn values_are_named_by_case() {
     assert_eq!(names.map(|name| study.value(name)), expected);
     assert!(study.values().contains(&("gap_2".into(), 0.75)));
 }
+
+#[test]
+fn a_first_picture_waits_for_quick_exact_moments_but_not_for_slow_ones() {
+    for (steps, waits) in [(1000, true), (10_000_000, false)] {
+        let text = format!(
+            "{LINEAR}steps = {{ alpha = 0.5, alpha_power = 0.7, beta = 0.5, beta_power = 1 }}\n\
+             run = {{ steps = {steps}, paths = 4 }}\npanel = [{{ kind = 'mse' }}]"
+        );
+        let mut study = study(&text, Goal::Panels);
+        study.set_target(100);
+        let mut exact_has_begun_after = |tasks: usize| {
+            for _ in 0..tasks {
+                let task = study.next_task().unwrap();
+                study.absorb(task.run(&mut Interpreter));
+            }
+            !study.cases[0].exact.as_ref().unwrap().points().is_empty()
+        };
+        assert_eq!([exact_has_begun_after(1), exact_has_begun_after(1)], [waits, true]);
+    }
+}
