@@ -30,7 +30,8 @@ function work(port: MessagePort): void {
     queue.delete(id);
     try {
       const outcome = wasm.runTask(bytes);
-      send({ type: "done", id, outcome }, [outcome.buffer as ArrayBuffer]);
+      // The spent task leaves too. This thread makes so little garbage that tasks would pile up between collections.
+      send({ type: "done", id, outcome }, [outcome.buffer, bytes.buffer] as ArrayBuffer[]);
     } catch (error) {
       queue.clear();
       send({ type: "failed", cause: String(error) });
