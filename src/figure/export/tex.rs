@@ -12,6 +12,9 @@ const SYMBOLS: &str = "− -|× \\times|· \\cdot|± \\pm|≤ \\le|≥ \\ge|≈ 
 const MARKS: &str = "# \\#|% \\%|& \\&|_ \\_|… \\dots{}|– --|— ---|‘ `|’ '|“ ``|” ''|\" ''|\u{a0} ~";
 
 fn look_up(table: &'static str, letter: char) -> Option<&'static str> {
+    if letter.is_ascii_alphanumeric() {
+        return None;
+    }
     table.split('|').find_map(|pair| pair.strip_prefix(letter)?.strip_prefix(' '))
 }
 
