@@ -50,10 +50,11 @@ function releaseFlags() {
   const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
   return [
     "-Ctarget-feature=+simd128",
-    // Below this, iterators stop being inlined into numeric loops. LLVM's own 325 mostly adds copies.
+    // Less inlining than LLVM's own 325. Below this, theory slows and the module shrinks no further.
     "-Cllvm-args=-inlinehint-threshold=100",
-    // Strength reduction gives loops more counters, which makes them longer here and no faster.
+    // More counters in loops, and loads copied into branches, make the code longer here and no faster.
     "-Cllvm-args=-disable-lsr",
+    "-Cllvm-args=-enable-load-pre=false",
     // Panic messages hold source paths: remapping keeps the builder's folders out of the site.
     `--remap-path-prefix=${homedir()}=`,
     `--remap-path-prefix=${join(cargoHome, "registry/src")}=`,
