@@ -13,14 +13,18 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b',').remove(b'
 /// A dotted path with its new value, or with none if it is removed.
 type Change<'a> = (String, Option<&'a Value>);
 
-/// The shortest readable link that says all of `text`, its comments included.
+/// A short readable link that says all of `text`, its comments included.
 pub fn write(text: &str, gallery: &Gallery) -> Option<String> {
     if let Some((id, _)) = gallery.iter().find(|(_, entry)| *entry == text) {
         return Some(format!("example={id}"));
     }
     let wanted = document(text).ok()?;
     let mut shortest: Option<String> = None;
-    for (id, entry) in gallery.iter().filter(|(_, entry)| comments(entry).eq(comments(text))) {
+    // Parsing every entry takes long, so a scenario that has kept the title of one is compared with that alone.
+    let has_title = |entry: &str| title(entry).is_some_and(|own| Some(own) == title(text));
+    let is_renamed = !gallery.iter().any(|(_, entry)| has_title(entry));
+    let may_be_base = |entry: &str| (is_renamed || has_title(entry)) && comments(entry).eq(comments(text));
+    for (id, entry) in gallery.iter().filter(|(_, entry)| may_be_base(entry)) {
         let Ok(base) = syntax(entry) else { continue };
         let mut changes = Vec::new();
         compare("", &plain(base.as_item()), &wanted, &mut changes);
@@ -42,6 +46,10 @@ pub fn write(text: &str, gallery: &Gallery) -> Option<String> {
             left.is_empty()
         })
     })
+}
+
+fn title(text: &str) -> Option<&str> {
+    text.lines().find(|line| line.starts_with("title"))
 }
 
 fn comments(text: &str) -> impl Iterator<Item = &str> {
