@@ -83,7 +83,7 @@ impl Load {
     /// start of the last stage to use it, and the cycle at which it was ready there.
     fn add(&mut self, tape: &Tape, time: usize, start: usize, seen: &mut [(usize, f64)]) {
         let instruction = &tape.instructions[time];
-        let mut ready = 0.0_f64;
+        let mut ready = 0.0;
         for register in reads(instruction).iter().map(|&register| register as usize) {
             if seen[register].0 != start {
                 seen[register] = (start, 0.0);
@@ -93,7 +93,7 @@ impl Load {
                     _ => self.vector_instructions += CARRYING,
                 }
             }
-            ready = ready.max(seen[register].1);
+            ready = larger(ready, seen[register].1);
         }
         let (vector, scalar, latency) = match instruction.op {
             Op::Gather { column: 0, .. } if ready > 0.0 => (5.0, 10.0, 16.0),
@@ -109,14 +109,20 @@ impl Load {
         };
         self.vector_instructions += vector;
         self.scalar_instructions += scalar;
-        self.depth = self.depth.max(ready + latency);
+        self.depth = larger(self.depth, ready + latency);
         seen[instruction.result as usize] = (start, ready + latency);
     }
 
     fn cycles(&self) -> f64 {
-        let vector = self.vector_instructions + (self.constants - FREE_REGISTERS).max(0.0);
-        let issuing = (vector / VECTOR_RATE).max((vector + self.scalar_instructions + LOOPING) / RATE);
-        let waiting = self.depth * (vector / LOOKAHEAD).min(1.0);
-        issuing.max(waiting) + UNHIDDEN * issuing.min(waiting) + LOOPING / RATE / 2.0
+        let vector = self.vector_instructions + larger(self.constants - FREE_REGISTERS, 0.0);
+        let issuing = larger(vector / VECTOR_RATE, (vector + self.scalar_instructions + LOOPING) / RATE);
+        let waiting = self.depth * vector / larger(vector, LOOKAHEAD);
+        let longer = larger(issuing, waiting);
+        longer + UNHIDDEN * (issuing + waiting - longer) + LOOPING / RATE / 2.0
     }
+}
+
+/// `f64::max` minds NaN, and is a library call in WebAssembly.
+fn larger(a: f64, b: f64) -> f64 {
+    if a < b { b } else { a }
 }

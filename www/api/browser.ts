@@ -14,6 +14,6 @@ export interface BrowserOptions extends StartOptions {
 /** Loads the module and starts the workers. */
 export async function start({ threads, site = import.meta.url }: BrowserOptions = {}): Promise<Twoscale> {
   const file = (name: string) => new URL(name, new URL(site, document.baseURI));
-  const runtime = await createRuntime(file("twoscale.wasm"), checkThreads(threads));
+  const runtime = await createRuntime(() => download(file("twoscale.wasm")), checkThreads(threads));
   return new Api(runtime, async (name) => new Uint8Array(await download(file(name))));
 }

@@ -20,10 +20,13 @@ const NO_WORKERS =
 const NO_COMPILING =
   "twoscale could not compile its WebAssembly. If this site has a content security policy, it must allow script-src 'wasm-unsafe-eval'.";
 
+/** Gets the module's bytes. */
+type ModuleSource = () => Promise<BufferSource>;
+
 let loaded: Promise<Runtime> | undefined;
 
 /** The runtime that all of a page's figures share: later calls give the same one. It rests in a hidden tab. */
-export function loadRuntime(source: URL | BufferSource): Promise<Runtime> {
+export function loadRuntime(source: ModuleSource): Promise<Runtime> {
   loaded ??= createRuntime(source).then((runtime) => {
     const followPage = () => runtime.setPageVisible(!document.hidden);
     document.addEventListener("visibilitychange", followPage);
@@ -33,9 +36,9 @@ export function loadRuntime(source: URL | BufferSource): Promise<Runtime> {
   return loaded;
 }
 
-/** A runtime from the module's address or its bytes. It fails with a message that is meant for the reader. */
+/** A runtime of its own. It fails with a message that is meant for the reader. */
 export async function createRuntime(
-  source: URL | BufferSource,
+  source: ModuleSource,
   workers = Math.min(navigator.hardwareConcurrency || 2, MAX_WORKERS),
 ): Promise<ThreadedRuntime> {
   if (typeof WebAssembly !== "object" || !WebAssembly.validate(new Uint8Array(SIMD_PROBE)))
@@ -70,9 +73,8 @@ export async function createRuntime(
   return runtime;
 }
 
-async function compile(source: URL | BufferSource): Promise<WebAssembly.Module> {
-  const bytes = source instanceof URL ? await download(source) : source;
-  return WebAssembly.compile(bytes).catch((cause) => {
+async function compile(source: ModuleSource): Promise<WebAssembly.Module> {
+  return WebAssembly.compile(await source()).catch((cause) => {
     throw new Error(NO_COMPILING, { cause });
   });
 }

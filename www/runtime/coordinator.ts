@@ -8,6 +8,8 @@ import type { Wasm } from "./types.ts";
 
 /** Work that ends sooner than this on one thread would end before a worker had started. */
 const SOLO_MILLISECONDS = 15;
+/** A task of a sweep may have to build models first. After this long, a snapshot that is due goes before the next. */
+const FEEDING_MILLISECONDS = 4;
 
 export class Coordinator {
   /** In the order of their turns. */
@@ -61,11 +63,13 @@ export class Coordinator {
     });
   }
 
-  /** Feeds the workers before it makes snapshots, so that they do not wait for those. */
+  /** Feeds the workers before it makes snapshots, so that they do not wait for those, unless that takes long. */
   private turn(): void {
     this.runHere();
-    while (this.pool.dispatch());
-    let wait = Number.POSITIVE_INFINITY;
+    const until = performance.now() + FEEDING_MILLISECONDS;
+    let hungry = true;
+    while (hungry && performance.now() < until) hungry = this.pool.dispatch();
+    let wait = hungry ? 0 : Number.POSITIVE_INFINITY;
     for (const [session, job] of [...this.jobs])
       wait = Math.min(wait, this.guard(session, () => job.tick()) ?? wait);
     clearTimeout(this.alarm);

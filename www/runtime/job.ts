@@ -8,8 +8,8 @@ import type { Goal, Snapshot, Status, Wasm } from "./types.ts";
 
 /** The longest wait for something to draw. Until then the last figure stays, so that axes do not flash empty. */
 const FIRST_PICTURE_MILLISECONDS = 150;
-/** The longest wait for the rest of a rough picture that has begun. */
-const PARTIAL_PICTURE_MILLISECONDS = 20;
+/** The longest wait for the rest of a rough picture that has begun, building the models included. */
+const PARTIAL_PICTURE_MILLISECONDS = 22;
 const FRAME_MILLISECONDS = 16;
 const REFRESH_MILLISECONDS = 80;
 /** While the study runs flat out, it gets this many times as long as a snapshot takes to make and draw. */
@@ -34,7 +34,7 @@ export class Job {
   private drawing: false | "refresh" | "awaited" = false;
   /** Whether the last snapshot was of a study with nothing left to do. A sweep can end without a last task. */
   private sentDone = false;
-  private loadedAt = 0;
+  private askedAt = 0;
   private sentAt = 0;
   private snapshotMilliseconds = 0;
   private playedAt = 0;
@@ -116,6 +116,7 @@ export class Job {
   }
 
   private load(text: string, goal: Goal, heldAt: number | null): void {
+    const askedAt = performance.now();
     try {
       if (!this.study) {
         this.study = new this.wasm.Study(text, goal);
@@ -134,7 +135,7 @@ export class Job {
     this.goal = goal;
     this.rest = null;
     if (this.study.isAtEnd()) this.motion = "free";
-    this.awaitNews();
+    this.awaitNews(askedAt);
   }
 
   private act(action: Action, count: number): void {
@@ -165,9 +166,9 @@ export class Job {
     this.motion = study.isAtEnd() ? "free" : "held";
   }
 
-  private awaitNews(): void {
+  private awaitNews(askedAt = performance.now()): void {
     this.news = "awaited";
-    this.loadedAt = performance.now();
+    this.askedAt = askedAt;
     this.restartClock();
   }
 
@@ -208,7 +209,7 @@ export class Job {
     if (this.news === "awaited") {
       const picture = this.motion === "free" ? study.picture() : 0;
       if (settled || !this.visible || picture >= 1) return 0;
-      return this.loadedAt + (picture > 0 ? PARTIAL_PICTURE_MILLISECONDS : FIRST_PICTURE_MILLISECONDS) - now;
+      return this.askedAt + (picture > 0 ? PARTIAL_PICTURE_MILLISECONDS : FIRST_PICTURE_MILLISECONDS) - now;
     }
     if (this.news === "none" || this.drawing || !this.visible) return Number.POSITIVE_INFINITY;
     if (settled) return this.motion === "playing" ? this.sentAt + FRAME_MILLISECONDS - now : 0;

@@ -20,7 +20,7 @@ let runtime: Promise<Runtime> | undefined;
 
 /** The page's one runtime. It fails with a message that is meant for the reader. */
 export function siteRuntime(): Promise<Runtime> {
-  runtime ??= moduleBytes().then((bytes) => loadRuntime(bytes));
+  runtime ??= loadRuntime(moduleBytes);
   return runtime;
 }
 

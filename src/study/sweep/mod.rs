@@ -26,7 +26,7 @@ const BUDGET: f64 = 6e10;
 /// The precision that this budget is for. A finer one raises it as the work needed rises, with the square.
 const BUDGET_PRECISION: f64 = 0.05;
 /// The points that are built for each task, so that their predictions run ahead of their estimates.
-const BUILT_AHEAD: usize = 3;
+const BUILT_AHEAD: usize = 2;
 /// Every point keeps its model. This bounds their nodes and their bytes of text, all together.
 const MAX_BULK: usize = 20_000_000;
 /// A value enters a fit only if it is this many standard errors above zero.
