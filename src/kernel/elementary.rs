@@ -1,13 +1,13 @@
-//! `exp`, `log`, `tanh`, `pow`, `sin` and `cos` as short runs of primitives.
+//! `exp`, `log`, `tanh`, `sin` and `cos` as short runs of primitives.
 //!
 //! Each splits its argument into a table's row and a small rest, and covers the rest with a few Taylor
-//! terms. `exp`, `log` and `tanh` are within 4 ulp of `libm`, `sin` and `cos` within 10⁻¹⁵, and `pow` within
-//! 3·10⁻¹³ of its value. Rare arguments, such as a negative base or a huge angle, go to `libm` itself.
+//! terms. `exp`, `log` and `tanh` are within 4 ulp of `libm`, and `sin` and `cos` within 10⁻¹⁵. Rare
+//! arguments, such as a huge angle, go to `libm` itself.
 
 use std::f64::consts::TAU;
 
 pub use super::standard::TURN_BITS;
-use super::standard::{EXP_BITS, LOG_BITS, LOG_START, MAX_EXPONENT, Standard, TANH_BITS, TANH_END};
+use super::standard::{EXP_BITS, LOG_BITS, LOG_START, Standard, TANH_BITS, TANH_END};
 use crate::graph::{Definition, Function, Graph, Node, Op};
 
 /// Adding this to a number rounds it to a whole one, which then stands in the low bits of the sum.
@@ -15,8 +15,6 @@ pub const ROUNDER: f64 = 1.5 * (1_u64 << 52) as f64;
 
 /// The largest angle that the reduction to one turn is exact enough for.
 const MAX_ANGLE: f64 = 1e5;
-/// The largest exponent that five terms of the binomial series are enough for.
-const MAX_TABLED_POWER: f64 = 11.0;
 
 /// c₀ + c₁x + c₂x² + …, by Horner's rule.
 fn polynomial(graph: &mut Graph, x: Node, coefficients: &[f64]) -> Node {
@@ -83,7 +81,7 @@ pub fn exp(graph: &mut Graph, x: Node) -> Node {
 }
 
 /// x with its mantissa rounded to `bits` bits: as a word with junk below them, and as a number.
-fn rounded(graph: &mut Graph, x: Node, bits: u8) -> (Node, Node) {
+pub(super) fn rounded(graph: &mut Graph, x: Node, bits: u8) -> (Node, Node) {
     let word = graph.with_bits(Op::IntAdd, x, 1 << (51 - bits));
     (word, graph.with_bits(Op::And, word, u64::MAX << (52 - bits)))
 }
@@ -110,56 +108,6 @@ pub fn log_in_range(graph: &mut Graph, x: Node) -> Node {
 pub fn log(graph: &mut Graph, x: Node) -> Node {
     let value = log_in_range(graph, x);
     graph.apply(Op::Rescue(Function::Log), &[value, x, x])
-}
-
-/// aᵇ = exp(b log a), unless b is known.
-pub fn pow(graph: &mut Graph, base: Node, exponent: Node) -> Node {
-    let is_large = graph.literal(exponent).is_some_and(|exponent| exponent.abs() > MAX_TABLED_POWER);
-    let value = match graph.value(exponent).filter(|_| !is_large) {
-        Some(exponent) => known_power(graph, base, exponent),
-        None => {
-            let log = if graph.value(base).is_some() { graph.log(base) } else { log_in_range(graph, base) };
-            let product = graph.mul(exponent, log);
-            exp(graph, product)
-        }
-    };
-    graph.apply(Op::Rescue(Function::Pow), &[value, base, exponent])
-}
-
-/// aᵇ = cᵇ(1 + r)ᵇ, with c the rounding of a to a few bits, whose power comes from two tables made for this b.
-/// It is NaN where a or aᵇ is beyond about 10^±³⁰¹, and everywhere if b is too large for the binomial series.
-fn known_power(graph: &mut Graph, base: Node, exponent: f64) -> Node {
-    const BITS: u8 = 10;
-    let exponent = if exponent.abs() <= MAX_TABLED_POWER { exponent } else { f64::NAN };
-    let of_exponent = |row: i32| {
-        let power = exponent * f64::from(row - 1023);
-        if (row - 1023).abs() <= MAX_EXPONENT && power.abs() <= MAX_EXPONENT.into() {
-            libm::exp2(power)
-        } else {
-            f64::NAN
-        }
-    };
-    let of_mantissa =
-        |row: i32| libm::exp2(exponent * libm::log2(1.0 + f64::from(row) / f64::from(1 << BITS)));
-    let (word, centre) = rounded(graph, base, BITS);
-    let tables = [
-        ((0..1 << 12).map(of_exponent).collect(), 52),
-        ((0..1 << BITS).map(of_mantissa).collect(), 52 - BITS),
-    ];
-    let [coarse, fine] = tables.map(|(data, shift)| {
-        let table = graph.add_table(1, data);
-        graph.apply(Op::Gather { table, column: 0, shift }, &[word])
-    });
-    let of_centre = graph.mul(coarse, fine);
-
-    let ratio = graph.div(base, centre);
-    let rest = graph.with(Op::Sub, ratio, 1.0);
-    let mut binomials = [1.0; 5];
-    (1..5).for_each(|n| binomials[n] = binomials[n - 1] * (exponent + 1.0 - n as f64) / n as f64);
-    let binomials = graph.parameters(&binomials);
-    let series =
-        binomials[..4].iter().rev().fold(binomials[4], |sum, &binomial| graph.mul_add(sum, rest, binomial));
-    graph.mul(of_centre, series)
 }
 
 /// tanh(a + r) = T + (1 − T²) r/(r coth r + Tr), with T = tanh a.

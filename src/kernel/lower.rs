@@ -1,6 +1,7 @@
 //! From the operations of formulas to the primitives that the back ends know.
 
 use super::elementary;
+use super::power::Powers;
 use super::tabulate::tabulate;
 use crate::graph::{Definition, Function, Graph, Node, Op};
 
@@ -13,7 +14,7 @@ pub(super) fn lower(graph: &mut Graph, roots: &[Node]) -> Vec<Node> {
         Op::Call(Function::Pow) => Some(power(graph, a, b)),
         _ => None,
     });
-    let roots = tabulate(graph, &roots);
+    let (roots, mut powers) = (tabulate(graph, &roots), Powers::default());
     graph.rewrite(&roots, &[], &mut |graph, _, op, [a, b, c]| {
         Some(match op {
             Op::Min => extreme(graph, Op::Lower, a, b),
@@ -24,7 +25,7 @@ pub(super) fn lower(graph: &mut Graph, roots: &[Node]) -> Vec<Node> {
             Op::Call(Function::Exp) => elementary::exp(graph, a),
             Op::Call(Function::Log) => elementary::log(graph, a),
             Op::Call(Function::Tanh) => elementary::tanh(graph, a),
-            Op::Call(Function::Pow) => elementary::pow(graph, a, b),
+            Op::Call(Function::Pow) => powers.expand(graph, a, b),
             Op::Call(wave @ (Function::Sin | Function::Cos)) => elementary::wave(graph, wave, a),
             _ => return None,
         })

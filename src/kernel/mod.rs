@@ -29,6 +29,7 @@ mod interpret;
 mod lanes;
 mod lower;
 mod order;
+mod power;
 mod program;
 mod shipping;
 mod simd;

@@ -10,12 +10,10 @@ use super::frame::{
 use super::stages::{Stage, stages};
 use super::writer::Writer;
 
-/// A lone pair with more slots or operations than these is stepped like any other.
+/// A lone pair with more slots than this is stepped like any other.
 const MAX_RESIDENT: usize = 64;
+/// A step of this many operations is written only once.
 const MAX_REPEATED: usize = 400;
-
-/// A stage of at most this many actions is written out for two pairs, which then share the work of the loop.
-const MAX_UNROLLED: usize = 100;
 
 /// The function, and the places of its branches that are almost never taken.
 pub(super) fn function(program: &Program) -> (Function, Vec<BranchHint>) {
@@ -109,17 +107,17 @@ fn over_groups(writer: &mut Writer, frame: &Frame, program: &Program) {
     code.local_get(GROUP_END).local_get(GROUP_END).local_get(GROUP).i32_sub();
     code.i32_const(32 * program.slots() as i32).i32_rem_u().i32_sub().local_set(TWOS_END);
     for stage in &stages {
-        over_pairs(writer, frame, stage, carried);
+        over_pairs(writer, frame, stage, carried, program.cost() < MAX_REPEATED);
     }
     writer.code().local_get(GROUP_END).local_tee(GROUP).local_get(END).i32_ne().br_if(0).end();
 }
 
-/// One stage of a group's pairs, each of which carries `carried` values.
-fn over_pairs(writer: &mut Writer, frame: &Frame, stage: &Stage, carried: usize) {
+/// One stage of a group's pairs, each of which carries `carried` values. With `in_twos`, two pairs share the work
+/// of each turn of the loop.
+fn over_pairs(writer: &mut Writer, frame: &Frame, stage: &Stage, carried: usize, in_twos: bool) {
     let mut frame = writer.hold(frame, stage.times.clone());
     writer.code().local_get(GROUP).local_set(PAIR).local_get(NUMBERS).local_set(CARRIED);
-    let is_long = stage.actions.len() > MAX_UNROLLED || frame.tape.scratch > 0;
-    for (pairs, end) in [(2, TWOS_END), (1, GROUP_END)].into_iter().skip(is_long.into()) {
+    for (pairs, end) in [(2, TWOS_END), (1, GROUP_END)].into_iter().skip(usize::from(!in_twos)) {
         writer.code().local_get(PAIR).local_get(end).i32_ne().if_(BlockType::Empty).loop_(BlockType::Empty);
         let lengths = [frame.slots() as usize, carried];
         for pair in 0..pairs {

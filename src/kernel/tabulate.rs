@@ -15,7 +15,7 @@ const MAX_FOLDED: usize = 1024;
 /// The most numbers in a new table.
 const MAX_TABLE: usize = 1 << 20;
 /// The entries of a wider table are not copied, and so stay together as a matrix.
-const MAX_COPIED: usize = 8;
+const MAX_COPIED: usize = 32;
 
 /// All that a value depends on.
 #[derive(Clone, PartialEq)]
@@ -103,8 +103,11 @@ fn columns(graph: &Graph, roots: &[Node]) -> Vec<(Choice, Vec<Node>)> {
         };
         let operands = graph.operands(node);
         let table = table_of(graph, node);
-        let inherited = joined(Choice::Masks(Vec::new()), operands)
-            .filter(|choice| table.is_none_or(|table| choice.height() * table.columns <= MAX_FOLDED));
+        let inherited = joined(Choice::Masks(Vec::new()), operands).filter(|choice| {
+            table.is_none_or(|table| {
+                table.columns <= MAX_COPIED && choice.height() * table.columns <= MAX_FOLDED
+            })
+        });
         let choice = inherited.or_else(|| {
             let own = match op {
                 Op::Select => joined(Choice::Masks(vec![operands[0]]), &operands[1..]),

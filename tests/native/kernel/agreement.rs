@@ -119,7 +119,7 @@ fn tabulated_steps_give_what_the_plain_graph_does() {
             }
         }
         let (inputs, results) = ([&[row], &numbers[..]].concat(), graph.inputs(4));
-        let values: Vec<Node> = results.iter().map(|_| dice.pick(&nodes)).collect();
+        let values: Vec<Node> = results.iter().map(|_| dice.pick(&nodes[nodes.len() - 12..])).collect();
         let plain = Evaluator::new(&graph, &inputs, &values);
         let updates: Vec<(Node, Node)> = results.iter().copied().zip(values).collect();
         let program = Program::new(&mut graph, &[inputs, results].concat(), None, &updates).unwrap();
