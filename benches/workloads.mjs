@@ -92,7 +92,7 @@ export const tuned = {
 };
 
 /** The workloads written after the tuning, to show that it carries over. */
-export const fresh = { pendulum: small("pendulum"), queue: small("queue"), logistic: small("logistic") };
+export const fresh = { bandit: small("bandit"), eigenvector: small("eigenvector"), price: small("price") };
 
 /** `scenario` with some keys of its `[run]` changed. */
 export function resized(scenario, run) {

@@ -112,7 +112,7 @@ const models = {
     return [errorX, errorY, sumX, sumY];
   },
 
-  pendulum({ steps, centre }) {
+  bandit({ steps, centre }) {
     let [x, y, spare, sumX, sumY, errorX, errorY] = [0, 0, 0, 0, 0, 0, 0];
     for (let k = 0; k < steps; k++) {
       let w = spare;
@@ -122,71 +122,58 @@ const models = {
         w = radius * Math.cos(angle);
         spare = radius * Math.sin(angle);
       }
-      const f = x - Math.sin(y) + 0.3 * w;
-      y -= 0.005 * (2 * y + x * Math.cos(y) - 1);
-      x -= 0.05 * f;
+      const chance = 1 / (1 + Math.exp(-y));
+      const arm = +(Math.random() < chance);
+      const surprise = 1 + arm + 0.5 * w - x;
+      x += 0.05 * surprise;
+      y -= 0.01 * (0.1 * y - surprise * (arm - chance));
       if (2 * k < steps) continue;
       sumX += x;
       sumY += y;
       errorY += (y - centre[1]) * (y - centre[1]);
-      if (isSampled(k)) errorX += STRIDE * (x - Math.sin(y)) ** 2;
+      if (isSampled(k)) errorX += STRIDE * (x - 1 - 1 / (1 + Math.exp(-y))) ** 2;
     }
     return [errorX, errorY, sumX, sumY];
   },
 
-  queue({ steps, centre, alphas, betas }) {
-    let [x, y, n, sumX, sumY, errorX, errorY] = [
-      1,
-      1,
-      (Math.random() < 0.5) + (Math.random() < 0.5),
-      0,
-      0,
-      0,
-      0,
-    ];
+  eigenvector({ steps, centre }) {
+    const samples = Float64Array.of(2, 0.5, 0, 0, 1, 0.5, 0.5, 0, 1);
+    let [x, y1, y2, y3, sumX, sumY1, sumY2, sumY3, errorX, errorY] = [1, 1, 0, 0, 0, 0, 0, 0, 0, 0];
     for (let k = 0; k < steps; k++) {
       const uniform = Math.random();
-      n += (uniform >= 0.5 + 0.25 * n) - (uniform < 0.25 * n);
-      const f = x - n * Math.sqrt(1 + y * y);
-      y -= betas[k] * (y + Math.log(1 + x * x) - 2);
+      const at = 3 * ((uniform >= 0.5) + (uniform >= 0.8));
+      const along = samples[at] * y1 + samples[at + 1] * y2 + samples[at + 2] * y3;
+      y1 -= 0.005 * (x * y1 - samples[at] * along);
+      y2 -= 0.005 * (x * y2 - samples[at + 1] * along);
+      y3 -= 0.005 * (x * y3 - samples[at + 2] * along);
+      x -= 0.05 * (x - along * along);
+      if (2 * k < steps) continue;
+      sumX += x;
+      sumY1 += y1;
+      sumY2 += y2;
+      sumY3 += y3;
+      errorY += (y1 - centre[1]) ** 2 + (y2 - centre[2]) ** 2 + (y3 - centre[3]) ** 2;
+      if (!isSampled(k)) continue;
+      const h = 0.5 * (2 * y1 + y2 / 2) ** 2 + 0.3 * (y2 + y3 / 2) ** 2 + 0.2 * (y1 / 2 + y3) ** 2;
+      errorX += STRIDE * (x - h) * (x - h);
+    }
+    return [errorX, errorY, sumX, sumY1, sumY2, sumY3];
+  },
+
+  price({ steps, centre, alphas, betas }) {
+    let [x, y, season, sumX, sumY, errorX, errorY] = [1, 1, (4 * Math.random()) | 0, 0, 0, 0, 0];
+    for (let k = 0; k < steps; k++) {
+      season = (season + (Math.random() >= 0.7)) & 3;
+      const f = x - (season + 1) * y ** -1.5;
+      y -= betas[k] * (y - 1 - 0.5 * Math.log(1 + x));
       x -= alphas[k] * f;
       if (2 * k < steps) continue;
       sumX += x;
       sumY += y;
-      errorX += (x - Math.sqrt(1 + y * y)) ** 2;
       errorY += (y - centre[1]) * (y - centre[1]);
+      if (isSampled(k)) errorX += STRIDE * (x - 2.5 * y ** -1.5) ** 2;
     }
     return [errorX, errorY, sumX, sumY];
-  },
-
-  logistic({ steps, centre }) {
-    let [x1, x2, y1, y2, sumX1, sumX2, sumY1, sumY2, errorX, errorY] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
-    const guess = (a1, a2, b1, b2) => 1 / (1 + Math.exp(-a1 * b1 - a2 * b2));
-    for (let k = 0; k < steps; k++) {
-      const bits = (Math.random() * 4) | 0;
-      const a1 = 1 - 1.5 * (bits & 1);
-      const a2 = 1 - (bits & 2);
-      const miss = guess(a1, a2, y1, y2) - (Math.random() < 0.7);
-      y1 -= 0.01 * (x1 + 0.1 * y1);
-      y2 -= 0.01 * (x2 + 0.1 * y2);
-      x1 -= 0.1 * (x1 - miss * a1);
-      x2 -= 0.1 * (x2 - miss * a2);
-      if (2 * k < steps) continue;
-      sumX1 += x1;
-      sumX2 += x2;
-      sumY1 += y1;
-      sumY2 += y2;
-      errorY += (y1 - centre[2]) ** 2 + (y2 - centre[3]) ** 2;
-      if (!isSampled(k)) continue;
-      let [gap1, gap2] = [x1, x2];
-      for (let place = 0; place < 4; place++) {
-        const mean = guess(1 - 1.5 * (place & 1), 1 - (place & 2), y1, y2) - 0.7;
-        gap1 -= (mean * (1 - 1.5 * (place & 1))) / 4;
-        gap2 -= (mean * (1 - (place & 2))) / 4;
-      }
-      errorX += STRIDE * (gap1 * gap1 + gap2 * gap2);
-    }
-    return [errorX, errorY, sumX1, sumX2, sumY1, sumY2];
   },
 
   tdc(job) {

@@ -110,58 +110,59 @@ def normal(_xp: Any, _where: Any) -> Model:
     return Model(lambda r: (0 * r[0], 0 * r[0]), step, error, normals=2, stride=40)
 
 
-def pendulum(xp: Any, _where: Any) -> Model:
+def bandit(xp: Any, where: Any) -> Model:
     def step(state: State, _k: Any, r: Any) -> State:
         x, y = state
-        return x - 0.05 * (x - xp.sin(y) + 0.3 * r[0]), y - 0.005 * (2 * y + x * xp.cos(y) - 1)
+        chance = 1 / (1 + xp.exp(-y))
+        arm = where(r[0] < chance, 1.0, 0.0)
+        surprise = 1 + arm + 0.5 * r[1] - x
+        return x + 0.05 * surprise, y - 0.01 * (0.1 * y - surprise * (arm - chance))
 
     def error(state: State) -> Any:
-        return (state[0] - xp.sin(state[1])) ** 2
+        return (state[0] - 1 - 1 / (1 + xp.exp(-state[1]))) ** 2
 
-    return Model(lambda r: (0 * r[0], 0 * r[0]), step, error, normals=1, stride=40)
-
-
-def queue(xp: Any, where: Any) -> Model:
-    def start(r: Any) -> State:
-        return 0 * r[0] + 1, 0 * r[0] + 1, where(r[0] < 0.25, 0.0, where(r[0] < 0.75, 1.0, 2.0))
-
-    def step(state: State, k: Any, r: Any) -> State:
-        x, y, n = state
-        down, up = r[0] < 0.25 * n, r[0] >= 0.5 + 0.25 * n
-        n = where(down, n - 1, where(up, n + 1, n))
-        f, g = x - n * xp.sqrt(1 + y * y), y + xp.log(1 + x * x) - 2
-        return x - 0.5 * (k + 10.0) ** -0.6 * f, y - 2 * (k + 10.0) ** -0.9 * g, n
-
-    return Model(start, step, lambda state: (state[0] - xp.sqrt(1 + state[1] ** 2)) ** 2, uniforms=1)
+    return Model(lambda r: (0 * r[0], 0 * r[0]), step, error, uniforms=1, normals=1, stride=40)
 
 
-def logistic(xp: Any, where: Any) -> Model:
+def eigenvector(_xp: Any, where: Any) -> Model:
     def step(state: State, _k: Any, r: Any) -> State:
-        x1, x2, y1, y2 = state
-        a1, a2 = where(r[0] < 0.5, 1.0, -0.5), where(abs(r[0] - 0.5) < 0.25, 1.0, -1.0)
-        miss = 1 / (1 + xp.exp(-a1 * y1 - a2 * y2)) - where(r[1] < 0.7, 1.0, 0.0)
+        x, y1, y2, y3 = state
+        first, third = r[0] < 0.5, r[0] >= 0.8
+        a1 = where(first, 2.0, where(third, 0.5, 0.0))
+        a2 = where(first, 0.5, where(third, 0.0, 1.0))
+        a3 = where(first, 0.0, where(third, 1.0, 0.5))
+        along = a1 * y1 + a2 * y2 + a3 * y3
         return (
-            x1 - 0.1 * (x1 - miss * a1),
-            x2 - 0.1 * (x2 - miss * a2),
-            y1 - 0.01 * (x1 + 0.1 * y1),
-            y2 - 0.01 * (x2 + 0.1 * y2),
+            x - 0.05 * (x - along * along),
+            y1 - 0.005 * (x * y1 - a1 * along),
+            y2 - 0.005 * (x * y2 - a2 * along),
+            y3 - 0.005 * (x * y3 - a3 * along),
         )
 
     def error(state: State) -> Any:
-        x1, x2, y1, y2 = state
-        for a1 in (1.0, -0.5):
-            for a2 in (1.0, -1.0):
-                miss = 1 / (1 + xp.exp(-a1 * y1 - a2 * y2)) - 0.7
-                x1, x2 = x1 - miss * a1 / 4, x2 - miss * a2 / 4
-        return x1 * x1 + x2 * x2
+        x, y1, y2, y3 = state
+        return (x - 0.5 * (2 * y1 + y2 / 2) ** 2 - 0.3 * (y2 + y3 / 2) ** 2 - 0.2 * (y1 / 2 + y3) ** 2) ** 2
 
     def start(r: Any) -> State:
-        return 0 * r[0], 0 * r[0], 0 * r[0], 0 * r[0]
+        return 0 * r[0] + 1, 0 * r[0] + 1, 0 * r[0], 0 * r[0]
 
-    return Model(start, step, error, uniforms=2, size=4, stride=40)
+    return Model(start, step, error, uniforms=1, size=4, stride=40)
+
+
+def price(xp: Any, where: Any) -> Model:
+    def step(state: State, k: Any, r: Any) -> State:
+        x, y, demand = state
+        demand = where(r[0] < 0.7, demand, where(demand > 3.5, 1.0, demand + 1))
+        f, g = x - demand * y**-1.5, y - 1 - 0.5 * xp.log(1 + x)
+        return x - 0.5 * (k + 10.0) ** -0.6 * f, y - 2 * (k + 10.0) ** -0.9 * g, demand
+
+    def start(r: Any) -> State:
+        return 0 * r[0] + 1, 0 * r[0] + 1, 1 + xp.floor(4 * r[0])
+
+    return Model(start, step, lambda state: (state[0] - 2.5 * state[1] ** -1.5) ** 2, uniforms=1, stride=40)
 
 
 SMALL = {
     model.__name__: model
-    for model in (lambert, linear, circle, controlled, normal, pendulum, queue, logistic)
+    for model in (lambert, linear, circle, controlled, normal, bandit, eigenvector, price)
 }
