@@ -126,6 +126,10 @@ impl Sweep {
             for index in (self.built..self.points.len()).take(BUILT_AHEAD) {
                 self.points[index].build(&self.shared, index);
                 self.built += 1;
+                // With no equilibrium there is nothing to predict, and the search for one was slow.
+                if self.points[index].theory().is_some_and(|theory| theory.point().is_err()) {
+                    break;
+                }
             }
             // While points are still to be built, a later round would be ahead of their first.
             let unbuilt = self.built < self.points.len();

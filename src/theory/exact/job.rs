@@ -16,6 +16,8 @@ const TASK_WORK: f64 = 1e8;
 const CALL_WORK: f64 = 1e7;
 /// The most operations in a step that is compiled.
 const MAX_COMPILED: f64 = 3e4;
+/// Compiling a step takes about as long as this many steps.
+const STEPS_PER_COMPILING: f64 = 5000.0;
 /// How many compiled operations take as long as one that is not.
 const DIRECT_COST: f64 = 5.0;
 /// The most unknowns for repeated squaring.
@@ -94,6 +96,9 @@ impl ExactTask {
         self.unit_work
             * match self.method {
                 Method::Squaring { digit, .. } => f64::from(u64::BITS - last.leading_zeros() - digit),
+                Method::Direct(ref system, _) if system.cost() <= MAX_COMPILED => {
+                    last as f64 + STEPS_PER_COMPILING
+                }
                 _ => (last - self.step) as f64,
             }
     }
