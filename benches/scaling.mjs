@@ -39,6 +39,7 @@ export async function scaling(bench) {
   for (const [steps, paths] of [
     [1e4, 256],
     [1e7, 256],
+    [1e8, 256],
     [1e4, 1e5],
   ])
     memory(String(steps), String(paths), peakMemory(lambert(steps, paths)));
