@@ -23,9 +23,13 @@ function watch() {
     }
     stroke.apply(this, path);
   };
-  new MutationObserver(() => {
-    if (document.documentElement.dataset.state === "done") seen.done ??= performance.now();
-  }).observe(document, { subtree: true, attributeFilter: ["data-state"] });
+  globalThis.ended = new Promise((resolve) => {
+    new MutationObserver(() => {
+      if (document.documentElement.dataset.state !== "done") return;
+      seen.done ??= performance.now();
+      resolve();
+    }).observe(document, { subtree: true, attributeFilter: ["data-state"] });
+  });
   new PerformanceObserver((list) => {
     for (const { startTime, duration } of list.getEntries())
       if (startTime > (seen.firstPlot ?? Number.POSITIVE_INFINITY))
@@ -62,7 +66,8 @@ async function open(bench, address) {
   // The new window is still starting, and would compete with the page for the cores.
   await tab.waitForTimeout(1000);
   await tab.goto(bench.url + address);
-  await reaches(tab, "done");
+  // A locator would load Playwright's own script into the page, on the thread that is being timed.
+  await tab.evaluate(() => globalThis.ended);
   return tab;
 }
 
