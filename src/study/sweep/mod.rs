@@ -123,7 +123,9 @@ impl Sweep {
 
     pub(super) fn next_work(&mut self) -> Option<(usize, Work)> {
         loop {
-            for index in (self.built..self.points.len()).take(BUILT_AHEAD) {
+            for turn in (self.built..self.points.len()).take(BUILT_AHEAD) {
+                // From the last point down: the largest steps usually come last, and settle soonest.
+                let index = self.points.len() - 1 - turn;
                 self.points[index].build(&self.shared, index);
                 self.built += 1;
                 // With no equilibrium there is nothing to predict, and the search for one was slow.
@@ -136,7 +138,7 @@ impl Sweep {
             let last_round = if unbuilt { 0 } else { self.points.iter().map(Point::round).max()? };
             let work = (0..=last_round).find_map(|round| {
                 let mut in_round =
-                    self.points.iter_mut().enumerate().filter(|(_, point)| point.round() == round);
+                    self.points.iter_mut().enumerate().rev().filter(|(_, point)| point.round() == round);
                 in_round.find_map(|(index, point)| Some((index, point.next_work()?)))
             });
             if work.is_some() || !unbuilt {
