@@ -92,10 +92,11 @@ impl Case {
         }
     }
 
-    /// Exact tasks follow one another, so they go first, though slow ones only after a rough picture of the paths.
-    /// Paths and sweep share the rest by their progress.
-    pub(super) fn next_work(&mut self) -> Option<(Option<usize>, Work)> {
-        let is_due = self.exact_is_quick || self.run.as_ref().is_none_or(Run::has_first_block);
+    /// Exact tasks follow one another, so they lead once the paths have a rough picture. Quick ones lead from the
+    /// start where that picture is `replacing` another, so that their curve does not blink. Paths and sweep share
+    /// the rest by their progress.
+    pub(super) fn next_work(&mut self, replacing: bool) -> Option<(Option<usize>, Work)> {
+        let is_due = (replacing && self.exact_is_quick) || self.run.as_ref().is_none_or(Run::has_first_block);
         if let Some(task) = self.exact.as_mut().filter(|_| is_due).and_then(ExactRun::next_task) {
             return Some((None, Work::Exact(Box::new(task))));
         }

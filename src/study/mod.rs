@@ -106,7 +106,7 @@ impl Study {
     pub fn next_task(&mut self) -> Option<Task> {
         (0..self.cases.len()).find_map(|_| {
             self.turn = (self.turn + 1) % self.cases.len();
-            let (point, work) = self.cases[self.turn].next_work()?;
+            let (point, work) = self.cases[self.turn].next_work(self.epoch > 0)?;
             Some(Task { address: task::Address { epoch: self.epoch, case: self.turn, point }, work })
         })
     }

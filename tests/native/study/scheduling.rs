@@ -133,13 +133,16 @@ fn values_are_named_by_case() {
 }
 
 #[test]
-fn a_first_picture_waits_for_quick_exact_moments_but_not_for_slow_ones() {
-    for (steps, waits) in [(1000, true), (10_000_000, false)] {
+fn a_picture_waits_for_exact_moments_only_if_they_are_quick_and_it_replaces_another() {
+    for (steps, replacing, waits) in [(1000, true, true), (1000, false, false), (10_000_000, true, false)] {
         let text = format!(
             "{LINEAR}steps = {{ alpha = 0.5, alpha_power = 0.7, beta = 0.5, beta_power = 1 }}\n\
              run = {{ steps = {steps}, paths = 4 }}\npanel = [{{ kind = 'mse' }}]"
         );
         let mut study = study(&text, Goal::Panels);
+        if replacing {
+            study.restart().unwrap();
+        }
         study.set_target(100);
         let mut exact_has_begun_after = |tasks: usize| {
             for _ in 0..tasks {
