@@ -9,7 +9,7 @@ import type { Goal, Snapshot, Status, Wasm } from "./types.ts";
 /** The longest wait for something to draw. Until then the last figure stays, so that axes do not flash empty. */
 const FIRST_PICTURE_MILLISECONDS = 150;
 /** The longest wait for the rest of a rough picture that has begun, building the models included. */
-const PARTIAL_PICTURE_MILLISECONDS = 22;
+const PARTIAL_PICTURE_MILLISECONDS = 16;
 const FRAME_MILLISECONDS = 16;
 const REFRESH_MILLISECONDS = 80;
 /** While the study runs flat out, it gets this many times as long as a snapshot takes to make and draw. */

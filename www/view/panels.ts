@@ -9,7 +9,7 @@ import { wordButton } from "./icons.ts";
 import type { Theme } from "./theme.ts";
 
 /** Once a task has run for this many milliseconds, the plots that are left wait for the next. */
-const BUDGET = 18;
+const BUDGET = 12;
 
 /** These gain nothing from width, so where one comes first, the last panel takes a spare cell. */
 const PLANES = ["pursuit", "phase", "distribution"];
