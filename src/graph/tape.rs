@@ -15,6 +15,14 @@ pub struct Instruction {
     pub result: u32,
 }
 
+impl Instruction {
+    /// The registers whose values it needs.
+    pub fn reads(&self) -> &[u32] {
+        let only_orders = matches!(self.op, Op::Stash(_) | Op::Product { .. } | Op::Unstash(_));
+        &self.operands[usize::from(only_orders)..self.op.arity()]
+    }
+}
+
 /// Instructions that compute some nodes from others.
 ///
 /// The registers are the inputs, then the known values, then temporaries, which are reused.

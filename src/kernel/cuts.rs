@@ -4,7 +4,6 @@
 //! dependent operations stalls it. A stage's chain is short, and its few constants stay in registers, but what
 //! crosses a cut goes through memory. The cuts minimise a rough count of cycles. They never change a result.
 
-use super::stages::{last_uses, reads, stores};
 use crate::graph::{Op, Tape};
 
 /// No cut carries more values than this.
@@ -26,10 +25,10 @@ const FREE_REGISTERS: f64 = 6.0;
 const LOOPING: f64 = 8.0;
 const CARRYING: f64 = 2.5;
 
-/// The time at which each stage begins, and the time after the last.
-pub(super) fn cuts(tape: &Tape, targets: &[usize]) -> Vec<usize> {
+/// The time at which each stage begins, and the time after the last, given when each result is last needed.
+pub(super) fn cuts(tape: &Tape, last_uses: &[usize]) -> Vec<usize> {
     let end = tape.instructions.len();
-    let possible = possible_cuts(tape, &last_uses(tape, &stores(tape, targets)));
+    let possible = possible_cuts(tape, last_uses);
     // The least cycles up to each possible cut, and the cut before it.
     let mut best = vec![(f64::INFINITY, 0); possible.len()];
     best[0].0 = 0.0;
@@ -84,7 +83,7 @@ impl Load {
     fn add(&mut self, tape: &Tape, time: usize, start: usize, seen: &mut [(usize, f64)]) {
         let instruction = &tape.instructions[time];
         let mut ready = 0.0;
-        for register in reads(instruction).iter().map(|&register| register as usize) {
+        for register in instruction.reads().iter().map(|&register| register as usize) {
             if seen[register].0 != start {
                 seen[register] = (start, 0.0);
                 match register {

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use wasm_encoder::{MemArg, MemArgTarget};
 
-use super::cuts::MAX_CARRIED;
-use super::stages::{Place, reads};
+use super::stages::{MAX_PLACES, Place};
 use super::{Pair, Program};
 use crate::graph::{Table, Tape};
 
@@ -83,7 +82,8 @@ impl<'a> Frame<'a> {
     pub fn holding(&self, times: Range<usize>) -> Self {
         let mut uses = vec![0; self.tape.known.len()];
         for instruction in self.tape.instructions.iter().take(times.end).skip(times.start) {
-            reads(instruction)
+            instruction
+                .reads()
                 .iter()
                 .filter_map(|&register| self.known_index(register))
                 .for_each(|at| uses[at] += 1);
@@ -162,9 +162,8 @@ impl Program {
     /// What the emitted module finds in memory: the known values and tables, and room for its scratch work.
     pub fn numbers(&self) -> Vec<Pair> {
         let frames = Frame::of(self);
-        let temporaries = self.step.registers - self.step.first_temporary();
-        let carried = temporaries.min(MAX_CARRIED * (self.cuts.len() - 2));
-        let mut pairs = bytemuck::zeroed_vec(frames[1].address(Place::Carried(GROUP_PAIRS * carried)).1 / 2);
+        let mut pairs =
+            bytemuck::zeroed_vec(frames[1].address(Place::Carried(GROUP_PAIRS * MAX_PLACES)).1 / 2);
         let numbers: &mut [f64] = bytemuck::cast_slice_mut(&mut pairs);
         for frame in frames {
             numbers[frame.first_number..][..frame.tape.known.len()].copy_from_slice(&frame.tape.known);

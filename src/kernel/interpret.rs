@@ -23,7 +23,7 @@ struct Interpreted {
 
 impl Kernel for Interpreted {
     fn run(&mut self, lanes: &mut Lanes, first: u64, steps: u32) {
-        let Program { clock, step, targets, .. } = &self.program;
+        let Program { clock, step, targets } = &self.program;
         let (slots, width) = (self.program.slots(), lanes.count().clamp(1, WIDTH));
         if self.width != width {
             (self.width, self.registers) = (width, step.fresh_registers(width));

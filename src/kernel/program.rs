@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::Lanes;
-use super::cuts::cuts;
 use super::dense::with_products;
 use super::lower::lower;
 use super::order::order;
@@ -26,8 +25,6 @@ pub struct Program {
     pub(super) step: Tape,
     /// The slot that each of the step's outputs goes to.
     pub(super) targets: Vec<usize>,
-    /// The times at which the emitted step's stages begin, and the time after the last.
-    pub(super) cuts: Vec<usize>,
 }
 
 /// See [`Program::shape`].
@@ -64,8 +61,7 @@ impl Program {
                 "One step is too large to compile: the limit is {MAX_OPERATIONS} operations. Use a smaller model."
             )));
         }
-        let cuts = cuts(&step, &targets);
-        Ok(Self { clock: Tape::new(graph, &[clock], &shared), step, targets, cuts })
+        Ok(Self { clock: Tape::new(graph, &[clock], &shared), step, targets })
     }
 
     /// The operations in one step of one lane. A compiled kernel does some twenty in a nanosecond.

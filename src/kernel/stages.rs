@@ -5,10 +5,14 @@
 use std::ops::Range;
 
 use super::Program;
+use super::cuts::{MAX_CARRIED, cuts};
 use crate::graph::{Instruction, Op, Tape};
 
 /// A value last read more than this many instructions ago is loaded again, which is cheaper than a spill.
 const RELOAD_DISTANCE: usize = 48;
+
+/// The most places that a pair carries values in: those that enter a stage, and those that leave it.
+pub(super) const MAX_PLACES: usize = 2 * MAX_CARRIED;
 
 /// Where a pair keeps a value in memory.
 #[derive(Clone, Copy, Debug)]
@@ -37,11 +41,12 @@ pub(super) fn stages(program: &Program) -> (Vec<Stage>, usize) {
     let last_uses = last_uses(tape, &stores);
     let mut homes: Vec<Option<Place>> =
         (0..tape.registers).map(|at| (at < slots).then_some(Place::Slot(at))).collect();
-    let mut carried: Vec<u32> = Vec::new();
+    // The time until which each place for a carried value is taken.
+    let mut carried: Vec<usize> = Vec::new();
     let mut stages = Vec::new();
     // The time at which each register's local was last written or read.
     let mut touched = vec![None; tape.registers];
-    for times in program.cuts.windows(2).map(|two| two[0]..two[1]) {
+    for times in cuts(tape, &last_uses).windows(2).map(|two| two[0]..two[1]) {
         let mut actions = Vec::new();
         for time in times.clone() {
             let is_at_hand = |touched: Option<usize>| {
@@ -55,7 +60,7 @@ pub(super) fn stages(program: &Program) -> (Vec<Stage>, usize) {
             if let Some(instruction) = instruction {
                 let is_gather = matches!(instruction.op, Op::Gather { .. });
                 let word = homes[instruction.operands[0] as usize].filter(|_| is_gather);
-                for &register in reads(instruction).iter().filter(|_| word.is_none()) {
+                for &register in instruction.reads().iter().filter(|_| word.is_none()) {
                     fetch(register, homes[register as usize], &mut actions);
                 }
                 actions.push(Action::Run(time, word));
@@ -75,31 +80,25 @@ pub(super) fn stages(program: &Program) -> (Vec<Stage>, usize) {
                 && last_uses[time] >= times.end
                 && homes[result as usize].is_none()
             {
-                let place = carried.iter().position(|&register| register == result).unwrap_or_else(|| {
-                    carried.push(result);
-                    carried.len() - 1
-                });
+                let place = carried.iter().position(|&until| until <= time).unwrap_or(carried.len());
+                carried.resize(carried.len().max(place + 1), 0);
+                carried[place] = last_uses[time];
                 homes[result as usize] = Some(Place::Carried(place));
                 actions.push(Action::Store(result, Place::Carried(place)));
             }
         }
         stages.push(Stage { times, actions });
     }
+    assert!(carried.len() <= MAX_PLACES, "the numbers have room for all that is carried");
     (stages, carried.len())
 }
 
-/// The registers whose values an instruction needs.
-pub(super) fn reads(instruction: &Instruction) -> &[u32] {
-    let only_orders = matches!(instruction.op, Op::Stash(_) | Op::Product { .. } | Op::Unstash(_));
-    &instruction.operands[usize::from(only_orders)..instruction.op.arity()]
-}
-
 /// For each time, and the end, the registers that go to slots: once they are ready and the old values are spent.
-pub(super) fn stores(tape: &Tape, targets: &[usize]) -> Vec<Vec<(u32, usize)>> {
+fn stores(tape: &Tape, targets: &[usize]) -> Vec<Vec<(u32, usize)>> {
     let end = tape.instructions.len();
     let (mut last_read, mut ready) = (vec![0; tape.registers], vec![end; tape.registers]);
     for (time, instruction) in tape.instructions.iter().enumerate() {
-        reads(instruction).iter().for_each(|&operand| last_read[operand as usize] = time);
+        instruction.reads().iter().for_each(|&operand| last_read[operand as usize] = time);
         ready[instruction.result as usize] = time;
     }
     tape.outputs.iter().for_each(|&output| last_read[output as usize] = end);
@@ -111,7 +110,7 @@ pub(super) fn stores(tape: &Tape, targets: &[usize]) -> Vec<Vec<(u32, usize)>> {
 }
 
 /// The last time at which each instruction's result is needed.
-pub(super) fn last_uses(tape: &Tape, stores: &[Vec<(u32, usize)>]) -> Vec<usize> {
+fn last_uses(tape: &Tape, stores: &[Vec<(u32, usize)>]) -> Vec<usize> {
     let mut needed = vec![0; tape.registers];
     let mut last_uses = vec![0; tape.instructions.len()];
     for (time, stores) in stores.iter().enumerate().rev() {
