@@ -58,6 +58,12 @@ impl Table {
         self.rows().next_power_of_two() - 1
     }
 
+    /// [`Op::Gather`] of one column, as a function of the word.
+    pub fn gatherer(&self, column: u32, shift: u8) -> impl Fn(f64) -> f64 {
+        let mask = self.row_mask();
+        move |word| self.entry((word.to_bits() >> shift) as usize & mask, column)
+    }
+
     /// One entry, or NaN past the last row.
     pub fn entry(&self, row: usize, column: u32) -> f64 {
         self.data.get(row * self.columns + column as usize).copied().unwrap_or(f64::NAN)
@@ -208,10 +214,7 @@ impl Op {
             Self::IntLess => word(u64::from((i as i64) < j as i64).wrapping_neg()),
             Self::ShiftLeft(bits) => word(i << bits),
             Self::ShiftRight(bits) => word(i >> bits),
-            Self::Gather { table, column, shift } => {
-                let table = &tables[table as usize];
-                table.entry((i >> shift) as usize & table.row_mask(), column)
-            }
+            Self::Gather { table, column, shift } => tables[table as usize].gatherer(column, shift)(a),
             Self::Choose { table, column, masks } => {
                 let row = (i & 0b11 | j & 0b1100 | c.to_bits() & 0b11_0000) as usize;
                 tables[table as usize].entry(row & ((1 << (2 * masks)) - 1), 2 * column)

@@ -154,9 +154,7 @@ impl Tape {
         let [a, b, c] = instruction.operands;
         let (a, b, c) = (read(a), read(b), read(c));
         if let Op::Gather { table, column, shift } = instruction.op {
-            let table = &self.tables[table as usize];
-            let mask = table.row_mask();
-            let entry = |word: f64| table.entry((word.to_bits() >> shift) as usize & mask, column);
+            let entry = self.tables[table as usize].gatherer(column, shift);
             return result.iter_mut().zip(a).for_each(|(result, &word)| *result = entry(word));
         }
         // A loop of its own for each common operation lets the compiler vectorise it.

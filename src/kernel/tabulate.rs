@@ -31,10 +31,9 @@ impl Choice {
         match (self, other) {
             (Self::Masks(mut masks), Self::Masks(more)) => {
                 for &mask in more {
-                    masks.binary_search(&mask).unwrap_or_else(|place| {
+                    if let Err(place) = masks.binary_search(&mask) {
                         masks.insert(place, mask);
-                        place
-                    });
+                    }
                 }
                 (masks.len() <= MAX_MASKS).then_some(Self::Masks(masks))
             }

@@ -10,9 +10,6 @@ use crate::scenario::{Problem, Scenario};
 use crate::simulate::{self, Results, Run, Settings};
 use crate::theory::{ExactRun, Moments, Theory};
 
-/// The operations of all cases' exact moments that a first picture waits for: about ten milliseconds.
-const QUICK_EXACT: f64 = 1e8;
-
 /// The scenario, or one of its `[[compare]]` variants.
 pub struct Case {
     /// Its label, which is empty unless cases are compared.
@@ -30,8 +27,6 @@ pub struct Case {
     /// Why there is no run, although one is needed.
     pub(super) no_run: Option<Withheld>,
     no_exact: Option<Withheld>,
-    /// Whether the exact moments are quick enough for the first picture to wait for them.
-    exact_is_quick: bool,
     results: OnceCell<Results>,
 }
 
@@ -53,19 +48,7 @@ impl Case {
         let (run, no_run) = split(needs.run.then(|| Run::new(&theory, settings)));
         let (exact, no_exact) = split(needs.exact.then(|| exact_run(&theory, settings)));
         let sweep = Sweep::new(&scenario, &theory, needs, cases)?;
-        let exact_is_quick = exact.as_ref().is_some_and(|exact| exact.cost() * cases as f64 <= QUICK_EXACT);
-        Ok(Self {
-            label,
-            scenario,
-            theory,
-            run,
-            exact,
-            sweep,
-            no_run,
-            no_exact,
-            exact_is_quick,
-            results: OnceCell::new(),
-        })
+        Ok(Self { label, scenario, theory, run, exact, sweep, no_run, no_exact, results: OnceCell::new() })
     }
 
     /// The statistics of the run as they stand, if there is a run.
@@ -92,12 +75,12 @@ impl Case {
         }
     }
 
-    /// Exact tasks follow one another, so they lead once the paths have a rough picture. Quick ones lead from the
-    /// start where that picture is `replacing` another, so that their curve does not blink. Paths and sweep share
-    /// the rest by their progress.
-    pub(super) fn next_work(&mut self, replacing: bool) -> Option<(Option<usize>, Work)> {
-        let is_due = (replacing && self.exact_is_quick) || self.run.as_ref().is_none_or(Run::has_first_block);
-        if let Some(task) = self.exact.as_mut().filter(|_| is_due).and_then(ExactRun::next_task) {
+    /// Exact tasks follow one another, so they lead once the paths have a rough picture, and from the start if they
+    /// cost at most `patience` operations. Paths and sweep share the rest by their progress.
+    pub(super) fn next_work(&mut self, patience: f64) -> Option<(Option<usize>, Work)> {
+        let pictured = self.run.as_ref().is_none_or(Run::has_first_block);
+        let due = self.exact.as_mut().filter(|exact| pictured || exact.cost() <= patience);
+        if let Some(task) = due.and_then(ExactRun::next_task) {
             return Some((None, Work::Exact(Box::new(task))));
         }
         let run_leads = self

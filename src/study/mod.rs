@@ -49,6 +49,10 @@ use crate::kernel::Interpreter;
 use crate::scenario::{self, Problem, Scenario, Value};
 use needs::Needs;
 
+/// The operations of exact moments that a picture waits for when it replaces another, so that their curves do not
+/// blink: about ten milliseconds.
+const QUICK_EXACT: f64 = 1e8;
+
 /// The keys of a scenario that change no result.
 const PRESENTATION: [&str; 4] = ["title", "panel", "view", "lesson"];
 
@@ -104,9 +108,10 @@ impl Study {
 
     /// The next piece of work, unless all of it is done or out. The cases take turns.
     pub fn next_task(&mut self) -> Option<Task> {
+        let patience = if self.epoch > 0 { QUICK_EXACT / self.cases.len() as f64 } else { 0.0 };
         (0..self.cases.len()).find_map(|_| {
             self.turn = (self.turn + 1) % self.cases.len();
-            let (point, work) = self.cases[self.turn].next_work(self.epoch > 0)?;
+            let (point, work) = self.cases[self.turn].next_work(patience)?;
             Some(Task { address: task::Address { epoch: self.epoch, case: self.turn, point }, work })
         })
     }
