@@ -55,7 +55,7 @@ export function tdc(features) {
 export function dense(size, states = 8) {
   const draw = draws();
   const offsets = () => list(states, () => list(size, () => rounded(2 * draw() - 1)));
-  const chance = (from, to) =>
+  const probability = (from, to) =>
     (to === from ? 0.5 : 0) +
     (to === (from + 1) % states ? 0.25 : 0) +
     (from === (to + 1) % states ? 0.25 : 0);
@@ -70,7 +70,7 @@ export function dense(size, states = 8) {
     },
     noise: [
       {
-        transition: list(states, (from) => list(states, (to) => chance(from, to))),
+        transition: list(states, (from) => list(states, (to) => probability(from, to))),
         values: { b1: offsets(), b2: offsets() },
       },
       { probabilities: [1], values: { A11, A12, A21, A22 } },

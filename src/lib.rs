@@ -13,7 +13,7 @@ pub mod formula;
 
 pub mod graph;
 
-pub mod kernel;
+pub mod compiler;
 
 pub mod linalg;
 

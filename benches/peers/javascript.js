@@ -3,7 +3,7 @@
 
 const STRIDE = 40;
 const isSampled = (k) => k % STRIDE === STRIDE / 2;
-const sign = (chance) => (Math.random() < chance ? -1 : 1);
+const sign = (probability) => (Math.random() < probability ? -1 : 1);
 
 const models = {
   lambert({ steps, centre }) {
@@ -122,11 +122,11 @@ const models = {
         w = radius * Math.cos(angle);
         spare = radius * Math.sin(angle);
       }
-      const chance = 1 / (1 + Math.exp(-y));
-      const arm = +(Math.random() < chance);
+      const probability = 1 / (1 + Math.exp(-y));
+      const arm = +(Math.random() < probability);
       const surprise = 1 + arm + 0.5 * w - x;
       x += 0.05 * surprise;
-      y -= 0.01 * (0.1 * y - surprise * (arm - chance));
+      y -= 0.01 * (0.1 * y - surprise * (arm - probability));
       if (2 * k < steps) continue;
       sumX += x;
       sumY += y;

@@ -12,26 +12,26 @@ STRIDE = 40
 
 @dataclass
 class Chain:
-    """Each state's possible moves, and the running sums of their chances and of the stationary law."""
+    """Each state's possible moves, and the running sums of their probabilities and of the stationary law."""
 
     moves: Any
     sums: Any
     first: Any
 
 
-def chain(chances: Any) -> Chain:
-    """`chances` has a row for each state, and a column for each action and next state."""
-    states = len(chances)
-    moves = np.array([np.flatnonzero(row) for row in chances])
-    law = np.linalg.matrix_power(chances.reshape(states, -1, states).sum(1), 1 << 20)[0]
-    return Chain(moves, np.take_along_axis(chances, moves, 1).cumsum(1)[:, :-1], law.cumsum()[:-1])
+def chain(probabilities: Any) -> Chain:
+    """`probabilities` has a row for each state, and a column for each action and next state."""
+    states = len(probabilities)
+    moves = np.array([np.flatnonzero(row) for row in probabilities])
+    law = np.linalg.matrix_power(probabilities.reshape(states, -1, states).sum(1), 1 << 20)[0]
+    return Chain(moves, np.take_along_axis(probabilities, moves, 1).cumsum(1)[:, :-1], law.cumsum()[:-1])
 
 
 def tdc_tables(job: Any) -> tuple[Chain, Any, Any, Any]:
     """The chain, the features, and the reward and importance ratio of each state and action."""
     mdp = {key: np.array(value) for key, value in job["scenario"]["mdp"].items()}
-    chances = np.einsum("sa,ast->sat", mdp["behavior"], mdp["transition"])
-    moves = chain(chances.reshape(len(chances), -1))
+    probabilities = np.einsum("sa,ast->sat", mdp["behavior"], mdp["transition"])
+    moves = chain(probabilities.reshape(len(probabilities), -1))
     return moves, mdp["features"], mdp["reward"], mdp["target"] / mdp["behavior"]
 
 

@@ -113,10 +113,10 @@ def normal(_xp: Any, _where: Any) -> Model:
 def bandit(xp: Any, where: Any) -> Model:
     def step(state: State, _k: Any, r: Any) -> State:
         x, y = state
-        chance = 1 / (1 + xp.exp(-y))
-        arm = where(r[0] < chance, 1.0, 0.0)
+        probability = 1 / (1 + xp.exp(-y))
+        arm = where(r[0] < probability, 1.0, 0.0)
         surprise = 1 + arm + 0.5 * r[1] - x
-        return x + 0.05 * surprise, y - 0.01 * (0.1 * y - surprise * (arm - chance))
+        return x + 0.05 * surprise, y - 0.01 * (0.1 * y - surprise * (arm - probability))
 
     def error(state: State) -> Any:
         return (state[0] - 1 - 1 / (1 + xp.exp(-state[1]))) ** 2

@@ -88,7 +88,7 @@ def big(job: Any) -> Callable[[], State]:
         noise, matrix, offsets = large.dense_tables(job)
         step, tables = dense_step, [matrix.T.copy(), offsets, np.zeros(len(matrix))]
     fast, centre, (gap, offset) = job["fast"], np.array(job["centre"]), large.tracking(job)
-    moves, chances, first, columns = noise.moves, noise.sums, noise.first, gap.T.copy()
+    moves, probabilities, first, columns = noise.moves, noise.sums, noise.first, gap.T.copy()
     stride, size = large.STRIDE, len(centre)
 
     @compiled
@@ -98,8 +98,8 @@ def big(job: Any) -> Callable[[], State]:
             z, s = np.zeros(size), np.searchsorted(first, rng.random())
             for k in range(steps):
                 uniform, place = rng.random(), 0
-                for i in range(chances.shape[1]):
-                    place += uniform >= chances[s, i]
+                for i in range(probabilities.shape[1]):
+                    place += uniform >= probabilities[s, i]
                 s = step(z, s, moves[s, place], tables)
                 if k >= steps // 2:
                     square = 0.0

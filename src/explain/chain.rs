@@ -12,16 +12,16 @@ const MOST_DRAWN: usize = 12;
 /// The most states whose stationary law is worked out for a picture.
 const MOST_SOLVED: usize = 64;
 
-/// A source with finitely many states. Each chance comes with its text.
+/// A source with finitely many states. Each probability comes with its text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Chain {
     /// Each state's number in the scenario, from 1. A terminal state is never occupied, and is left out.
     pub names: Vec<usize>,
     /// The possible moves, between places in `names`. Empty if there are too many states to draw.
-    pub moves: Vec<(usize, usize, f64, String)>,
+    pub transitions: Vec<(usize, usize, f64, String)>,
     /// The stationary law. Empty if `note` says why there is none.
     pub stationary: Vec<(f64, String)>,
-    /// Where the chances were taken, or why something is missing.
+    /// Where the probabilities were taken, or why something is missing.
     pub note: String,
 }
 
@@ -32,7 +32,7 @@ pub(super) fn chains(study: &Study) -> Vec<Chain> {
     let describe = |source: &Source| {
         let names = match &scenario.system {
             System::Mdp(mdp) => (1..=mdp.states).filter(|state| !mdp.terminal[state - 1]).collect(),
-            System::Formulas { .. } => (1..=source.moves.len()).collect(),
+            System::Formulas { .. } => (1..=source.transitions.len()).collect(),
         };
         let mut chain = Chain { names, ..Chain::default() };
         if let Err(Withheld(reason)) = chain.fill(source, model) {
@@ -57,18 +57,18 @@ impl Chain {
             Err(_) => (&model.start, "start"),
         };
         if source.is_controlled(&model.graph) {
-            self.note = format!("The chances depend on x and y. These are the ones at the {place}.");
+            self.note = format!("The probabilities depend on x and y. These are the ones at the {place}.");
         }
         if states <= MOST_DRAWN {
             let transition = source.transition_at(model, point)?;
             let pairs = (0..states * states).map(|pair| (pair / states, pair % states));
             let possible = pairs.filter(|&pair| transition[pair] > 0.0);
-            self.moves = possible
+            self.transitions = possible
                 .map(|pair| (pair.0, pair.1, transition[pair], rounded(transition[pair], 2)))
                 .collect();
         }
         let law = source.stationary_at(model, point)?;
-        self.stationary = law.into_iter().map(|chance| (chance, rounded(chance, 3))).collect();
+        self.stationary = law.into_iter().map(|probability| (probability, rounded(probability, 3))).collect();
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use super::notation::typeset;
 use super::prose::{MAX_SHOWN, Prose, Run, prose};
 use crate::formula::mathml;
 use crate::report::number;
-use crate::scenario::{Algorithm, Array, Chance, Formula, Mdp, Noise, Scenario, System, is_iterate};
+use crate::scenario::{Algorithm, Array, Cell, Formula, Mdp, Noise, Scenario, System, is_iterate};
 
 /// A drift with more formulas than this is named, not printed, and left to the editor.
 const MAX_FORMULAS: usize = 6;
@@ -170,8 +170,10 @@ fn noise_facts(sources: &[Noise]) -> Vec<String> {
 
 /// A source's names, the set of its values if that is short, and its law in words.
 fn describe(source: &Noise) -> (String, String, String) {
-    let (independent, states, chances, values) = match source {
-        Noise::Finite { independent, states, chances, values } => (*independent, *states, chances, values),
+    let (independent, states, probabilities, values) = match source {
+        Noise::Finite { independent, states, probabilities, values } => {
+            (*independent, *states, probabilities, values)
+        }
         Noise::Normal(names) => {
             let names: Vec<&str> = names.iter().map(|(name, _)| name.as_str()).collect();
             return (names.join(", "), String::new(), "standard normal, new at each step".into());
@@ -183,14 +185,14 @@ fn describe(source: &Noise) -> (String, String, String) {
         }
         _ => String::new(),
     };
-    let steered = |chance: &Chance| matches!(chance, Chance::Formula(formula) if formula.expr.names().into_iter().any(is_iterate));
+    let steered = |probability: &Cell| matches!(probability, Cell::Formula(formula) if formula.expr.names().into_iter().any(is_iterate));
     let law = match (independent, set.is_empty()) {
         (true, true) => format!("one of {states} values, drawn anew at each step"),
         (true, false) => "drawn anew at each step".into(),
         (false, true) => format!("set by a Markov chain on {states} states"),
         (false, false) => "a Markov chain".into(),
     };
-    let steering = if chances.iter().any(steered) { ", steered by the iterates" } else { "" };
+    let steering = if probabilities.iter().any(steered) { ", steered by the iterates" } else { "" };
     let names: Vec<&str> = values.iter().map(|(name, _)| name.as_str()).collect();
     (if names.is_empty() { "o".into() } else { names.join(", ") }, set, law + steering)
 }

@@ -5,12 +5,12 @@ use super::{Expr, Function, Kind, Operator, check_name};
 
 /// The formula as one MathML Core element, to be put inside `<math>`.
 pub fn mathml(expr: &Expr) -> String {
-    Setter { notation: Notation::MathMl, small: false }.set(expr)
+    Typesetter { notation: Notation::MathMl, small: false }.set(expr)
 }
 
 /// The formula as LaTeX for math mode. Matrices and some functions need amsmath.
 pub fn latex(expr: &Expr) -> String {
-    Setter { notation: Notation::Latex, small: false }.set(expr)
+    Typesetter { notation: Notation::Latex, small: false }.set(expr)
 }
 
 /// A name as one MathML element: `alpha` is α, and `A21` is A₂₁. Text that is no name gives `?`.
@@ -36,13 +36,13 @@ enum Binding {
 type Factor<'a> = (Operator, &'a Expr);
 
 #[derive(Clone, Copy)]
-struct Setter {
+struct Typesetter {
     notation: Notation,
     /// Inside an exponent, where a quotient takes a slash.
     small: bool,
 }
 
-impl Setter {
+impl Typesetter {
     fn set(self, expr: &Expr) -> String {
         let notation = self.notation;
         match &expr.kind {

@@ -10,7 +10,7 @@ impl Graph {
     /// The result is at most a few times the size of `roots`. Seed with fresh inputs to get every column
     /// of a Jacobian from one [`super::Evaluator`], and apply this twice for second derivatives. At a
     /// kink it gives one side's slope or zero: ask [`Self::kinks`] where that can happen.
-    pub fn tangents(&mut self, roots: &[Node], seeds: &[(Node, Node)]) -> Vec<Node> {
+    pub fn directional_derivatives(&mut self, roots: &[Node], seeds: &[(Node, Node)]) -> Vec<Node> {
         let zero = self.constant(0.0);
         let mut rates: FxHashMap<Node, Node> = seeds.iter().copied().collect();
         let rate = |rates: &FxHashMap<Node, Node>, node: Node| rates.get(&node).copied().unwrap_or(zero);

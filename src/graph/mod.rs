@@ -1,7 +1,7 @@
 //! The scalar expression graph at the centre of the crate.
 //!
 //! A model is built once as a [`Graph`]. Equal subexpressions are shared and known values are folded
-//! as it is built. Theory differentiates it ([`Graph::tangents`]) and evaluates it ([`Evaluator`]);
+//! as it is built. Theory differentiates it ([`Graph::directional_derivatives`]) and evaluates it ([`Evaluator`]);
 //! the simulator extends it to a whole step and compiles it.
 //!
 //! A known value is a *constant* or a *parameter*. A constant is a literal, and may simplify what is
@@ -15,7 +15,7 @@
 //! let x = graph.input();
 //! let cube = graph.powi(x, 3);
 //! let one = graph.constant(1.0);
-//! let slope = graph.tangents(&[cube], &[(x, one)]);
+//! let slope = graph.directional_derivatives(&[cube], &[(x, one)]);
 //! assert_eq!(Evaluator::new(&graph, &[x], &slope).at(&[2.0]), [12.0]);
 //! ```
 

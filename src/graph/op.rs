@@ -92,7 +92,7 @@ pub enum Op {
     /// b where the mask a is set, else c.
     Select,
 
-    // Formulas also use these. A kernel expands them into the others.
+    // Formulas also use these. The compiler expands them into the others.
     /// The smaller of a and b, or NaN if either is.
     Min,
     /// The larger of a and b, or NaN if either is.
@@ -111,7 +111,7 @@ pub enum Op {
         column: u32,
     },
 
-    // Only kernels use these.
+    // Only compiled programs use these.
     /// b if b < a, else a.
     Lower,
     /// b if a < b, else a.
@@ -152,12 +152,12 @@ pub enum Op {
         masks: u8,
     },
     /// a, unless it is NaN: then the function of b and c. It backs up an expansion outside its range.
-    Rescue(Function),
+    LibmFallback(Function),
 
     // A matrix product works in a tape's scratch memory. Each a only says what must come first.
     /// Puts b in a place of the scratch memory.
-    Stash(u32),
-    /// Multiplies a stashed vector by a matrix, and stashes the result right after it.
+    ScratchStore(u32),
+    /// Multiplies a vector in the scratch memory by a matrix, and stores the result right after it.
     Product {
         /// A table with a matrix in each row, column after column. The low bits of b give the row.
         table: u32,
@@ -167,18 +167,18 @@ pub enum Op {
         width: u16,
     },
     /// What is in a place of the scratch memory.
-    Unstash(u32),
+    ScratchLoad(u32),
 }
 
 impl Op {
     /// How many operands it reads.
     pub fn arity(self) -> usize {
         match self {
-            Self::Select | Self::Rescue(_) => 3,
+            Self::Select | Self::LibmFallback(_) => 3,
             Self::Choose { masks, .. } => masks.into(),
             Self::Add | Self::Sub | Self::Mul | Self::Div | Self::Less | Self::Min | Self::Max => 2,
             Self::Lower | Self::Higher | Self::And | Self::AndNot | Self::Or | Self::Xor | Self::IntAdd => 2,
-            Self::Call(Function::Pow) | Self::IntLess | Self::Stash(_) | Self::Product { .. } => 2,
+            Self::Call(Function::Pow) | Self::IntLess | Self::ScratchStore(_) | Self::Product { .. } => 2,
             _ => 1,
         }
     }
@@ -219,8 +219,8 @@ impl Op {
                 let row = (i & 0b11 | j & 0b1100 | c.to_bits() & 0b11_0000) as usize;
                 tables[table as usize].entry(row & ((1 << (2 * masks)) - 1), 2 * column)
             }
-            Self::Rescue(function) if a.is_nan() => function.apply(b, c),
-            Self::Rescue(_) | Self::Stash(_) | Self::Product { .. } | Self::Unstash(_) => a,
+            Self::LibmFallback(function) if a.is_nan() => function.apply(b, c),
+            Self::LibmFallback(_) | Self::ScratchStore(_) | Self::Product { .. } | Self::ScratchLoad(_) => a,
         }
     }
 }

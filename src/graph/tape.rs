@@ -18,7 +18,7 @@ pub struct Instruction {
 impl Instruction {
     /// The registers whose values it needs.
     pub fn reads(&self) -> &[u32] {
-        let only_orders = matches!(self.op, Op::Stash(_) | Op::Product { .. } | Op::Unstash(_));
+        let only_orders = matches!(self.op, Op::ScratchStore(_) | Op::Product { .. } | Op::ScratchLoad(_));
         &self.operands[usize::from(only_orders)..self.op.arity()]
     }
 }
@@ -127,8 +127,8 @@ impl Tape {
             let (second, scratch) = (instruction.operands[1] as usize * width, self.registers * width);
             let place = |at: u32| scratch + at as usize * width;
             match instruction.op {
-                Op::Stash(at) => registers.copy_within(second..second + width, place(at)),
-                Op::Unstash(at) => registers.copy_within(place(at)..place(at + 1), start),
+                Op::ScratchStore(at) => registers.copy_within(second..second + width, place(at)),
+                Op::ScratchLoad(at) => registers.copy_within(place(at)..place(at + 1), start),
                 Op::Product { table, at, width: length } => {
                     let (before, results) = registers.split_at_mut(place(at + u32::from(length)));
                     multiply(

@@ -52,28 +52,28 @@ impl Arithmetic for Floats {
 /// A chain after elimination, with the state that was kept to the end swapped into place 0.
 struct Reduced<N> {
     /// Left of the diagonal, where each state goes once it moves to an earlier one. Right of it, the
-    /// chances of moving to each later state at the time when that state was removed.
-    chances: Vec<Vec<N>>,
-    /// The chance that each state moves to an earlier one before it returns.
+    /// probabilities of moving to each later state at the time when that state was removed.
+    probabilities: Vec<Vec<N>>,
+    /// The probability that each state moves to an earlier one before it returns.
     exits: Vec<N>,
 }
 
 fn eliminate<A: Arithmetic>(
     numbers: &mut A,
-    mut chances: Vec<Vec<A::Number>>,
+    mut probabilities: Vec<Vec<A::Number>>,
     kept: usize,
 ) -> Reduced<A::Number> {
-    chances.swap(0, kept);
-    chances.iter_mut().for_each(|row| row.swap(0, kept));
+    probabilities.swap(0, kept);
+    probabilities.iter_mut().for_each(|row| row.swap(0, kept));
     let zero = numbers.literal(0.0);
-    let mut exits = vec![zero; chances.len()];
-    for state in (1..chances.len()).rev() {
-        let (earlier, rest) = chances.split_at_mut(state);
+    let mut exits = vec![zero; probabilities.len()];
+    for state in (1..probabilities.len()).rev() {
+        let (earlier, rest) = probabilities.split_at_mut(state);
         let onward = &mut rest[0][..state];
-        exits[state] = onward.iter().fold(zero, |sum, &chance| numbers.add(sum, chance));
-        for chance in onward.iter_mut() {
-            if !numbers.is_zero(*chance) {
-                *chance = numbers.div(*chance, exits[state]);
+        exits[state] = onward.iter().fold(zero, |sum, &probability| numbers.add(sum, probability));
+        for probability in onward.iter_mut() {
+            if !numbers.is_zero(*probability) {
+                *probability = numbers.div(*probability, exits[state]);
             }
         }
         for row in earlier {
@@ -87,23 +87,23 @@ fn eliminate<A: Arithmetic>(
             }
         }
     }
-    Reduced { chances, exits }
+    Reduced { probabilities, exits }
 }
 
-/// The stationary law of the chain with the rows `chances`, in any arithmetic.
+/// The stationary law of the chain with the rows `probabilities`, in any arithmetic.
 ///
 /// The chain must have one closed class, and `recurrent` must be a state of it: see
 /// [`ChainStructure`]. The diagonal does not affect the result.
 pub fn stationary_in<A: Arithmetic>(
     numbers: &mut A,
-    chances: Vec<Vec<A::Number>>,
+    probabilities: Vec<Vec<A::Number>>,
     recurrent: usize,
 ) -> Vec<A::Number> {
-    let Reduced { chances, exits } = eliminate(numbers, chances, recurrent);
+    let Reduced { probabilities, exits } = eliminate(numbers, probabilities, recurrent);
     let mut law = vec![numbers.literal(1.0)];
     for (state, &exit) in exits.iter().enumerate().skip(1) {
         let mut inflow = numbers.literal(0.0);
-        for (&mass, row) in law.iter().zip(&chances) {
+        for (&mass, row) in law.iter().zip(&probabilities) {
             let flow = numbers.mul(mass, row[state]);
             inflow = numbers.add(inflow, flow);
         }
@@ -141,7 +141,7 @@ pub fn poisson(transition: &Matrix, law: &[f64], rewards: &Matrix) -> Result<Mat
     // Rewards add up until the kept state is reached, so the likeliest state cancels the least.
     let most = largest(law);
     let kept = law.iter().position(|&mass| mass == most).ok_or(Failure::NotFinite)?;
-    let Reduced { chances, exits } = eliminate(&mut Floats, super::rows(transition), kept);
+    let Reduced { probabilities, exits } = eliminate(&mut Floats, super::rows(transition), kept);
 
     let mut solution = super::rows(&centred(rewards));
     for values in &mut solution {
@@ -149,12 +149,13 @@ pub fn poisson(transition: &Matrix, law: &[f64], rewards: &Matrix) -> Result<Mat
         for state in (1..law.len()).rev() {
             values[state] /= exits[state];
             for earlier in 0..state {
-                values[earlier] += chances[earlier][state] * values[state];
+                values[earlier] += probabilities[earlier][state] * values[state];
             }
         }
         values[0] = 0.0;
         for state in 1..law.len() {
-            values[state] += values[..state].iter().zip(&chances[state]).map(|(u, p)| u * p).sum::<f64>();
+            values[state] +=
+                values[..state].iter().zip(&probabilities[state]).map(|(u, p)| u * p).sum::<f64>();
         }
         values.swap(0, kept);
     }

@@ -1,9 +1,9 @@
 //! `[model]` and `[[noise]]` as a graph.
 
 use super::recursion::tensor;
-use super::{Move, Recursion, Source};
+use super::{Recursion, Source, Transition};
 use crate::graph::{Evaluator, Node, Scope};
-use crate::scenario::{Array, Chance, Chances, Formula, Noise, Problem};
+use crate::scenario::{Array, Cell, Formula, Noise, ProbabilityRows, Problem};
 
 /// Adds the noise, and the drift whose formulas are `[f, g]`.
 pub fn add(
@@ -14,21 +14,27 @@ pub fn add(
 ) -> Result<(), Problem> {
     for (at, source) in noise.iter().enumerate() {
         match source {
-            Noise::Finite { independent, states, chances, values } => {
+            Noise::Finite { independent, states, probabilities, values } => {
                 let outcome = recursion.graph.input();
                 for (name, array) in values {
                     let nodes = value_at(recursion, outcome, array);
                     recursion.noise_values.push((name.clone(), tensor(&array.shape[1..], nodes)));
                 }
                 let (key, meaning) = match independent {
-                    true => ("probabilities", "It gives the chance of each value."),
-                    false => ("transition", "Each row lists the chances of leaving one state."),
+                    true => ("probabilities", "It gives the probability of each value."),
+                    false => ("transition", "Each row lists the probabilities of leaving one state."),
                 };
                 let path = &format!("noise.{}.{key}", at + 1);
-                let rows = Chances { path, cells: chances, columns: *states, is_list: *independent, meaning };
-                let moves = moves(recursion, &rows, scope)?;
+                let rows = ProbabilityRows {
+                    path,
+                    cells: probabilities,
+                    columns: *states,
+                    is_list: *independent,
+                    meaning,
+                };
+                let transitions = transitions(recursion, &rows, scope)?;
                 let next = if *independent { vec![0; *states] } else { (0..*states).collect() };
-                recursion.sources.push(Source { moves, next, outcome });
+                recursion.sources.push(Source { transitions, next, outcome });
             }
             Noise::Normal(draws) => {
                 for (name, dimension) in draws {
@@ -62,13 +68,17 @@ fn value_at(recursion: &mut Recursion, outcome: Node, values: &Array) -> Vec<Nod
     nodes
 }
 
-/// The moves of each row, once its chances are checked at the start.
-fn moves(recursion: &mut Recursion, rows: &Chances, scope: &Scope) -> Result<Vec<Vec<Move>>, Problem> {
+/// The moves of each row, once its probabilities are checked at the start.
+fn transitions(
+    recursion: &mut Recursion,
+    rows: &ProbabilityRows,
+    scope: &Scope,
+) -> Result<Vec<Vec<Transition>>, Problem> {
     let mut nodes = Vec::with_capacity(rows.cells.len());
     for cell in rows.cells {
         nodes.push(match cell {
-            Chance::Number(number) => recursion.graph.constant(*number),
-            Chance::Formula(formula) => recursion.scalar(formula, scope, "A chance")?,
+            Cell::Number(number) => recursion.graph.constant(*number),
+            Cell::Formula(formula) => recursion.scalar(formula, scope, "A probability")?,
         });
     }
     let graph = &mut recursion.graph;
@@ -81,23 +91,23 @@ fn moves(recursion: &mut Recursion, rows: &Chances, scope: &Scope) -> Result<Vec
         false => problem,
     })?;
 
-    let mut moves = Vec::new();
+    let mut transitions = Vec::new();
     for (row, settled) in nodes.chunks(rows.columns).zip(values.chunks(rows.columns)) {
         let is_literal = row.iter().all(|&node| graph.literal(node).is_some());
         let is_known = row.iter().all(|&node| graph.value(node).is_some());
         let mut from_here = Vec::new();
         for (outcome, (&node, &value)) in row.iter().zip(settled).enumerate() {
-            let chance = match (is_literal, is_known) {
+            let probability = match (is_literal, is_known) {
                 _ if graph.literal(node) == Some(0.0) => continue,
                 (true, _) => graph.constant(value),
                 (false, true) => graph.parameter(value),
                 (false, false) => node,
             };
-            from_here.push(Move { outcome, chance });
+            from_here.push(Transition { outcome, probability });
         }
-        moves.push(from_here);
+        transitions.push(from_here);
     }
-    Ok(moves)
+    Ok(transitions)
 }
 
 /// The values of `formulas` one after another, which must be as many as the start has.

@@ -11,7 +11,7 @@ use std::ops::Deref;
 
 pub use equilibrium::Equilibrium;
 pub use mean::Mean;
-pub use recursion::{Move, Recursion, Source};
+pub use recursion::{Recursion, Source, Transition};
 pub use tracking::{Tracker, Tracking};
 
 use crate::report::Finding;

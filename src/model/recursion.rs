@@ -45,25 +45,25 @@ pub struct Recursion {
 #[derive(Clone, Debug)]
 pub struct Source {
     /// The moves from each state.
-    pub moves: Vec<Vec<Move>>,
+    pub transitions: Vec<Vec<Transition>>,
     /// The state after each outcome.
     pub next: Vec<usize>,
     /// The input that holds the outcome's number, from 0.
     pub outcome: Node,
 }
 
-/// One way to leave a state. A move whose chance is a literal 0 is left out.
+/// One way to leave a state. A move whose probability is a literal 0 is left out.
 #[derive(Clone, Copy, Debug)]
-pub struct Move {
+pub struct Transition {
     /// The outcome that it draws.
     pub outcome: usize,
-    /// Its chance, which may depend on the iterates.
-    pub chance: Node,
+    /// Its probability, which may depend on the iterates.
+    pub probability: Node,
 }
 
 impl Recursion {
     /// Builds the graph, and refuses what only the graph shows: unknown names, sizes that do not
-    /// match, and chances that are no law at the start.
+    /// match, and probabilities that are no law at the start.
     pub fn build(scenario: &Scenario) -> Result<Self, Problem> {
         Self::assemble(scenario).map_err(|problem| scenario.locate(problem))
     }

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::equilibrium::Equilibrium;
 use super::mean::{Field, Mean};
 use super::{Model, Recursion};
+use crate::compiler::{Backend, Executable, Interpreter, Lanes, Program};
 use crate::graph::{Degree, Evaluator, Graph, Node, Op};
-use crate::kernel::{Backend, Interpreter, Kernel, Lanes, Program};
 use crate::linalg::{self, Matrix};
 use crate::report::{Finding, Withheld, point};
 
@@ -78,7 +78,7 @@ fn newton_step(
     let fast = drift.len();
     let direction = graph.inputs(fast);
     let seeds: Vec<(Node, Node)> = state.iter().copied().zip(direction.iter().copied()).collect();
-    let slope = graph.tangents(drift, &seeds);
+    let slope = graph.directional_derivatives(drift, &seeds);
     let constant = degree == Degree::Affine && graph.degree(&slope, state) == Degree::Free;
     let unit = |axis: usize| (0..fast).map(move |i| f64::from(i == axis));
 
@@ -99,7 +99,9 @@ fn newton_step(
     for axis in 0..fast {
         let seeds: Vec<(Node, Node)> =
             state.iter().zip(unit(axis)).map(|(&x, rate)| (x, graph.constant(rate))).collect();
-        rows.iter_mut().zip(graph.tangents(drift, &seeds)).for_each(|(row, entry)| row.push(entry));
+        rows.iter_mut()
+            .zip(graph.directional_derivatives(drift, &seeds))
+            .for_each(|(row, entry)| row.push(entry));
     }
     rows.iter_mut().zip(drift).for_each(|(row, &value)| row.push(value));
     Ok((eliminate(graph, rows), true))
@@ -150,15 +152,16 @@ fn iteration(
     tolerance: Option<f64>,
 ) -> Finding<Program> {
     let fast = drift.len();
-    let (gap, pending, least) = (graph.inputs(fast), graph.inputs(fast), graph.input());
-    let slots = [state, &gap, &pending, &[least]].concat();
+    let (tracking_error, pending, least) = (graph.inputs(fast), graph.inputs(fast), graph.input());
+    let slots = [state, &tracking_error, &pending, &[least]].concat();
     let [zero, ended] = [0.0, -1.0].map(|value| graph.constant(value));
     let Some(tolerance) = tolerance else {
-        let updates: Vec<_> = gap.iter().copied().zip(step.iter().copied()).chain([(least, ended)]).collect();
+        let updates: Vec<_> =
+            tracking_error.iter().copied().zip(step.iter().copied()).chain([(least, ended)]).collect();
         return Program::new(graph, &slots, None, &updates);
     };
 
-    let tried = graph.zip(Op::Add, &gap, &pending);
+    let tried = graph.zip(Op::Add, &tracking_error, &pending);
     let root = graph.zip(Op::Sub, &state[..fast], &tried);
     let at_root: Vec<(Node, Node)> = state.iter().copied().zip(root.iter().copied()).collect();
     let both = graph.substitute(&[drift, step].concat(), &at_root);
@@ -185,7 +188,7 @@ fn iteration(
         let next = graph.select(usable, newton[i], drift[i]);
         let last = graph.select(done, next, zero);
         let [taken, halved] = [graph.add(tried[i], last), graph.with(Op::Mul, pending[i], 0.5)];
-        updates.push((gap[i], graph.select(better, taken, gap[i])));
+        updates.push((tracking_error[i], graph.select(better, taken, tracking_error[i])));
         updates.push((pending[i], graph.select(better, next, halved)));
     }
     Program::new(graph, &slots, None, &updates)
@@ -194,7 +197,7 @@ fn iteration(
 impl Tracker {
     /// Reads z from the first slots of `lanes`, and writes x − h(y) from slot `target` on, or NaN where no
     /// h(y) is found. `kernel` is this tracker's program, loaded.
-    pub fn track(&self, kernel: &mut dyn Kernel, lanes: &mut Lanes, target: usize) {
+    pub fn track(&self, executable: &mut dyn Executable, lanes: &mut Lanes, target: usize) {
         let (fast, count) = (self.restart.len(), lanes.count());
         let least = self.size + 2 * fast;
         let mut work = Lanes::new(least + 1, count);
@@ -202,7 +205,7 @@ impl Tracker {
         (0..count).for_each(|lane| work.set(least, lane, f64::INFINITY));
         let mut open: Vec<usize> = (0..count).collect();
         for iteration in 1..=2 * MAX_ITERATIONS {
-            kernel.run(&mut work, 0, 1);
+            executable.run(&mut work, 0, 1);
             open.retain(|&lane| work.get(least, lane) >= 0.0);
             if open.is_empty() {
                 break;

@@ -10,7 +10,7 @@ pub const STATES: usize = 2_048;
 pub const SOURCES: usize = 128;
 /// Actions of an MDP.
 pub const ACTIONS: usize = 256;
-/// Transitions of an MDP that have a positive chance, counting each restart of an episode apart.
+/// Transitions of an MDP that have a positive probability, counting each restart of an episode apart.
 pub const TRANSITIONS: usize = 250_000;
 /// Entries of any one table, such as `[params]`.
 pub const KEYS: usize = 256;

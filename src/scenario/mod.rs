@@ -4,11 +4,11 @@
 //! depends only on the params is evaluated. The text stays the one source of truth: a change is an
 //! [`edit`] of the text, which is then read again.
 
-mod chances;
 mod choose;
 mod edit;
 pub mod limits;
 pub mod link;
+mod probabilities;
 mod problem;
 mod read;
 mod settings;
@@ -19,12 +19,12 @@ mod view;
 
 use std::rc::Rc;
 
-pub(crate) use chances::Chances;
 pub use edit::{edit, set, to_text};
+pub(crate) use probabilities::ProbabilityRows;
 pub use problem::{Fix, Problem};
 pub(crate) use read::is_iterate;
 pub use settings::{Param, RunSettings, Schedule, SweepAxis, TheorySettings, Variant};
-pub use system::{Algorithm, Array, Chance, Formula, Mdp, Noise, Region, Start, System, Transition};
+pub use system::{Algorithm, Array, Cell, Formula, Mdp, Noise, Region, Start, System, Transition};
 pub use toml::document;
 pub use value::Value;
 pub(crate) use value::spell;

@@ -55,7 +55,7 @@ pub struct RunSettings {
     pub paths: Option<u64>,
     /// The seed of the random streams.
     pub seed: u64,
-    /// Whether the linear shadow may be used.
+    /// Whether the control variate may be used.
     pub variance_reduction: bool,
     /// Whether to run at doubled steps as well, for Richardson–Romberg extrapolation.
     pub extrapolate: bool,

@@ -54,8 +54,8 @@ pub enum Noise {
         independent: bool,
         /// The number of states, or of values to draw from.
         states: usize,
-        /// The chances of leaving each state, row after row. Independent draws have a single row.
-        chances: Vec<Chance>,
+        /// The probabilities of leaving each state, row after row. Independent draws have a single row.
+        probabilities: Vec<Cell>,
         /// Each name with its values. The first index is the state.
         values: Vec<(String, Array)>,
     },
@@ -65,7 +65,7 @@ pub enum Noise {
 
 /// An entry of a transition matrix or of a list of probabilities.
 #[derive(Clone, Debug)]
-pub enum Chance {
+pub enum Cell {
     /// A literal number.
     Number(f64),
     /// A formula over the params, x and y.
@@ -113,7 +113,7 @@ pub struct Mdp {
     pub states: usize,
     /// The number of actions.
     pub actions: usize,
-    /// Every transition with a positive chance, ordered by state, action and next state.
+    /// Every transition with a positive probability, ordered by state, action and next state.
     /// None leaves a terminal state.
     pub transitions: Vec<Transition>,
     /// φ, by (state, feature).
@@ -138,7 +138,7 @@ pub struct Transition {
     /// s′.
     pub to: usize,
     /// P(s′ | s, a).
-    pub chance: f64,
+    pub probability: f64,
     /// r(s, a, s′).
     pub reward: f64,
 }

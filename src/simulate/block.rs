@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::failure::{self, Failure, WINDOW};
 use super::plan::{Plan, tail_marks};
-use super::record::{BANDED_PATHS, CLOUD_PATHS, Moment, Record};
+use super::record::{BANDED_PATHS, CLOUD_PATHS, Record, Time};
 use super::summary::Summary;
 use super::{grid, random};
-use crate::kernel::{Backend, Kernel, Lanes, Program};
+use crate::compiler::{Backend, Executable, Lanes, Program};
 
 /// The sample paths, which are the first ones. They all lie in the first block.
 const TRACED_PATHS: usize = 8;
@@ -34,7 +34,7 @@ pub(super) struct Block {
 pub(super) struct Findings {
     /// The steps that it took.
     pub steps: u64,
-    pub records: Vec<(Moment, Record)>,
+    pub records: Vec<(Time, Record)>,
     /// Steps, each with the z of all sample paths, one after another.
     pub frames: Vec<(u64, Vec<f64>)>,
     /// The slots of the first path one step before the target.
@@ -45,7 +45,7 @@ pub(super) struct Findings {
 pub(super) struct Machine<'a> {
     plan: &'a Plan,
     backend: &'a mut dyn Backend,
-    kernels: Vec<(&'a Program, Box<dyn Kernel>)>,
+    executables: Vec<(&'a Program, Box<dyn Executable>)>,
     checkpoints: Vec<u64>,
     frames: Vec<u64>,
 }
@@ -55,16 +55,18 @@ impl<'a> Machine<'a> {
         let (steps, curves) = (plan.settings.steps, plan.settings.curves);
         let (checkpoints, frames) =
             if curves { (grid::checkpoints(steps), grid::frames(steps)) } else { Default::default() };
-        Self { plan, backend, kernels: Vec::new(), checkpoints, frames }
+        Self { plan, backend, executables: Vec::new(), checkpoints, frames }
     }
 
-    fn kernel(&mut self, program: &'a Program) -> &mut dyn Kernel {
+    fn executable(&mut self, program: &'a Program) -> &mut dyn Executable {
         let place =
-            self.kernels.iter().position(|(loaded, _)| std::ptr::eq(*loaded, program)).unwrap_or_else(|| {
-                self.kernels.push((program, self.backend.load(program)));
-                self.kernels.len() - 1
-            });
-        &mut *self.kernels[place].1
+            self.executables.iter().position(|(loaded, _)| std::ptr::eq(*loaded, program)).unwrap_or_else(
+                || {
+                    self.executables.push((program, self.backend.load(program)));
+                    self.executables.len() - 1
+                },
+            );
+        &mut *self.executables[place].1
     }
 
     /// Takes `block` to step `until`, on its way to `target`, where it is read.
@@ -90,7 +92,7 @@ impl<'a> Machine<'a> {
 
             if block.ended.contains(&false) {
                 let program = if block.step < tail { &plan.step } else { &plan.tail_step };
-                self.kernel(program).run(&mut block.lanes, block.step, (next - block.step) as u32);
+                self.executable(program).run(&mut block.lanes, block.step, (next - block.step) as u32);
             }
             block.step = next;
             if next == sample.0 {
@@ -117,7 +119,7 @@ impl<'a> Machine<'a> {
                 block.lanes.set(slot, lane, f64::from_bits(word));
             }
         }
-        self.kernel(&plan.start).run(&mut block.lanes, 0, 1);
+        self.executable(&plan.start).run(&mut block.lanes, 0, 1);
         (block.anchor, block.ended) = (block.lanes.clone(), vec![false; block.paths]);
     }
 
@@ -129,7 +131,7 @@ impl<'a> Machine<'a> {
         let failure = block.failure.clone().or_else(|| {
             let first_path = plan.paths_of(block.index).start;
             ended.contains(&true).then(|| {
-                Failure::trace(plan, self.kernel(&plan.step), block.anchor.clone(), anchored, first_path)
+                Failure::trace(plan, self.executable(&plan.step), block.anchor.clone(), anchored, first_path)
             })?
         });
         (ended, failure)
@@ -161,7 +163,7 @@ impl<'a> Machine<'a> {
     fn track(&mut self, block: &mut Block) {
         let plan = self.plan;
         if let Some(tracker) = &plan.tracker {
-            tracker.track(self.kernel(&tracker.program), &mut block.lanes, plan.gap.start);
+            tracker.track(self.executable(&tracker.program), &mut block.lanes, plan.tracking_error.start);
         }
     }
 
@@ -169,8 +171,12 @@ impl<'a> Machine<'a> {
         self.track(block);
         let (lanes, sum) = (&mut block.lanes, self.plan.sums.end - 2);
         for lane in 0..block.paths {
-            let square: f64 =
-                self.plan.gap.clone().map(|slot| lanes.get(slot, lane) * lanes.get(slot, lane)).sum();
+            let square: f64 = self
+                .plan
+                .tracking_error
+                .clone()
+                .map(|slot| lanes.get(slot, lane) * lanes.get(slot, lane))
+                .sum();
             lanes.set(sum, lane, lanes.get(sum, lane) + weight as f64 * square);
         }
     }
@@ -194,26 +200,29 @@ impl<'a> Machine<'a> {
         }
         if read {
             self.track(block);
-            let mut record = self.read(block, Moment::Step(step), &ended);
+            let mut record = self.read(block, Time::Step(step), &ended);
             if plan.settings.curves && step == target && plan.paths_of(block.index).start < CLOUD_PATHS {
                 let point = |lane| {
-                    (0..plan.size).chain(plan.gap.clone()).map(|slot| block.lanes.get(slot, lane)).collect()
+                    (0..plan.size)
+                        .chain(plan.tracking_error.clone())
+                        .map(|slot| block.lanes.get(slot, lane))
+                        .collect()
                 };
                 record.cloud = (0..block.paths).filter(|&lane| !ended[lane]).map(point).collect();
             }
-            findings.records.push((Moment::Step(step), Record { failure, ..record }));
+            findings.records.push((Time::Step(step), Record { failure, ..record }));
         }
         if step == plan.settings.steps {
-            findings.records.push((Moment::Tail, self.read(block, Moment::Tail, &ended)));
+            findings.records.push((Time::Tail, self.read(block, Time::Tail, &ended)));
         }
     }
 
-    fn read(&mut self, block: &mut Block, moment: Moment, ended: &[bool]) -> Record {
+    fn read(&mut self, block: &mut Block, time: Time, ended: &[bool]) -> Record {
         let plan = self.plan;
-        let reading = if moment == Moment::Tail { &plan.tail } else { &plan.instant };
-        self.kernel(&reading.program).run(&mut block.lanes, 0, 1);
+        let reading = if time == Time::Tail { &plan.tail } else { &plan.instant };
+        self.executable(&reading.program).run(&mut block.lanes, 0, 1);
         let sampled =
-            plan.settings.curves && moment != Moment::Tail && plan.paths_of(block.index).start < BANDED_PATHS;
+            plan.settings.curves && time != Time::Tail && plan.paths_of(block.index).start < BANDED_PATHS;
         let mut record = Record { paths: block.paths as u64, ..Record::default() };
         let (mut values, any_ended) = (Vec::new(), ended.contains(&true));
         for column in 0..reading.columns {

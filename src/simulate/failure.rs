@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
-use crate::kernel::{Kernel, Lanes};
+use crate::compiler::{Executable, Lanes};
 
 /// A path has diverged once a coordinate is not a number or is this large. Its fourth power is still finite.
 pub const DIVERGENCE_BOUND: f64 = 1e60;
@@ -44,7 +44,7 @@ impl Failure {
     /// Repeats the steps from `step`, at which `lanes` stand, one at a time until a path has diverged.
     pub(super) fn trace(
         plan: &Plan,
-        kernel: &mut dyn Kernel,
+        executable: &mut dyn Executable,
         mut lanes: Lanes,
         step: u64,
         first_path: u64,
@@ -58,7 +58,7 @@ impl Failure {
                 return Some(Self { step, path: first_path + lane as u64, cause, from });
             }
             before.clone_from(&lanes);
-            kernel.run(&mut lanes, step, 1);
+            executable.run(&mut lanes, step, 1);
         }
         None
     }

@@ -1,7 +1,7 @@
 //! Monte Carlo: many independent paths of a model, and their statistics.
 //!
 //! A [`Run`] turns a model into a *plan*: a few programs over the same slots, which start a path
-//! (`start`), take a step (`step`, with `noise` and `shadow`) and read off the quantities to average
+//! (`start`), take a step (`step`, with `noise` and `control_variate`) and read off the quantities to average
 //! (`observe`). Paths go in *blocks* (`block`). A [`PathsTask`] carries the plan and some blocks, so any
 //! worker can run it, and brings back *records* of sums (`record`), which the run merges in the order of
 //! the blocks and turns into [`Results`].
@@ -11,7 +11,7 @@
 //!
 //! ```
 //! use std::rc::Rc;
-//! use twoscale::{kernel::Interpreter, model::Model, scenario::Scenario, theory::Theory};
+//! use twoscale::{compiler::Interpreter, model::Model, scenario::Scenario, theory::Theory};
 //! use twoscale::simulate::{Run, Settings};
 //!
 //! let text = "format = 1\n[model]\nf = 'x - 1'\nx0 = 0\n[steps]\nalpha = 0.5\nbeta = 0";
@@ -22,10 +22,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod accumulator;
 mod block;
+mod control_variate;
 mod failure;
 mod grid;
-mod ledger;
 mod noise;
 mod notes;
 mod observe;
@@ -34,7 +35,6 @@ mod random;
 mod record;
 mod results;
 mod run;
-mod shadow;
 mod start;
 mod step;
 mod summary;

@@ -1,46 +1,53 @@
 //! One move of a finite source of noise, as nodes.
 //!
-//! A few moves, or moves whose chances depend on the iterates, are chosen by comparing one uniform draw
-//! with the running sums of their chances. More are chosen from an alias table (Walker; Vose).
+//! A few moves, or moves whose probabilities depend on the iterates, are chosen by comparing one uniform draw
+//! with the running sums of their probabilities. More are chosen from an alias table (Walker; Vose).
 
 use super::random::{Stream, Uniform};
-use super::step::Workbench;
+use super::step::StepBuilder;
+use crate::compiler::elementary::ROUNDER;
 use crate::graph::{Definition, Graph, Node, Op};
-use crate::kernel::elementary::ROUNDER;
 use crate::model::mean::SLACK;
-use crate::model::{Move, Source};
+use crate::model::{Source, Transition};
 
-/// A chance below this gets a draw of 52 bits in place of 32.
+/// A probability below this gets a draw of 52 bits in place of 32.
 const RARE: f64 = 1e-6;
 /// Up to this many moves in all, comparing is faster than a table.
 const MAX_COMPARED: usize = 4;
 
 /// The uniform draw behind one move of `source`.
 pub(super) fn uniform_for(graph: &mut Graph, stream: &mut Stream, source: &Source) -> Uniform {
-    let rare = |step: &Move| graph.value(step.chance).is_some_and(|chance| 0.0 < chance && chance < RARE);
-    if source.moves.iter().flatten().any(rare) { stream.fine(graph) } else { stream.coarse(graph) }
+    let rare = |step: &Transition| {
+        graph.value(step.probability).is_some_and(|probability| 0.0 < probability && probability < RARE)
+    };
+    if source.transitions.iter().flatten().any(rare) { stream.fine(graph) } else { stream.coarse(graph) }
 }
 
-/// The outcome of the move from `state` that `uniform` picks. `moves` has a row for each state.
-pub(super) fn outcome(graph: &mut Graph, moves: &[Vec<Move>], state: Node, uniform: Uniform) -> Node {
-    let width = moves.iter().map(Vec::len).max().unwrap_or(0);
-    let known = moves.iter().flatten().all(|step| graph.value(step.chance).is_some());
-    if known && moves.len() * width > MAX_COMPARED {
+/// The outcome of the move from `state` that `uniform` picks. `transitions` has a row for each state.
+pub(super) fn outcome(
+    graph: &mut Graph,
+    transitions: &[Vec<Transition>],
+    state: Node,
+    uniform: Uniform,
+) -> Node {
+    let width = transitions.iter().map(Vec::len).max().unwrap_or(0);
+    let known = transitions.iter().flatten().all(|step| graph.value(step.probability).is_some());
+    if known && transitions.len() * width > MAX_COMPARED {
         let uniform = uniform.number(graph);
-        return from_alias_table(graph, moves, width, state, uniform);
+        return from_alias_table(graph, transitions, width, state, uniform);
     }
     // A short row repeats its last outcome, so rounding in its sum cannot pick an impossible one.
     let outcome_at = |graph: &mut Graph, place: usize| {
-        let outcome = |row: &Vec<Move>| graph.constant(row[place.min(row.len() - 1)].outcome as f64);
-        let outcomes: Vec<Node> = moves.iter().map(outcome).collect();
+        let outcome = |row: &Vec<Transition>| graph.constant(row[place.min(row.len() - 1)].outcome as f64);
+        let outcomes: Vec<Node> = transitions.iter().map(outcome).collect();
         by_state(graph, state, &outcomes)
     };
     let within: Vec<Node> = if known {
         let within = |count: usize| {
-            let bound = |row: &Vec<Move>| {
-                Uniform::bound(row.iter().take(count).filter_map(|step| graph.value(step.chance)).sum())
+            let bound = |row: &Vec<Transition>| {
+                Uniform::bound(row.iter().take(count).filter_map(|step| graph.value(step.probability)).sum())
             };
-            let bounds: Vec<f64> = moves.iter().map(bound).collect();
+            let bounds: Vec<f64> = transitions.iter().map(bound).collect();
             let bounds = graph.parameters(&bounds);
             let bound = by_state(graph, state, &bounds);
             uniform.is_below(graph, bound)
@@ -48,12 +55,12 @@ pub(super) fn outcome(graph: &mut Graph, moves: &[Vec<Move>], state: Node, unifo
         (1..width).map(within).collect()
     } else {
         let (mut sum, uniform) = (graph.constant(1.0), uniform.number(graph));
-        let chances = chances_from(graph, moves, state);
-        let within = |&chance: &Node| {
-            sum = graph.add(sum, chance);
+        let probabilities = probabilities_from(graph, transitions, state);
+        let within = |&probability: &Node| {
+            sum = graph.add(sum, probability);
             graph.less(uniform, sum)
         };
-        chances[..width - 1].iter().map(within).collect()
+        probabilities[..width - 1].iter().map(within).collect()
     };
     (0..width - 1).rev().fold(outcome_at(graph, width - 1), |later, place| {
         let here = outcome_at(graph, place);
@@ -61,16 +68,17 @@ pub(super) fn outcome(graph: &mut Graph, moves: &[Vec<Move>], state: Node, unifo
     })
 }
 
-/// The chance of each move from `state`, in the order of its row.
+/// The probability of each move from `state`, in the order of its row.
 ///
 /// Only one row counts in a lane. So where the rows call the same costly function, such as a sigmoid each,
 /// one call on the chosen row's argument serves them all.
-fn chances_from(graph: &mut Graph, moves: &[Vec<Move>], state: Node) -> Vec<Node> {
-    let width = moves.iter().map(Vec::len).max().unwrap_or(0);
+fn probabilities_from(graph: &mut Graph, transitions: &[Vec<Transition>], state: Node) -> Vec<Node> {
+    let width = transitions.iter().map(Vec::len).max().unwrap_or(0);
     let zero = graph.constant(0.0);
-    let padded =
-        |row: &Vec<Move>| (0..width).map(|place| row.get(place).map_or(zero, |step| step.chance)).collect();
-    let mut rows: Vec<Vec<Node>> = moves.iter().map(padded).collect();
+    let padded = |row: &Vec<Transition>| {
+        (0..width).map(|place| row.get(place).map_or(zero, |step| step.probability)).collect()
+    };
+    let mut rows: Vec<Vec<Node>> = transitions.iter().map(padded).collect();
     let calls = |row: &Vec<Node>| -> Vec<(Node, Op, [Node; 3])> {
         let call = |node| match graph.definition(node) {
             Definition::Apply(op @ (Op::Sigmoid | Op::Call(_)), operands) => Some((node, op, operands)),
@@ -101,16 +109,16 @@ fn chances_from(graph: &mut Graph, moves: &[Vec<Move>], state: Node) -> Vec<Node
         .collect()
 }
 
-/// The chance of each outcome from `state`.
-pub(super) fn chances_of_outcomes(graph: &mut Graph, source: &Source, state: Node) -> Vec<Node> {
+/// The probability of each outcome from `state`.
+pub(super) fn probabilities_of_outcomes(graph: &mut Graph, source: &Source, state: Node) -> Vec<Node> {
     let zero = graph.constant(0.0);
-    let whole_row = |row: &Vec<Move>| {
-        let mut whole: Vec<Move> =
-            (0..source.next.len()).map(|outcome| Move { outcome, chance: zero }).collect();
-        row.iter().for_each(|step| whole[step.outcome].chance = step.chance);
+    let whole_row = |row: &Vec<Transition>| {
+        let mut whole: Vec<Transition> =
+            (0..source.next.len()).map(|outcome| Transition { outcome, probability: zero }).collect();
+        row.iter().for_each(|step| whole[step.outcome].probability = step.probability);
         whole
     };
-    chances_from(graph, &source.moves.iter().map(whole_row).collect::<Vec<_>>(), state)
+    probabilities_from(graph, &source.transitions.iter().map(whole_row).collect::<Vec<_>>(), state)
 }
 
 /// A source's state, and the slot that keeps it. The slot of two states keeps the mask of the first, which is all that
@@ -123,10 +131,13 @@ pub(super) struct State {
 }
 
 impl State {
-    pub fn new(bench: &mut Workbench, source: &Source) -> Self {
-        let [zero, one] = [0.0, 1.0].map(|index| bench.graph.constant(index));
-        let slot = if source.moves.len() > 1 { bench.slots(1)[0] } else { zero };
-        Self { slot, index: if source.moves.len() == 2 { bench.graph.select(slot, zero, one) } else { slot } }
+    pub fn new(builder: &mut StepBuilder, source: &Source) -> Self {
+        let [zero, one] = [0.0, 1.0].map(|index| builder.graph.constant(index));
+        let slot = if source.transitions.len() > 1 { builder.slots(1)[0] } else { zero };
+        Self {
+            slot,
+            index: if source.transitions.len() == 2 { builder.graph.select(slot, zero, one) } else { slot },
+        }
     }
 
     /// The update that makes it `index`. A source with one state needs none.
@@ -147,19 +158,20 @@ pub(super) fn next_state(graph: &mut Graph, source: &Source, outcome: Node) -> N
         [0]
 }
 
-/// `fault`, which is 0 or NaN, made NaN in the lanes in which the chances of leaving `state` are no law.
+/// `fault`, which is 0 or NaN, made NaN in the lanes in which the probabilities of leaving `state` are no law.
 pub(super) fn check_law(graph: &mut Graph, source: &Source, state: Node, fault: Node) -> Node {
-    let chances = chances_from(graph, &source.moves, state);
-    if source.moves.iter().all(|row| is_law_where_defined(graph, row)) {
-        // The last chance is never read.
-        let read = graph.sum(&chances[..(chances.len() - 1).max(1)]);
+    let probabilities = probabilities_from(graph, &source.transitions, state);
+    if source.transitions.iter().all(|row| is_law_where_defined(graph, row)) {
+        // The last probability is never read.
+        let read = graph.sum(&probabilities[..(probabilities.len() - 1).max(1)]);
         return if graph.value(read).is_some() { fault } else { graph.mul(fault, read) };
     }
     let [lowest, slack, set] = [-SLACK, SLACK, f64::from_bits(u64::MAX)].map(|bound| graph.constant(bound));
-    let total = graph.sum(&chances);
+    let total = graph.sum(&probabilities);
     let excess = graph.with(Op::Sub, total, 1.0);
-    let least =
-        chances[1..].iter().fold(chances[0], |least, &chance| graph.apply(Op::Lower, &[least, chance]));
+    let least = probabilities[1..]
+        .iter()
+        .fold(probabilities[0], |least, &probability| graph.apply(Op::Lower, &[least, probability]));
     let miss = graph.abs(excess);
     let [adds_up, positive] = [graph.less(miss, slack), graph.less(lowest, least)];
     let fine = graph.and(adds_up, positive);
@@ -168,11 +180,11 @@ pub(super) fn check_law(graph: &mut Graph, source: &Source, state: Node, fault: 
 }
 
 /// Whether the shape of a row shows that, as with `1 − 0.6 sigmoid(y)` and `0.6 sigmoid(y)`.
-fn is_law_where_defined(graph: &mut Graph, row: &[Move]) -> bool {
-    let chances: Vec<Node> = row.iter().map(|step| step.chance).collect();
-    let total = graph.sum(&chances);
+fn is_law_where_defined(graph: &mut Graph, row: &[Transition]) -> bool {
+    let probabilities: Vec<Node> = row.iter().map(|step| step.probability).collect();
+    let total = graph.sum(&probabilities);
     graph.range(total).iter().all(|end| (end - 1.0).abs() < SLACK / 2.0)
-        && chances.iter().all(|&chance| graph.range(chance)[0] > -SLACK / 2.0)
+        && probabilities.iter().all(|&probability| graph.range(probability)[0] > -SLACK / 2.0)
 }
 
 /// `values[state]`.
@@ -187,16 +199,16 @@ fn by_state(graph: &mut Graph, state: Node, values: &[Node]) -> Node {
 /// The draw picks one of a row's equally likely cells, and what is left of it picks one of the cell's two outcomes.
 fn from_alias_table(
     graph: &mut Graph,
-    moves: &[Vec<Move>],
+    transitions: &[Vec<Transition>],
     width: usize,
     state: Node,
     uniform: Node,
 ) -> Node {
     let (mut shares, mut firsts, mut seconds) = (Vec::new(), Vec::new(), Vec::new());
-    for row in moves {
-        let chances: Vec<f64> = row.iter().filter_map(|step| graph.value(step.chance)).collect();
+    for row in transitions {
+        let probabilities: Vec<f64> = row.iter().filter_map(|step| graph.value(step.probability)).collect();
         // A draw at either very end may round to the cell beyond, which repeats its neighbour.
-        let own = alias_cells(&chances, width);
+        let own = alias_cells(&probabilities, width);
         for &(kept, first, second) in [&own[..1], &own, &own[width - 1..]].concat().iter() {
             shares.push(kept - 0.5);
             firsts.push(row[first].outcome as f64);
@@ -210,7 +222,7 @@ fn from_alias_table(
     let rounded = graph.with(Op::Add, place, ROUNDER);
     let cell = graph.with(Op::Sub, rounded, ROUNDER);
     let rest = graph.sub(place, cell);
-    let stride = graph.constant(if moves.len() > 1 { width as f64 + 2.0 } else { 0.0 });
+    let stride = graph.constant(if transitions.len() > 1 { width as f64 + 2.0 } else { 0.0 });
     let row = graph.mul_add(state, stride, rounded);
     let kept = graph.gather(shares, 0, row);
     let keep = graph.less(rest, kept);
@@ -220,12 +232,13 @@ fn from_alias_table(
 }
 
 /// For each of `width` cells, the share that goes to its first move, and the places of its two moves.
-fn alias_cells(chances: &[f64], width: usize) -> Vec<(f64, usize, usize)> {
-    let total: f64 = chances.iter().sum();
-    let mut shares: Vec<f64> = chances.iter().map(|chance| chance / total * width as f64).collect();
+fn alias_cells(probabilities: &[f64], width: usize) -> Vec<(f64, usize, usize)> {
+    let total: f64 = probabilities.iter().sum();
+    let mut shares: Vec<f64> =
+        probabilities.iter().map(|probability| probability / total * width as f64).collect();
     shares.resize(width, 0.0);
-    let likeliest =
-        (0..chances.len()).fold(0, |best, place| if chances[place] > chances[best] { place } else { best });
+    let likeliest = (0..probabilities.len())
+        .fold(0, |best, place| if probabilities[place] > probabilities[best] { place } else { best });
     let mut cells: Vec<_> = (0..width)
         .map(|place| if shares[place] > 0.5 { (1.0, place, place) } else { (1.0, likeliest, likeliest) })
         .collect();
@@ -245,15 +258,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn alias_cells_share_out_exactly_the_chances() {
-        for chances in [&[0.1, 0.0, 0.6, 0.3][..], &[1.0], &[0.2; 5], &[1e-9, 0.5, 0.5 - 1e-9]] {
-            let mut shares = vec![0.0; chances.len()];
-            for (kept, first, second) in alias_cells(chances, 7) {
+    fn alias_cells_share_out_exactly_the_probabilities() {
+        for probabilities in [&[0.1, 0.0, 0.6, 0.3][..], &[1.0], &[0.2; 5], &[1e-9, 0.5, 0.5 - 1e-9]] {
+            let mut shares = vec![0.0; probabilities.len()];
+            for (kept, first, second) in alias_cells(probabilities, 7) {
                 shares[first] += kept / 7.0;
                 shares[second] += (1.0 - kept) / 7.0;
-                assert!(chances[first] > 0.0 && chances[second] > 0.0);
+                assert!(probabilities[first] > 0.0 && probabilities[second] > 0.0);
             }
-            assert!(shares.iter().zip(chances).all(|(share, chance)| (share - chance).abs() < 1e-15));
+            assert!(
+                shares
+                    .iter()
+                    .zip(probabilities)
+                    .all(|(share, probability)| (share - probability).abs() < 1e-15)
+            );
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What is measured on each path, as nodes: at one step, and as an average over the tail.
 
-use super::step::{Replica, Step, Workbench};
+use super::step::{Replica, Step, StepBuilder};
 use crate::graph::{Degree, Graph, Node, Op};
 use crate::model::Model;
 
@@ -12,8 +12,8 @@ const CHEAP_OPERATIONS: usize = 24;
 /// A number that each path has.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Quantity {
-    /// A coordinate of z, less the centre; or of z − w, if `shadowed`.
-    Coordinate { kind: Iterate, index: usize, shadowed: bool },
+    /// A coordinate of z, less the centre; or of z − w, if `variance_reduced`.
+    Coordinate { kind: Iterate, index: usize, variance_reduced: bool },
     /// ‖x − h(y)‖².
     FastError,
     /// ‖y − y*‖².
@@ -72,46 +72,58 @@ impl<'a> Observer<'a> {
         Self { model, centre: graph.parameters(centre(model)) }
     }
 
-    pub fn sums(&self, bench: &mut Workbench, step: &Step) -> Sums {
-        let (model, graph) = (self.model, &mut bench.graph);
+    pub fn sums(&self, builder: &mut StepBuilder, step: &Step) -> Sums {
+        let (model, graph) = (self.model, &mut builder.graph);
         let after = |replica: &Replica| {
-            [graph.zip(Op::Sub, &replica.next_iterates, &self.centre), replica.next_shadow.clone()].concat()
+            [graph.zip(Op::Sub, &replica.next_iterates, &self.centre), replica.next_control_variate.clone()]
+                .concat()
         };
         let mut terms: Vec<Node> = step.replicas.iter().flat_map(after).collect();
 
         let affordable =
             CHEAP_OPERATIONS.max((CHEAP_SHARE * graph.reachable(&model.drift).len() as f64) as usize);
         let tracking = model.tracking.as_ref().ok();
-        let gap = tracking.and_then(|tracking| tracking.closed_form.as_ref());
-        let gap = gap.filter(|gap| graph.reachable_above(gap, &model.state).len() <= affordable);
+        let tracking_error = tracking.and_then(|tracking| tracking.closed_form.as_ref());
+        let tracking_error = tracking_error
+            .filter(|tracking_error| graph.reachable_above(tracking_error, &model.state).len() <= affordable);
         let moved: Vec<(Node, Node)> =
             model.state.iter().copied().zip(step.replicas[0].next_iterates.iter().copied()).collect();
-        let gap_or_none = gap.map_or(&[][..], |gap| gap);
-        let moved_gap = self
-            .linear_gap(graph, gap_or_none, &terms)
-            .unwrap_or_else(|| graph.substitute(gap_or_none, &moved));
+        let error_or_none = tracking_error.map_or(&[][..], |tracking_error| tracking_error);
+        let next_error = self
+            .linear_tracking_error(graph, error_or_none, &terms)
+            .unwrap_or_else(|| graph.substitute(error_or_none, &moved));
         let slow = if model.equilibrium.is_ok() {
             terms[model.fast..model.state.len()].to_vec()
         } else {
             Vec::new()
         };
-        terms.extend([graph.dot(&moved_gap, &moved_gap), graph.dot(&slow, &slow)]);
+        terms.extend([graph.dot(&next_error, &next_error), graph.dot(&slow, &slow)]);
 
-        let slots = bench.slots(terms.len());
-        let updates = slots.iter().copied().zip(bench.graph.zip(Op::Add, &slots, &terms)).collect();
-        Sums { slots, updates, thinned: tracking.is_some() && gap.is_none() }
+        let slots = builder.slots(terms.len());
+        let updates = slots.iter().copied().zip(builder.graph.zip(Op::Add, &slots, &terms)).collect();
+        Sums { slots, updates, thinned: tracking.is_some() && tracking_error.is_none() }
     }
 
-    /// Where h is linear, `gap` = x − h(y) from the `offsets` z − z*, which are summed anyway.
-    fn linear_gap(&self, graph: &mut Graph, gap: &[Node], offsets: &[Node]) -> Option<Vec<Node>> {
+    /// Where h is linear, `tracking_error` = x − h(y) from the `offsets` z − z*, which are summed anyway.
+    fn linear_tracking_error(
+        &self,
+        graph: &mut Graph,
+        tracking_error: &[Node],
+        offsets: &[Node],
+    ) -> Option<Vec<Node>> {
         let (model, one) = (self.model, graph.constant(1.0));
-        let is_small = gap.len() * model.slow <= CHEAP_OPERATIONS / 2;
-        if model.equilibrium.is_err() || !is_small || graph.degree(gap, &model.state) > Degree::Affine {
+        let is_small = tracking_error.len() * model.slow <= CHEAP_OPERATIONS / 2;
+        if model.equilibrium.is_err()
+            || !is_small
+            || graph.degree(tracking_error, &model.state) > Degree::Affine
+        {
             return None;
         }
-        let mut linear = offsets[..gap.len()].to_vec();
+        let mut linear = offsets[..tracking_error.len()].to_vec();
         for (&y, &offset) in model.state.iter().zip(offsets).skip(model.fast) {
-            for (entry, slope) in linear.iter_mut().zip(graph.tangents(gap, &[(y, one)])) {
+            for (entry, slope) in
+                linear.iter_mut().zip(graph.directional_derivatives(tracking_error, &[(y, one)]))
+            {
                 graph.value(slope)?;
                 *entry = graph.mul_add(slope, offset, *entry);
             }
@@ -119,22 +131,24 @@ impl<'a> Observer<'a> {
         Some(linear)
     }
 
-    /// The quantities at one step. `gap` holds x − h(y).
-    pub fn instant(&self, graph: &mut Graph, step: &Step, gap: &[Node]) -> Columns {
+    /// The quantities at one step. `tracking_error` holds x − h(y).
+    pub fn instant(&self, graph: &mut Graph, step: &Step, tracking_error: &[Node]) -> Columns {
         let model = self.model;
         let now = |replica: &Replica| {
-            [graph.zip(Op::Sub, &replica.iterates, &self.centre), replica.shadow.clone()].concat()
+            [graph.zip(Op::Sub, &replica.iterates, &self.centre), replica.control_variate.clone()].concat()
         };
         let values: Vec<Node> = step.replicas.iter().flat_map(now).collect();
         let mut columns = self.coordinates(graph, step, &values);
         let slow = &values[model.fast..model.state.len()];
-        if !gap.is_empty() {
-            columns.push((Quantity::FastError, graph.dot(gap, gap)));
+        if !tracking_error.is_empty() {
+            columns.push((Quantity::FastError, graph.dot(tracking_error, tracking_error)));
         }
         if let Ok(equilibrium) = &model.equilibrium {
             if !slow.is_empty() {
                 columns.push((Quantity::SlowError(Iterate::Plain), graph.dot(slow, slow)));
-                columns.extend((!gap.is_empty()).then(|| (Quantity::Cross, graph.dot(gap, slow))));
+                columns.extend(
+                    (!tracking_error.is_empty()).then(|| (Quantity::Cross, graph.dot(tracking_error, slow))),
+                );
             }
             if !equilibrium.others.is_empty() {
                 columns.push((Quantity::Elsewhere, self.elsewhere(graph, &equilibrium.others)));
@@ -215,15 +229,15 @@ impl<'a> Observer<'a> {
     }
 }
 
-/// The columns of one iterate, whose `size` coordinates are followed in `values` by those of its shadow, if any.
+/// The columns of one iterate, whose `size` coordinates are followed in `values` by those of its control variate, if any.
 fn coordinates_of(graph: &mut Graph, kind: Iterate, size: usize, values: &[Node]) -> Columns {
-    let (plain, shadow) = values.split_at(size);
-    let reduced = graph.zip(Op::Sub, plain, shadow);
-    let named = |nodes: &[Node], shadowed: bool| -> Columns {
+    let (plain, control_variate) = values.split_at(size);
+    let reduced = graph.zip(Op::Sub, plain, control_variate);
+    let named = |nodes: &[Node], variance_reduced: bool| -> Columns {
         nodes
             .iter()
             .enumerate()
-            .map(|(index, &node)| (Quantity::Coordinate { kind, index, shadowed }, node))
+            .map(|(index, &node)| (Quantity::Coordinate { kind, index, variance_reduced }, node))
             .collect()
     };
     [named(plain, false), named(&reduced, true)].concat()

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::observe::{Columns, Iterate, Observer, Quantity};
 use super::start;
-use super::step::{Step, Workbench};
+use super::step::{Step, StepBuilder};
+use crate::compiler::Program;
 use crate::graph::Node;
-use crate::kernel::Program;
 use crate::model::{Model, Tracker};
 use crate::report::Finding;
 use crate::theory::Theory;
@@ -37,7 +37,7 @@ pub struct Settings {
     pub paths: u64,
     /// The seed of the random streams.
     pub seed: u64,
-    /// Whether to run the linear shadow, where the model has one.
+    /// Whether to run the control variate, where the model has one.
     pub variance_reduction: bool,
     /// Whether to run a second copy with twice the step sizes, for Richardson–Romberg extrapolation.
     pub extrapolate: bool,
@@ -78,7 +78,7 @@ pub(super) struct Plan {
     /// The first slot of the copy of the sums that is taken halfway through the tail.
     pub halfway: usize,
     /// The slots that the tracker writes x − h(y) to.
-    pub gap: Range<usize>,
+    pub tracking_error: Range<usize>,
     pub columns: usize,
     /// The columns of `instant` whose quantiles are wanted.
     pub banded: Vec<usize>,
@@ -92,32 +92,32 @@ pub(super) struct Plan {
 pub(super) struct Legend {
     pub instant: Vec<Quantity>,
     pub tail: Vec<Quantity>,
-    pub bench: Workbench,
+    pub builder: StepBuilder,
     pub step: Step,
 }
 
 impl Plan {
     pub fn new(theory: &Theory, settings: Settings) -> Finding<(Self, Legend)> {
         let model: &Model = &theory.model;
-        let mut bench = Workbench { graph: model.graph.clone(), slots: model.state.clone() };
-        let shadowed = settings.variance_reduction && is_random(model);
-        let step = Step::new(&mut bench, theory, shadowed, settings.extrapolate);
-        let observer = Observer::new(&mut bench.graph, model);
-        let sums = observer.sums(&mut bench, &step);
-        let working_set = bench.slots.len();
+        let mut builder = StepBuilder { graph: model.graph.clone(), slots: model.state.clone() };
+        let variance_reduced = settings.variance_reduction && is_random(model);
+        let step = Step::new(&mut builder, theory, variance_reduced, settings.extrapolate);
+        let observer = Observer::new(&mut builder.graph, model);
+        let sums = observer.sums(&mut builder, &step);
+        let working_set = builder.slots.len();
 
-        let halfway = bench.slots(sums.slots.len());
+        let halfway = builder.slots(sums.slots.len());
         let tracker = model.tracking.as_ref().ok().map(|tracking| tracking.tracker.clone());
-        let gap = bench.slots(if tracker.is_some() { model.fast } else { 0 });
+        let tracking_error = builder.slots(if tracker.is_some() { model.fast } else { 0 });
         let [start, middle] = tail_marks(settings.steps);
         let halves = [middle - start, settings.steps - middle];
-        let instant = observer.instant(&mut bench.graph, &step, &gap);
-        let tail = observer.tail(&mut bench.graph, &step, [&sums.slots, &halfway], halves);
-        let columns = bench.slots(instant.len().max(tail.len()));
-        let first_steps = start::updates(&mut bench.graph, model, &step);
+        let instant = observer.instant(&mut builder.graph, &step, &tracking_error);
+        let tail = observer.tail(&mut builder.graph, &step, [&sums.slots, &halfway], halves);
+        let columns = builder.slots(instant.len().max(tail.len()));
+        let first_steps = start::updates(&mut builder.graph, model, &step);
 
         let mut program = |updates: &[(Node, Node)]| {
-            Program::new(&mut bench.graph, &bench.slots, Some(step.clock), updates)
+            Program::new(&mut builder.graph, &builder.slots, Some(step.step_index), updates)
         };
         let (start, plain_step) = (program(&first_steps)?, program(&step.updates)?);
         let tail_step = program(&[&step.updates[..], &sums.updates].concat())?;
@@ -133,12 +133,12 @@ impl Plan {
         let plan = Self {
             settings,
             size: model.state.len(),
-            stream: bench.place(step.stream[0]),
-            fault: step.fault.map(|slot| bench.place(slot)),
-            sums: bench.place(sums.slots[0])..working_set,
+            stream: builder.place(step.stream[0]),
+            fault: step.fault.map(|slot| builder.place(slot)),
+            sums: builder.place(sums.slots[0])..working_set,
             halfway: working_set,
-            gap: working_set + halfway.len()..bench.place(columns[0]),
-            columns: bench.place(columns[0]),
+            tracking_error: working_set + halfway.len()..builder.place(columns[0]),
+            columns: builder.place(columns[0]),
             banded: (0..instant.len()).filter(|&column| is_banded(instant[column], model.fast)).collect(),
             stride: sums.thinned.then(|| stride(model, settings.steps)),
             block: (MAX_WORKING_SET / working_set).next_power_of_two().clamp(8, MAX_BLOCK),
@@ -149,7 +149,7 @@ impl Plan {
             tail: readings.1,
             tracker,
         };
-        Ok((plan, Legend { instant, tail, bench, step }))
+        Ok((plan, Legend { instant, tail, builder, step }))
     }
 
     /// The operations in one step of a block in the tail, with its share of a sampled tracking error.
@@ -184,7 +184,7 @@ pub(super) fn is_random(model: &Model) -> bool {
 
 fn is_banded(quantity: Quantity, fast: usize) -> bool {
     match quantity {
-        Quantity::Coordinate { kind: Iterate::Plain, index, shadowed: false } => {
+        Quantity::Coordinate { kind: Iterate::Plain, index, variance_reduced: false } => {
             index.checked_sub(fast).unwrap_or(index) < BANDED_COORDINATES
         }
         Quantity::FastError | Quantity::SlowError(Iterate::Plain) | Quantity::Measure(_) => true,

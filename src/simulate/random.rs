@@ -7,8 +7,8 @@ use std::f64::consts::TAU;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
+use crate::compiler::elementary::{self, ROUNDER, TURN_BITS};
 use crate::graph::{Graph, Node, Op};
-use crate::kernel::elementary::{self, ROUNDER, TURN_BITS};
 
 /// Of the 64 bits behind two normal draws, those that give the angle. The rest reach 7.5 standard deviations.
 const ANGLE_BITS: u8 = 24;
@@ -33,9 +33,9 @@ impl Uniform {
         graph.with(Op::Or, mantissa, 1.0)
     }
 
-    /// The word that a draw is below with this chance, both being read as signed integers.
-    pub fn bound(chance: f64) -> f64 {
-        f64::from_bits((chance * u64::MAX as f64) as u64 ^ (1 << 63))
+    /// The word that a draw is below with this probability, both being read as signed integers.
+    pub fn bound(probability: f64) -> f64 {
+        f64::from_bits((probability * u64::MAX as f64) as u64 ^ (1 << 63))
     }
 
     /// The mask of the lanes in which it is below such a word.

@@ -12,7 +12,7 @@ pub(super) const CLOUD_PATHS: u64 = 2048;
 
 /// When a record was taken. The tail comes after every step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) enum Moment {
+pub(super) enum Time {
     Step(u64),
     Tail,
 }

@@ -1,16 +1,16 @@
 //! The statistics of a run, as they stand.
 
+use super::accumulator::CheckpointTotals;
 use super::failure::Failure;
-use super::ledger::Page;
 use super::observe::{self, Iterate, Quantity};
-use super::record::{Moment, Record};
+use super::record::{Record, Time};
 use super::run::Run;
 use super::summary::{Estimate, Summary};
 
 /// The levels of a [`Band`].
 pub const QUANTILES: [f64; 5] = [0.05, 0.25, 0.5, 0.75, 0.95];
 
-/// The shadow is used for an estimate where it cuts the variance at least this many times, which chance
+/// The control variate is used for an estimate where it cuts the variance at least this many times, which luck
 /// alone seldom does, as seen on at least so many paths.
 const MIN_GAIN: f64 = 3.0;
 const MIN_PATHS_FOR_GAIN: u64 = 8;
@@ -37,7 +37,7 @@ pub struct Moments {
     pub extrapolated_bias: Option<Vec<Estimate>>,
     /// Its E‖y − y*‖². In the tail, that of the extrapolated tail averages.
     pub extrapolated_mse_y: Option<Estimate>,
-    /// For each coordinate, the factor by which the shadow cut the variance of the mean: 1 where it was not used.
+    /// For each coordinate, the factor by which the control variate cut the variance of the mean: 1 where it was not used.
     pub gain: Vec<f64>,
 }
 
@@ -138,22 +138,22 @@ impl Run {
     /// The statistics as they stand. Once the run is done they depend only on its settings and its target.
     pub fn results(&self) -> Results {
         let mut results = Results { trace: self.trace(), ..Results::default() };
-        for page in self.ledger.pages.iter().filter(|page| page.total.paths > 0) {
-            let Moment::Step(step) = page.moment else {
+        for checkpoint in self.accumulator.totals.iter().filter(|checkpoint| checkpoint.total.paths > 0) {
+            let Time::Step(step) = checkpoint.time else {
                 results.tail =
-                    Some(Reader { run: self, legend: &self.legend.tail, record: &page.total }.tail());
+                    Some(Reader { run: self, legend: &self.legend.tail, record: &checkpoint.total }.tail());
                 continue;
             };
             results.checkpoints.push(
-                Reader { run: self, legend: &self.legend.instant, record: &page.total }
-                    .checkpoint(step, page),
+                Reader { run: self, legend: &self.legend.instant, record: &checkpoint.total }
+                    .checkpoint(step, checkpoint),
             );
-            results.failure = Failure::first(results.failure, page.total.failure.clone());
+            results.failure = Failure::first(results.failure, checkpoint.total.failure.clone());
             let sample = |values: &Vec<f64>| {
                 let (point, error) = values.split_at(self.plan.size);
                 Sample { point: point.to_vec(), tracking_error: error.to_vec() }
             };
-            results.cloud = page.total.cloud.iter().map(sample).collect();
+            results.cloud = checkpoint.total.cloud.iter().map(sample).collect();
         }
         results
     }
@@ -186,18 +186,19 @@ impl Reader<'_> {
     }
 
     /// The summaries of all coordinates of one iterate, which lie side by side.
-    fn summaries(&self, kind: Iterate, shadowed: bool) -> &[Summary] {
-        let first = self.column(Quantity::Coordinate { kind, index: 0, shadowed });
+    fn summaries(&self, kind: Iterate, variance_reduced: bool) -> &[Summary] {
+        let first = self.column(Quantity::Coordinate { kind, index: 0, variance_reduced });
         first.map_or(&[], |first| &self.record.summaries[first..][..self.run.plan.size])
     }
 
-    /// The mean of each coordinate, less the centre, and the shadow's gain. Among survivors, w's mean is not zero.
+    /// The mean of each coordinate, less the centre, and the control variate's gain. Among survivors, w's mean is not zero.
     fn coordinates(&self, kind: Iterate) -> Option<(Vec<Estimate>, Vec<f64>)> {
-        let (plain, shadowed) = (self.summaries(kind, false), self.summaries(kind, true));
+        let (plain, variance_reduced) = (self.summaries(kind, false), self.summaries(kind, true));
         let trusted = self.record.diverged() == 0 && self.record.paths >= MIN_PATHS_FOR_GAIN;
         let better = |(index, plain): (usize, &Summary)| {
-            let reduced =
-                shadowed.get(index).filter(|reduced| trusted && MIN_GAIN * reduced.scatter < plain.scatter);
+            let reduced = variance_reduced
+                .get(index)
+                .filter(|reduced| trusted && MIN_GAIN * reduced.scatter < plain.scatter);
             let gain = reduced.map_or(1.0, |reduced| plain.scatter / reduced.scatter);
             Some((reduced.unwrap_or(plain).estimate(self.run.random)?, gain))
         };
@@ -230,11 +231,11 @@ impl Reader<'_> {
         [self.record.paths * copies, self.record.diverged() * copies]
     }
 
-    fn checkpoint(&self, step: u64, page: &Page) -> Checkpoint {
+    fn checkpoint(&self, step: u64, checkpoint: &CheckpointTotals) -> Checkpoint {
         let (model, [paths, diverged]) = (&self.run.model, self.counts());
         let centre = observe::centre(model);
         let mut bands = Bands { coordinates: vec![None; centre.len()], ..Bands::default() };
-        for (&column, &band) in self.run.plan.banded.iter().zip(&page.bands) {
+        for (&column, &band) in self.run.plan.banded.iter().zip(&checkpoint.bands) {
             match self.legend[column] {
                 Quantity::Coordinate { index, .. } => {
                     bands.coordinates[index] = Some(band.map(|value| centre[index] + value))

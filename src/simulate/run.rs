@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
+use super::accumulator::{Accumulator, CheckpointTotals};
 use super::block::Block;
 use super::grid;
-use super::ledger::{Ledger, Page};
 use super::plan::{Legend, Plan, Settings, is_random};
-use super::record::Moment;
+use super::record::Time;
 use super::task::{PathsOutcome, PathsTask};
-use crate::kernel::Backend;
+use crate::compiler::Backend;
 use crate::model::Model;
 use crate::report::Finding;
 use crate::theory::Theory;
@@ -18,7 +18,7 @@ const WATCHED_TASK: f64 = 1e8;
 /// The operations in any other task.
 const UNWATCHED_TASK: f64 = 4e8;
 /// Sending and loading a plan costs about a tenth of this many operations for each operation or number in it.
-const SHIPPING: f64 = 2000.0;
+const SERIALISATION_COST: f64 = 2000.0;
 /// The operations that reading one column of one path at a checkpoint is worth.
 const READING: f64 = 80.0;
 
@@ -31,7 +31,7 @@ pub struct Run {
     pub(super) legend: Legend,
     pub(super) random: bool,
     pub(super) paths: u64,
-    pub(super) ledger: Ledger,
+    pub(super) accumulator: Accumulator,
     pub(super) frames: Vec<(u64, Vec<f64>)>,
     /// A step, and the first path's slots one step before it.
     pub(super) last_but_one: Option<(u64, Vec<f64>)>,
@@ -59,7 +59,7 @@ impl Run {
             legend,
             random: is_random(&theory.model),
             paths: settings.paths,
-            ledger: Ledger::default(),
+            accumulator: Accumulator::default(),
             frames: Vec::new(),
             last_but_one: None,
             checkpoints: if settings.curves {
@@ -130,8 +130,10 @@ impl Run {
 
     /// Whether the first block, which gives a rough picture, stands at the target.
     pub(crate) fn has_first_block(&self) -> bool {
-        let is_there = |page: &Page| page.moment == Moment::Step(self.target) && page.total.paths > 0;
-        self.ledger.pages.iter().any(is_there) || self.is_done()
+        let is_there = |checkpoint: &CheckpointTotals| {
+            checkpoint.time == Time::Step(self.target) && checkpoint.total.paths > 0
+        };
+        self.accumulator.totals.iter().any(is_there) || self.is_done()
     }
 
     /// The operations in the whole run. One core does some twenty in a nanosecond, compiled.
@@ -145,7 +147,7 @@ impl Run {
     pub fn next_task(&mut self) -> Option<PathsTask> {
         let plan = Rc::clone(&self.plan);
         let base = if plan.settings.curves { WATCHED_TASK } else { UNWATCHED_TASK };
-        let mut budget = base.max(SHIPPING * plan.tail_step.bulk() as f64);
+        let mut budget = base.max(SERIALISATION_COST * plan.tail_step.payload_size() as f64);
         let mut legs = Vec::new();
         while let Some(block) = self.next_block() {
             // A few lanes cannot hide each other's latency, so they take about as long as eight.
@@ -177,8 +179,8 @@ impl Run {
         let paths = self.simulated_paths();
         for (block, findings) in outcome.legs {
             self.work_done += block.paths as f64 * findings.steps as f64;
-            for (moment, record) in findings.records {
-                self.ledger.enter(moment, block.index, record, paths);
+            for (time, record) in findings.records {
+                self.accumulator.enter(time, block.index, record, paths);
             }
             self.frames.extend(findings.frames);
             self.last_but_one =
@@ -220,15 +222,15 @@ impl Run {
 
     /// What was read only because it was a target goes once a later step has been read.
     fn forget_passed_targets(&mut self) {
-        let pages = &mut self.ledger.pages;
-        let latest = pages
+        let totals = &mut self.accumulator.totals;
+        let latest = totals
             .iter()
-            .filter(|page| page.total.paths > 0 && page.moment != Moment::Tail)
-            .map(|page| page.moment)
+            .filter(|checkpoint| checkpoint.total.paths > 0 && checkpoint.time != Time::Tail)
+            .map(|checkpoint| checkpoint.time)
             .max();
-        pages.retain_mut(|page| match page.moment {
-            Moment::Step(step) if Some(page.moment) < latest => {
-                page.total.cloud = Vec::new();
+        totals.retain_mut(|checkpoint| match checkpoint.time {
+            Time::Step(step) if Some(checkpoint.time) < latest => {
+                checkpoint.total.cloud = Vec::new();
                 self.checkpoints.binary_search(&step).is_ok()
             }
             _ => true,
@@ -237,7 +239,7 @@ impl Run {
 
     fn restart(&mut self) {
         self.epoch += 1;
-        (self.ledger, self.frames, self.last_but_one, self.resting) = Default::default();
+        (self.accumulator, self.frames, self.last_but_one, self.resting) = Default::default();
         (self.created, self.work_done, self.tasks_out) = (0, 0.0, 0);
     }
 }

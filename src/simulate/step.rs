@@ -1,10 +1,10 @@
-//! One whole step of a path, as nodes: draw the noise, move the iterates, move their shadow.
+//! One whole step of a path, as nodes: draw the noise, move the iterates, move their control variate.
 
 use rustc_hash::FxHashMap;
 
+use super::control_variate::ControlVariate;
 use super::noise::{self, State};
 use super::random::{Stream, Uniform};
-use super::shadow::Shadow;
 use crate::graph::{Definition, Graph, Node, Op};
 use crate::model::{Model, Region};
 use crate::theory::Theory;
@@ -13,12 +13,12 @@ use crate::theory::Theory;
 const MIN_COMMON: usize = 4;
 
 /// A graph under construction, with the slots that it has asked for.
-pub(super) struct Workbench {
+pub(super) struct StepBuilder {
     pub graph: Graph,
     pub slots: Vec<Node>,
 }
 
-impl Workbench {
+impl StepBuilder {
     /// `count` new slots, which start at zero.
     pub fn slots(&mut self, count: usize) -> Vec<Node> {
         let fresh = self.graph.inputs(count);
@@ -38,20 +38,20 @@ pub(super) struct Replica {
     pub iterates: Vec<Node>,
     /// The state of each source.
     pub states: Vec<State>,
-    /// The slots of the shadow w, if there is one.
-    pub shadow: Vec<Node>,
+    /// The slots of the control variate w, if there is one.
+    pub control_variate: Vec<Node>,
     /// The model's inputs (z, the outcomes, the normal draws), each with what it stands for in this step.
     pub bindings: Vec<(Node, Node)>,
     /// z after the step.
     pub next_iterates: Vec<Node>,
     /// w after the step.
-    pub next_shadow: Vec<Node>,
+    pub next_control_variate: Vec<Node>,
 }
 
 /// A step of all replicas.
 pub(super) struct Step {
     /// The input k.
-    pub clock: Node,
+    pub step_index: Node,
     /// The slots of the random stream's state.
     pub stream: [Node; 4],
     /// A slot that is set once a kernel has failed to be a law. There is none if no kernel can.
@@ -61,46 +61,55 @@ pub(super) struct Step {
 }
 
 impl Step {
-    /// The first slots of `bench` are the model's own z.
-    pub fn new(bench: &mut Workbench, theory: &Theory, shadowed: bool, extrapolated: bool) -> Self {
+    /// The first slots of `builder` are the model's own z.
+    pub fn new(
+        builder: &mut StepBuilder,
+        theory: &Theory,
+        variance_reduced: bool,
+        extrapolated: bool,
+    ) -> Self {
         let model: &Model = &theory.model;
-        let shadow = if shadowed { Shadow::new(&mut bench.graph, theory) } else { None };
-        let stream_slots = [(); 4].map(|()| bench.slots(1)[0]);
+        let control_variate =
+            if variance_reduced { ControlVariate::new(&mut builder.graph, theory) } else { None };
+        let stream_slots = [(); 4].map(|()| builder.slots(1)[0]);
         let controlled = model.sources.iter().any(|source| source.is_controlled(&model.graph));
-        let fault = controlled.then(|| bench.slots(1)[0]);
+        let fault = controlled.then(|| builder.slots(1)[0]);
 
-        let graph = &mut bench.graph;
-        let clock = graph.input();
+        let graph = &mut builder.graph;
+        let step_index = graph.input();
         let mut stream = Stream::new(stream_slots);
         let uniforms: Vec<Uniform> =
             model.sources.iter().map(|source| noise::uniform_for(graph, &mut stream, source)).collect();
         let normals = stream.normals(graph, model.normals.len());
         let updates = stream_slots.into_iter().zip(stream.state).collect();
-        let mut step = Self { clock, stream: stream_slots, fault, replicas: Vec::new(), updates };
+        let mut step = Self { step_index, stream: stream_slots, fault, replicas: Vec::new(), updates };
 
         for scale in if extrapolated { &[1.0, 2.0][..] } else { &[1.0] } {
-            let iterates = if *scale == 1.0 { model.state.clone() } else { bench.slots(model.state.len()) };
-            let mut replica = step.draw(bench, model, iterates, &uniforms);
+            let iterates = if *scale == 1.0 { model.state.clone() } else { builder.slots(model.state.len()) };
+            let mut replica = step.draw(builder, model, iterates, &uniforms);
             replica.bindings.extend(model.normals.iter().copied().zip(normals.iter().copied()));
-            let sizes = step_sizes(&mut bench.graph, model, clock, *scale);
-            let drift = bench.graph.substitute(&model.drift, &replica.bindings);
-            let moved = descend(&mut bench.graph, &replica.iterates, &sizes, &drift);
-            replica.next_iterates = project(&mut bench.graph, model, &moved);
-            if let Some(shadow) = &shadow {
-                replica.shadow = bench.slots(moved.len());
-                let drift = shadow.drift(&mut bench.graph, model, &replica);
-                replica.next_shadow = descend(&mut bench.graph, &replica.shadow, &sizes, &drift);
+            let sizes = step_sizes(&mut builder.graph, model, step_index, *scale);
+            let drift = builder.graph.substitute(&model.drift, &replica.bindings);
+            let moved = descend(&mut builder.graph, &replica.iterates, &sizes, &drift);
+            replica.next_iterates = project(&mut builder.graph, model, &moved);
+            if let Some(control_variate) = &control_variate {
+                replica.control_variate = builder.slots(moved.len());
+                let drift = control_variate.drift(&mut builder.graph, model, &replica);
+                replica.next_control_variate =
+                    descend(&mut builder.graph, &replica.control_variate, &sizes, &drift);
             }
             // xᵢ and yᵢ often read the same values, so they move side by side.
             let mut places: Vec<usize> = (0..moved.len()).collect();
             places.sort_by_key(|&at| at.checked_sub(model.fast).unwrap_or(at));
             step.updates
                 .extend(places.into_iter().map(|at| (replica.iterates[at], replica.next_iterates[at])));
-            step.updates.extend(replica.shadow.iter().copied().zip(replica.next_shadow.iter().copied()));
+            step.updates.extend(
+                replica.control_variate.iter().copied().zip(replica.next_control_variate.iter().copied()),
+            );
             step.replicas.push(replica);
         }
         if let Some(fault) = fault {
-            let faults = step.faults(&mut bench.graph, model, fault);
+            let faults = step.faults(&mut builder.graph, model, fault);
             step.updates.push((fault, faults));
         }
         step
@@ -109,7 +118,7 @@ impl Step {
     /// A replica whose sources have moved.
     fn draw(
         &mut self,
-        bench: &mut Workbench,
+        builder: &mut StepBuilder,
         model: &Model,
         iterates: Vec<Node>,
         uniforms: &[Uniform],
@@ -117,21 +126,21 @@ impl Step {
         let own: Vec<(Node, Node)> = model.state.iter().copied().zip(iterates.iter().copied()).collect();
         let (mut states, mut bindings) = (Vec::new(), own.clone());
         for (source, &uniform) in model.sources.iter().zip(uniforms) {
-            let state = State::new(bench, source);
-            let outcome = noise::outcome(&mut bench.graph, &source.moves, state.index, uniform);
-            let outcome = bench.graph.substitute(&[outcome], &own)[0];
-            let next = noise::next_state(&mut bench.graph, source, outcome);
-            self.updates.extend(state.set(&mut bench.graph, next));
+            let state = State::new(builder, source);
+            let outcome = noise::outcome(&mut builder.graph, &source.transitions, state.index, uniform);
+            let outcome = builder.graph.substitute(&[outcome], &own)[0];
+            let next = noise::next_state(&mut builder.graph, source, outcome);
+            self.updates.extend(state.set(&mut builder.graph, next));
             states.push(state);
             bindings.push((source.outcome, outcome));
         }
         Replica {
             iterates,
             states,
-            shadow: Vec::new(),
+            control_variate: Vec::new(),
             bindings,
             next_iterates: Vec::new(),
-            next_shadow: Vec::new(),
+            next_control_variate: Vec::new(),
         }
     }
 
@@ -145,8 +154,8 @@ impl Step {
 }
 
 /// The step size of each coordinate, times `scale`.
-fn step_sizes(graph: &mut Graph, model: &Model, clock: Node, scale: f64) -> Vec<Node> {
-    let [alpha, beta] = model.schedule.nodes(graph, clock).map(|size| graph.with(Op::Mul, size, scale));
+fn step_sizes(graph: &mut Graph, model: &Model, step_index: Node, scale: f64) -> Vec<Node> {
+    let [alpha, beta] = model.schedule.nodes(graph, step_index).map(|size| graph.with(Op::Mul, size, scale));
     [vec![alpha; model.fast], vec![beta; model.slow]].concat()
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::block::{Block, Findings, Machine};
 use super::plan::Plan;
-use crate::kernel::Backend;
+use crate::compiler::Backend;
 
 /// Some blocks of paths, each with the step to take it to. It holds all it needs, and takes milliseconds.
 #[derive(Clone, Debug, Serialize, Deserialize)]

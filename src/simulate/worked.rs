@@ -26,9 +26,9 @@ impl Run {
     /// The update that brought the first path to the target, once it is there.
     pub fn worked_step(&self) -> Option<WorkedStep> {
         let (arrived, slots) = self.last_but_one.as_ref().filter(|(step, _)| *step == self.target())?;
-        let (model, bench, replica) = (&self.model, &self.legend.bench, &self.legend.step.replicas[0]);
-        let mut graph = bench.graph.clone();
-        let inputs = [&bench.slots[..], &[self.legend.step.clock]].concat();
+        let (model, builder, replica) = (&self.model, &self.legend.builder, &self.legend.step.replicas[0]);
+        let mut graph = builder.graph.clone();
+        let inputs = [&builder.slots[..], &[self.legend.step.step_index]].concat();
         let point = [&slots[..], &[(arrived - 1) as f64]].concat();
         let after = Evaluator::new(&graph, &inputs, &replica.next_iterates).at(&point);
         let mut values = |nodes: &[Node]| {

@@ -76,10 +76,10 @@ impl Case {
     }
 
     /// Exact tasks follow one another, so they lead once the paths have a rough picture, and from the start if they
-    /// cost at most `patience` operations. Paths and sweep share the rest by their progress.
-    pub(super) fn next_work(&mut self, patience: f64) -> Option<(Option<usize>, Work)> {
+    /// cost at most `max_awaited_cost` operations. Paths and sweep share the rest by their progress.
+    pub(super) fn next_work(&mut self, max_awaited_cost: f64) -> Option<(Option<usize>, Work)> {
         let pictured = self.run.as_ref().is_none_or(Run::has_first_block);
-        let due = self.exact.as_mut().filter(|exact| pictured || exact.cost() <= patience);
+        let due = self.exact.as_mut().filter(|exact| pictured || exact.cost() <= max_awaited_cost);
         if let Some(task) = due.and_then(ExactRun::next_task) {
             return Some((None, Work::Exact(Box::new(task))));
         }

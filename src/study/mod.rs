@@ -45,7 +45,7 @@ pub use sweep::{Moment, Point, Sweep};
 pub use task::{Outcome, Task};
 pub use transport::Status;
 
-use crate::kernel::Interpreter;
+use crate::compiler::Interpreter;
 use crate::scenario::{self, Problem, Scenario, Value};
 use needs::Needs;
 
@@ -108,10 +108,10 @@ impl Study {
 
     /// The next piece of work, unless all of it is done or out. The cases take turns.
     pub fn next_task(&mut self) -> Option<Task> {
-        let patience = if self.epoch > 0 { QUICK_EXACT / self.cases.len() as f64 } else { 0.0 };
+        let max_awaited_cost = if self.epoch > 0 { QUICK_EXACT / self.cases.len() as f64 } else { 0.0 };
         (0..self.cases.len()).find_map(|_| {
             self.turn = (self.turn + 1) % self.cases.len();
-            let (point, work) = self.cases[self.turn].next_work(patience)?;
+            let (point, work) = self.cases[self.turn].next_work(max_awaited_cost)?;
             Some(Task { address: task::Address { epoch: self.epoch, case: self.turn, point }, work })
         })
     }

@@ -117,7 +117,7 @@ fn of_model(model: &Model) -> Vec<Notice> {
 fn of_mean_square(theory: &Theory) -> Option<Notice> {
     let model = &theory.model;
     let attracts = model.equilibrium.as_ref().is_ok_and(|equilibrium| equilibrium.attracting);
-    let states: f64 = model.sources.iter().map(|source| source.moves.len() as f64).product();
+    let states: f64 = model.sources.iter().map(|source| source.transitions.len() as f64).product();
     if !attracts || states * (model.state.len() * model.state.len()) as f64 > MAX_SECOND_MOMENTS {
         return None;
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::kernel::Backend;
+use crate::compiler::Backend;
 use crate::simulate::{PathsOutcome, PathsTask};
 use crate::theory::{ExactOutcome, ExactTask};
 

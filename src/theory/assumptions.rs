@@ -102,7 +102,7 @@ fn mixing(noise: &Outcomes) -> (bool, String) {
     if states == 1 {
         return (true, "no step depends on an earlier one’s noise".into());
     }
-    let memory = noise.transition.map_with_location(|_, state, chance| chance - noise.law[state]);
+    let memory = noise.transition.map_with_location(|_, state, probability| probability - noise.law[state]);
     match (states <= MAX_MIXING_STATES).then(|| linalg::spectral_radius(&memory)) {
         Some(Ok(radius)) => (true, format!("{states} states, $|λ_2|$ = {}", number(radius))),
         _ => (true, format!("{states} states, period 1")),

@@ -164,7 +164,8 @@ impl Theory {
     /// Whether neither f nor the noise's kernel reads y.
     fn fast_ignores_slow(&self) -> bool {
         let model = &self.model;
-        let roots: Vec<Node> = model.drift[..model.fast].iter().copied().chain(self.chances()).collect();
+        let roots: Vec<Node> =
+            model.drift[..model.fast].iter().copied().chain(self.probabilities()).collect();
         model.graph.degree(&roots, &model.state[model.fast..]) == Degree::Free
     }
 }

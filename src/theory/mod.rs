@@ -110,7 +110,7 @@ impl Theory {
         let (graph, state) = (&self.model.graph, &self.model.state);
         *self.found.linear.get_or_init(|| {
             graph.degree(&self.model.drift, state) <= Degree::Affine
-                && graph.degree(&self.chances(), state) == Degree::Free
+                && graph.degree(&self.probabilities(), state) == Degree::Free
         })
     }
 
@@ -123,7 +123,7 @@ impl Theory {
     pub fn outcomes(&self) -> Finding<&Outcomes> {
         cached(&self.found.outcomes, || {
             let model = &self.model;
-            let is_constant = || model.graph.degree(&self.chances(), &model.state) == Degree::Free;
+            let is_constant = || model.graph.degree(&self.probabilities(), &model.state) == Degree::Free;
             let point =
                 self.point().or_else(|reason| if is_constant() { Ok(&model.start[..]) } else { Err(reason) });
             Outcomes::new(model, point?)
@@ -204,13 +204,13 @@ impl Theory {
         cached(&self.found.exact_stationary, || ExactStationary::new(self))
     }
 
-    /// The chance of every move of every source.
-    fn chances(&self) -> Vec<Node> {
+    /// The probability of every move of every source.
+    fn probabilities(&self) -> Vec<Node> {
         self.model
             .sources
             .iter()
-            .flat_map(|source| source.moves.iter().flatten())
-            .map(|step| step.chance)
+            .flat_map(|source| source.transitions.iter().flatten())
+            .map(|step| step.probability)
             .collect()
     }
 }

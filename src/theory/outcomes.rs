@@ -18,17 +18,17 @@ const BATCH: usize = 256;
 
 /// The joint noise.
 pub struct Outcomes {
-    /// For each state, the outcomes that it can draw, with their positive chances.
-    pub moves: Vec<Vec<(usize, f64)>>,
+    /// For each state, the outcomes that it can draw, with their positive probabilities.
+    pub transitions: Vec<Vec<(usize, f64)>>,
     /// The state after each outcome.
     pub next: Vec<usize>,
     /// K, from state (row) to state.
     pub transition: Matrix,
     /// The recurrent states and the period.
     pub structure: ChainStructure,
-    /// π, the stationary chance of each state.
+    /// π, the stationary probability of each state.
     pub law: Vec<f64>,
-    /// The stationary chance of each outcome.
+    /// The stationary probability of each outcome.
     pub weights: Vec<f64>,
     /// Values of the normal noise with their weights. Without any, one empty draw of weight 1.
     pub draws: Vec<(Vec<f64>, f64)>,
@@ -42,7 +42,7 @@ impl Outcomes {
     /// The noise of `recursion` while the iterates stay at `point`.
     pub fn new(recursion: &Recursion, point: &[f64]) -> Finding<Self> {
         let sizes: Vec<_> =
-            recursion.sources.iter().map(|source| (source.moves.len(), source.next.len())).collect();
+            recursion.sources.iter().map(|source| (source.transitions.len(), source.next.len())).collect();
         let states: f64 = sizes.iter().map(|size| size.0 as f64).product();
         let outcomes: f64 = sizes.iter().map(|size| size.1 as f64).product();
         within(states, MAX_STATES as f64, "joint states")?;
@@ -53,13 +53,14 @@ impl Outcomes {
             let masses = source.stationary_at(recursion, point)?;
             law = masses.iter().flat_map(|mass| law.iter().map(move |earlier| earlier * mass)).collect();
         }
-        let (mut moves, mut next) = (vec![vec![(0, 1.0)]], vec![0]);
+        let (mut transitions, mut next) = (vec![vec![(0, 1.0)]], vec![0]);
         for source in &recursion.sources {
-            (moves, next) = joined(&moves, &next, &moves_at(recursion, source, point), &source.next)?;
+            (transitions, next) =
+                joined(&transitions, &next, &transitions_at(recursion, source, point), &source.next)?;
         }
-        let mut transition = Matrix::zeros(moves.len(), moves.len());
-        for (state, row) in moves.iter().enumerate() {
-            row.iter().for_each(|&(outcome, chance)| transition[(state, next[outcome])] += chance);
+        let mut transition = Matrix::zeros(transitions.len(), transitions.len());
+        for (state, row) in transitions.iter().enumerate() {
+            row.iter().for_each(|&(outcome, probability)| transition[(state, next[outcome])] += probability);
         }
         let structure = ChainStructure::of(&transition);
         if structure.closed_classes.len() > 1 {
@@ -69,13 +70,13 @@ impl Outcomes {
             )));
         }
         let mut weights = vec![0.0; next.len()];
-        for (row, mass) in moves.iter().zip(&law) {
-            row.iter().for_each(|&(outcome, chance)| weights[outcome] += mass * chance);
+        for (row, mass) in transitions.iter().zip(&law) {
+            row.iter().for_each(|&(outcome, probability)| weights[outcome] += mass * probability);
         }
         let mut inputs: Vec<Node> = recursion.sources.iter().map(|source| source.outcome).collect();
         inputs.extend(&recursion.normals);
         let mut noise =
-            Self { moves, next, transition, structure, law, weights, draws: Vec::new(), sizes, inputs };
+            Self { transitions, next, transition, structure, law, weights, draws: Vec::new(), sizes, inputs };
         noise.choose_draws(recursion, point)?;
         Ok(noise)
     }
@@ -116,7 +117,7 @@ impl Outcomes {
     }
 
     /// The outputs averaged over the draws, with a column for each outcome. Where an outcome that has
-    /// no stationary chance gives an undefined value, it counts as 0.
+    /// no stationary probability gives an undefined value, it counts as 0.
     pub fn averaged(&self, evaluator: &Evaluator, fixed: &[f64]) -> Matrix {
         let mut sums = Vec::new();
         self.each(evaluator, fixed, &mut |outcome, weight, outputs| {
@@ -154,18 +155,18 @@ pub(super) fn within(count: f64, limit: f64, what: &str) -> Finding<()> {
 type Moves = Vec<Vec<(usize, f64)>>;
 
 /// One source's possible moves at `point`, with each row adding up to 1.
-fn moves_at(recursion: &Recursion, source: &Source, point: &[f64]) -> Moves {
-    let chances = source.chances_at(recursion, point);
-    let mut rest = &chances[..];
-    let mut moves = Vec::new();
-    for row in &source.moves {
+fn transitions_at(recursion: &Recursion, source: &Source, point: &[f64]) -> Moves {
+    let probabilities = source.probabilities_at(recursion, point);
+    let mut rest = &probabilities[..];
+    let mut transitions = Vec::new();
+    for row in &source.transitions {
         let own;
         (own, rest) = rest.split_at(row.len());
-        let total: f64 = own.iter().map(|chance| chance.max(0.0)).sum();
-        let possible = row.iter().zip(own).filter(|(_, chance)| **chance > 0.0);
-        moves.push(possible.map(|(step, chance)| (step.outcome, chance / total)).collect());
+        let total: f64 = own.iter().map(|probability| probability.max(0.0)).sum();
+        let possible = row.iter().zip(own).filter(|(_, probability)| **probability > 0.0);
+        transitions.push(possible.map(|(step, probability)| (step.outcome, probability / total)).collect());
     }
-    moves
+    transitions
 }
 
 /// The moves and next states of two independent chains as one, with the first varying fastest.
@@ -175,18 +176,20 @@ fn joined(
     second: &Moves,
     second_next: &[usize],
 ) -> Finding<(Moves, Vec<usize>)> {
-    let count = |moves: &Moves| moves.iter().map(Vec::len).sum::<usize>() as f64;
+    let count = |transitions: &Moves| transitions.iter().map(Vec::len).sum::<usize>() as f64;
     within(count(first) * count(second), (MAX_STATES * MAX_STATES) as f64, "possible moves")?;
-    let mut moves = Vec::new();
+    let mut transitions = Vec::new();
     for outer in second {
         for inner in first {
             let mut row = Vec::with_capacity(outer.len() * inner.len());
-            for &(high, chance) in outer {
-                row.extend(inner.iter().map(|&(low, other)| (high * first_next.len() + low, chance * other)));
+            for &(high, probability) in outer {
+                row.extend(
+                    inner.iter().map(|&(low, other)| (high * first_next.len() + low, probability * other)),
+                );
             }
-            moves.push(row);
+            transitions.push(row);
         }
     }
     let next = second_next.iter().flat_map(|high| first_next.iter().map(move |low| high * first.len() + low));
-    Ok((moves, next.collect()))
+    Ok((transitions, next.collect()))
 }

@@ -64,9 +64,10 @@ impl Outcomes {
     /// centred values over all moves to come.
     pub fn ahead(&self, values: &Matrix) -> Finding<Matrix> {
         let mut expected = Matrix::zeros(values.nrows(), self.law.len());
-        for (state, moves) in self.moves.iter().enumerate() {
-            for &(outcome, chance) in moves {
-                (0..values.nrows()).for_each(|row| expected[(row, state)] += chance * values[(row, outcome)]);
+        for (state, transitions) in self.transitions.iter().enumerate() {
+            for &(outcome, probability) in transitions {
+                (0..values.nrows())
+                    .for_each(|row| expected[(row, state)] += probability * values[(row, outcome)]);
             }
         }
         solve(&self.transition, &self.law, &expected)

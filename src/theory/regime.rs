@@ -65,12 +65,12 @@ impl Theory {
 }
 
 impl Schedule {
-    /// αₖ and βₖ as nodes of the step's number `clock`.
-    pub fn nodes(&self, graph: &mut Graph, clock: Node) -> [Node; 2] {
+    /// αₖ and βₖ as nodes of the step's number `step_index`.
+    pub fn nodes(&self, graph: &mut Graph, step_index: Node) -> [Node; 2] {
         let offset = graph.parameter(self.offset);
-        let time = graph.add(clock, offset);
+        let time = graph.add(step_index, offset);
         [(self.alpha, self.alpha_power), (self.beta, self.beta_power)].map(|(size, power)| {
-            // The exponents 0 and 1 are common enough to get a kernel of their own, without `pow`.
+            // The exponents 0 and 1 are common enough to get a program of their own, without `pow`.
             let power =
                 if power == 0.0 || power == 1.0 { graph.constant(power) } else { graph.parameter(power) };
             let (size, decay) = (graph.parameter(size), graph.pow(time, power));

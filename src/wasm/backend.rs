@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use js_sys::{Function, Object, Reflect, Uint8Array, WebAssembly};
 use wasm_bindgen::prelude::*;
 
-use crate::kernel::{self, Backend, Kernel, Lanes, Pair, Program, Shape};
+use crate::compiler::{self, Backend, Executable, Lanes, Pair, Program, Shape};
 
 /// The modules kept for reuse: enough for a page of figures with a few programs each.
 const KEPT_MODULES: usize = 128;
@@ -26,22 +26,21 @@ extern "C" {
 
 /// Emitted modules call this export directly, with no JavaScript in between.
 #[unsafe(no_mangle)]
-extern "C" fn kernel_rescue(function: u32, a: f64, b: f64) -> f64 {
-    kernel::rescue(function, a, b)
+extern "C" fn libm_fallback(function: u32, a: f64, b: f64) -> f64 {
+    compiler::libm_fallback(function, a, b)
 }
 
 /// Compiles each program to a SIMD module that works in this module's own memory.
 pub(super) struct Compiler;
 
 impl Backend for Compiler {
-    fn load(&mut self, program: &Program) -> Box<dyn Kernel> {
+    fn load(&mut self, program: &Program) -> Box<dyn Executable> {
         let shape = program.shape();
         let run = MODULES.with_borrow_mut(|modules| {
             let run = match modules.iter().position(|(seen, _)| *seen == shape) {
                 Some(place) => modules.remove(place).1,
-                None => {
-                    instantiate(&kernel::emit(program)).unwrap_or_else(|error| wasm_bindgen::throw_val(error))
-                }
+                None => instantiate(&compiler::emit(program))
+                    .unwrap_or_else(|error| wasm_bindgen::throw_val(error)),
             };
             if modules.len() == KEPT_MODULES {
                 modules.remove(0);
@@ -56,7 +55,11 @@ impl Backend for Compiler {
 fn instantiate(bytes: &[u8]) -> Result<Run, JsValue> {
     let (host, imports) = (Object::new(), Object::new());
     Reflect::set(&host, &"memory".into(), &wasm_bindgen::memory())?;
-    Reflect::set(&host, &"rescue".into(), &Reflect::get(&wasm_bindgen::exports(), &"kernel_rescue".into())?)?;
+    Reflect::set(
+        &host,
+        &"libm_fallback".into(),
+        &Reflect::get(&wasm_bindgen::exports(), &"libm_fallback".into())?,
+    )?;
     Reflect::set(&imports, &"host".into(), &host)?;
     let module = WebAssembly::Module::new(&Uint8Array::from(bytes))?;
     let instance = WebAssembly::Instance::new(&module, &imports)?;
@@ -68,7 +71,7 @@ struct Compiled {
     numbers: Vec<Pair>,
 }
 
-impl Kernel for Compiled {
+impl Executable for Compiled {
     fn run(&mut self, lanes: &mut Lanes, first: u64, steps: u32) {
         let memory = lanes.pairs_mut().as_mut_ptr_range();
         if steps > 0 && !memory.is_empty() {

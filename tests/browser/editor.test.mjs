@@ -91,7 +91,7 @@ test("rounded rows are normalised on offer, and a bad paste changes nothing", as
   await press("Normalise");
   await runs(page);
   const [{ transition, values }] = (await scenario()).noise;
-  assert.ok(transition.flat().every((chance) => Math.abs(chance - 1 / 3) < 1e-15));
+  assert.ok(transition.flat().every((probability) => Math.abs(probability - 1 / 3) < 1e-15));
   assert.deepEqual(values.u, [-1, 1, 0]);
 });
 

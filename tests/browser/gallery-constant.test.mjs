@@ -8,7 +8,7 @@ import { liveNumbers } from "./reader.mjs";
 const site = useSite();
 
 const OMEGA = 0.5671433;
-/** Γ of a chain that flips ±1 with chance 0.3. */
+/** Γ of a chain that flips ±1 with probability 0.3. */
 const NOISE = 0.7 / 0.3;
 /** The lessons show three digits. */
 const SHOWN = 0.005;

@@ -1,11 +1,11 @@
 //! The native tests, as one program so that they link once.
 
+mod compiler;
 mod constant;
 mod decaying;
 mod explain;
 mod figure;
 mod formula;
-mod kernel;
 mod linalg;
 mod model;
 mod scenario;

@@ -36,8 +36,8 @@ export function resized(array: Nested | undefined, shape: number[]): Nested {
   return Array.from({ length: shape[0] }, (_, index) => resized(items[index], shape.slice(1)));
 }
 
-/** Rows of chances cut or padded to a size. Each new row gives its whole chance to the first column. */
-export function resizedChances(array: Nested | undefined, rows: number, columns: number): Nested[] {
+/** Rows of probabilities cut or padded to a size. Each new row gives its whole probability to the first column. */
+export function resizedProbabilities(array: Nested | undefined, rows: number, columns: number): Nested[] {
   const old = Array.isArray(array) ? array : [];
   return Array.from({ length: rows }, (_, row) => resized(old[row] ?? [1], [columns]));
 }

@@ -1,4 +1,4 @@
-/** A picture of a noise source: its states and moves, beside its stationary law. */
+/** A picture of a noise source: its states and transitions, beside its stationary law. */
 
 import { type Attributes, type Child, h } from "../view/dom.ts";
 import type { Chain } from "../view/explanation.ts";
@@ -22,24 +22,24 @@ const towards = ([x, y]: Point, angle: number, length: number): Point => [
   y + length * Math.sin(angle),
 ];
 const direction = (from: Point, to: Point) => Math.atan2(to[1] - from[1], to[0] - from[0]);
-const label = ([x, y]: Point, text: string, name = "chance") => svg("text", { x, y, class: name }, text);
+const label = ([x, y]: Point, text: string, name = "probability") => svg("text", { x, y, class: name }, text);
 
 export function chainPicture(chain: Chain): Child[] {
   const hasLaw = chain.stationary.length > 0;
   return [
-    chain.moves.length > 0 && diagram(chain),
+    chain.transitions.length > 0 && diagram(chain),
     hasLaw && law(chain),
     chain.note && h("small", {}, chain.note),
   ];
 }
 
 /** The states on a circle, with the first on the left. */
-function diagram({ names, moves }: Chain): SVGElement {
+function diagram({ names, transitions }: Chain): SVGElement {
   const states = names.length;
   const radius = states <= 2 ? 44 : Math.max(66, 9.5 * states);
   const angle = (state: number) => Math.PI + (2 * Math.PI * state) / states;
   const centre = (state: number) => towards([0, 0], angle(state), radius);
-  const arrows = moves.map(([from, to, chance, text]) => {
+  const arrows = transitions.map(([from, to, probability, text]) => {
     const { curve, place } =
       from === to ? loop(centre(from), angle(from)) : arc(centre(from), centre(to), bendOf(from, to, states));
     const numbered = states <= MOST_LABELLED_MOVES ? [label(place, text)] : [];
@@ -47,7 +47,7 @@ function diagram({ names, moves }: Chain): SVGElement {
       "g",
       {},
       svg("title", {}, `${names[from]} → ${names[to]}: ${text}`),
-      ...arrow(curve, chance),
+      ...arrow(curve, probability),
       ...numbered,
     );
   });
@@ -60,15 +60,15 @@ function diagram({ names, moves }: Chain): SVGElement {
       label([cx, cy], `${names[state]}`, "state"),
     );
   });
-  const across = radius + (moves.some(([from, to]) => from === to) ? 68 : 18);
-  const loops = moves
+  const across = radius + (transitions.some(([from, to]) => from === to) ? 68 : 18);
+  const loops = transitions
     .filter(([from, to]) => from === to)
     .map(([from]) => Math.abs(towards([0, 0], angle(from), radius + 62)[1]));
   const down = Math.max(states <= 2 ? 36 : radius + 18, ...loops);
   const box = { viewBox: `${-across} ${-down} ${2 * across} ${2 * down}`, width: 2 * across };
   return svg(
     "svg",
-    { ...box, role: "img", "aria-label": `The moves between ${states} states` },
+    { ...box, role: "img", "aria-label": `The transitions between ${states} states` },
     ...arrows,
     ...discs,
   );
@@ -105,13 +105,13 @@ function bendOf(from: number, to: number, states: number): number {
 }
 
 /** A likelier move has a thicker and darker arrow. */
-function arrow([start, first, second, tip]: Point[], chance: number): SVGElement[] {
+function arrow([start, first, second, tip]: Point[], probability: number): SVGElement[] {
   const back = direction(tip, second);
-  const opacity = 0.4 + 0.6 * chance;
+  const opacity = 0.4 + 0.6 * probability;
   const d = `M${start}C${first} ${second} ${towards(tip, back, 6)}`;
   const points = [tip, towards(tip, back - 0.42, 7.5), towards(tip, back + 0.42, 7.5)].join(" ");
   return [
-    svg("path", { d, opacity, "stroke-width": 0.8 + 1.4 * chance }),
+    svg("path", { d, opacity, "stroke-width": 0.8 + 1.4 * probability }),
     svg("polygon", { points, opacity }),
   ];
 }
@@ -119,9 +119,9 @@ function arrow([start, first, second, tip]: Point[], chance: number): SVGElement
 function law({ names, stationary }: Chain): HTMLElement {
   const labelled = stationary.length <= MOST_LABELLED_BARS;
   const pitch = labelled ? 40 : 170 / stationary.length;
-  const tallest = Math.max(...stationary.map(([chance]) => chance));
-  const bars = stationary.map(([chance, text], state) => {
-    const [middle, height] = [(state + 0.5) * pitch, (36 * chance) / tallest];
+  const tallest = Math.max(...stationary.map(([probability]) => probability));
+  const bars = stationary.map(([probability, text], state) => {
+    const [middle, height] = [(state + 0.5) * pitch, (36 * probability) / tallest];
     const bar = svg("rect", { x: middle - 0.32 * pitch, y: -height, width: 0.64 * pitch, height });
     const isEnd = state === 0 || state === stationary.length - 1;
     const above = labelled ? [label([middle, -height - 8], text)] : [];

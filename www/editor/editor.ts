@@ -15,7 +15,7 @@ import { Forms } from "./forms.ts";
 import { TextView } from "./text.ts";
 
 /** A formula is often faulty halfway through a word, so a problem waits this many milliseconds for typing to pause. */
-const PATIENCE = 500;
+const PROBLEM_DELAY = 500;
 /** While a slider is dragged, the forms wait for a pause of this many milliseconds. */
 const DRAG_PAUSE = 120;
 
@@ -37,7 +37,7 @@ export class Editor {
   #showsText = false;
   #isStale = true;
   #isPressed = false;
-  #typedAt = -PATIENCE;
+  #typedAt = -PROBLEM_DELAY;
   #refreshTimer: ReturnType<typeof setTimeout> | undefined;
   #problemTimer: ReturnType<typeof setTimeout> | undefined;
   #follow = whenChanged(() => this.#isReady() && !this.#showsText && this.#forms.follow());
@@ -68,7 +68,7 @@ export class Editor {
     store.subscribe((_, group) => this.#onText(group));
     store.onProblem(() => {
       clearTimeout(this.#problemTimer);
-      const wait = store.problem ? this.#typedAt + PATIENCE - performance.now() : 0;
+      const wait = store.problem ? this.#typedAt + PROBLEM_DELAY - performance.now() : 0;
       this.#problemTimer = setTimeout(() => this.#placeProblem(), wait);
     });
     new ResizeObserver(() => setTimeout(() => this.#refresh())).observe(toolbar);

@@ -69,7 +69,7 @@ export async function createRuntime(
       return thread;
     },
   });
-  runtime.hire();
+  runtime.spawn();
   return runtime;
 }
 

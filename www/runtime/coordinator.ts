@@ -91,7 +91,7 @@ export class Coordinator {
       task.failed(String(error));
     }
     this.soloMilliseconds += performance.now() - started;
-    if (alone && this.soloMilliseconds > SOLO_MILLISECONDS) this.send({ type: "hire" });
+    if (alone && this.soloMilliseconds > SOLO_MILLISECONDS) this.send({ type: "spawn" });
     this.wake();
   }
 

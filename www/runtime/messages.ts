@@ -38,7 +38,7 @@ export type ToCoordinator =
 export type FromCoordinator =
   | { type: "job"; session: number; message: FromJob }
   /** There is enough work to be worth starting the workers. */
-  | { type: "hire" }
+  | { type: "spawn" }
   | { type: "replace"; worker: number }
   /** The coordinator's module failed while it worked for this session, and must not be used again. */
   | { type: "crashed"; session: number; cause: string };

@@ -137,7 +137,7 @@ export class Pool {
     this.employer.wake();
   }
 
-  /** Gives up on a silent worker, with more patience for a task that has been given up on before. */
+  /** Gives up on a silent worker, with a longer time limit for a task that has been given up on before. */
   private watch(worker: number, member: Member, deaths: number): void {
     // The second timer lets in an answer that arrived while this thread was busy or asleep.
     member.watchdog = setTimeout(

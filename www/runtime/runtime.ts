@@ -27,7 +27,7 @@ export class ThreadedRuntime implements Runtime {
   private readonly sessions = new Map<number, LiveSession>();
   private readonly workers = new Map<number, Thread<Start>>();
   private coordinator: Thread<ToCoordinator>;
-  private hired = false;
+  private spawned = false;
   private lastId = 0;
   private silentDeaths = 0;
   private pageVisible = true;
@@ -54,9 +54,9 @@ export class ThreadedRuntime implements Runtime {
   }
 
   /** Starts the workers, unless they have been started. */
-  hire(): void {
-    if (this.hired) return;
-    this.hired = true;
+  spawn(): void {
+    if (this.spawned) return;
+    this.spawned = true;
     for (let count = 0; count < this.platform.workers; count++) this.startWorker();
   }
 
@@ -96,8 +96,8 @@ export class ThreadedRuntime implements Runtime {
       case "job":
         this.sessions.get(message.session)?.receive(message.message);
         break;
-      case "hire":
-        this.hire();
+      case "spawn":
+        this.spawn();
         break;
       case "replace":
         this.workers.get(message.worker)?.terminate();
@@ -116,10 +116,10 @@ export class ThreadedRuntime implements Runtime {
 
   /** The workers go too: their channels end at the old coordinator. */
   private restart(): void {
-    const hired = this.hired;
+    const spawned = this.spawned;
     this.terminate();
     this.coordinator = this.startCoordinator();
-    if (hired) this.hire();
+    if (spawned) this.spawn();
     for (const session of this.sessions.values()) session.recover();
   }
 
@@ -127,7 +127,7 @@ export class ThreadedRuntime implements Runtime {
     this.coordinator.terminate();
     for (const worker of this.workers.values()) worker.terminate();
     this.workers.clear();
-    this.hired = false;
+    this.spawned = false;
   }
 }
 

@@ -42,12 +42,12 @@ export interface WorkedStep {
   lines: string[][];
 }
 
-/** A noise source with finitely many states. Each chance comes with its text. */
+/** A noise source with finitely many states. Each probability comes with its text. */
 export interface Chain {
   /** Each state's number in the scenario. */
   names: number[];
-  moves: [from: number, to: number, chance: number, text: string][];
-  stationary: [chance: number, text: string][];
+  transitions: [from: number, to: number, probability: number, text: string][];
+  stationary: [probability: number, text: string][];
   note: string;
 }
 

@@ -15,7 +15,7 @@ const GRID: [usize; 2] = [13, 8];
 const CURVE_POINTS: usize = 97;
 /// The flow and h(y) are redrawn with every picture, so each may take at most this many operations.
 const BUDGET: usize = 3_000_000;
-/// A Gaussian in the plane lies within this many standard deviations with a chance of 95%.
+/// A Gaussian in the plane lies within this many standard deviations with a probability of 95%.
 const RADIUS: f64 = 2.448;
 
 /// The coordinate across and the one up. By default y lies across, so that h(y) is a graph.

@@ -32,12 +32,13 @@ impl Averages {
         let mut rewards = Matrix::zeros(states, 1);
         let mut ahead = Matrix::zeros(states, size);
         for sample in samples {
-            let chance = sample.chance * sample.ratio;
-            chain[(sample.from, sample.to)] += sample.chance;
-            evaluation[(sample.from, sample.to)] -= chance * sample.discount;
-            rewards[sample.from] += chance * sample.reward;
-            (0..size)
-                .for_each(|at| ahead[(sample.from, at)] += chance * sample.discount * feature(sample.to, at));
+            let probability = sample.probability * sample.ratio;
+            chain[(sample.from, sample.to)] += sample.probability;
+            evaluation[(sample.from, sample.to)] -= probability * sample.discount;
+            rewards[sample.from] += probability * sample.reward;
+            (0..size).for_each(|at| {
+                ahead[(sample.from, at)] += probability * sample.discount * feature(sample.to, at)
+            });
         }
         let law = linalg::stationary(&chain).ok()?;
         // Weighting each state's row by √π turns means over the states into plain products.

@@ -13,7 +13,7 @@ mod averages;
 
 use std::rc::Rc;
 
-use super::{Move, Recursion, Source};
+use super::{Recursion, Source, Transition};
 use crate::graph::{Graph, Node, Op, Tensor};
 use crate::scenario::{Algorithm, Mdp};
 
@@ -21,7 +21,7 @@ use crate::scenario::{Algorithm, Mdp};
 struct Sample {
     from: usize,
     to: usize,
-    chance: f64,
+    probability: f64,
     /// ρ, the importance ratio.
     ratio: f64,
     reward: f64,
@@ -130,9 +130,10 @@ pub fn add(recursion: &mut Recursion, mdp: &Mdp) {
 
     let graph = &mut recursion.graph;
     let outcome = graph.input();
-    let mut moves = vec![Vec::new(); living.len()];
+    let mut transitions = vec![Vec::new(); living.len()];
     for (at, sample) in samples.iter().enumerate() {
-        moves[sample.from].push(Move { outcome: at, chance: graph.parameter(sample.chance) });
+        transitions[sample.from]
+            .push(Transition { outcome: at, probability: graph.parameter(sample.probability) });
     }
     let row = |sample: &Sample| {
         [sample.from as f64, sample.to as f64, sample.ratio, sample.reward, sample.discount]
@@ -151,7 +152,11 @@ pub fn add(recursion: &mut Recursion, mdp: &Mdp) {
         recursion.known_mean = Some(drift(graph, mdp.algorithm, &averages, &omega, &theta));
         recursion.measures = averages.measures(graph, &theta);
     }
-    recursion.sources.push(Source { moves, next: samples.iter().map(|sample| sample.to).collect(), outcome });
+    recursion.sources.push(Source {
+        transitions,
+        next: samples.iter().map(|sample| sample.to).collect(),
+        outcome,
+    });
     recursion.noise_values = vec![
         ("phi".into(), Tensor::vector(observed.features)),
         ("phi_next".into(), Tensor::vector(observed.next_features)),
@@ -175,7 +180,7 @@ fn samples(mdp: &Mdp, living: &[usize]) -> Vec<Sample> {
         samples.extend(nexts.iter().filter(|_| behavior > 0.0).map(|&(to, share)| Sample {
             from: number(step.from),
             to: number(to),
-            chance: behavior * step.chance * share,
+            probability: behavior * step.probability * share,
             ratio: target / behavior,
             reward: step.reward,
             discount,

@@ -14,7 +14,7 @@ const MAX_ADDED_NODES: usize = 300_000;
 /// The most operations on plain numbers in the average over one variable.
 const MAX_OPERATIONS: usize = 200_000_000;
 
-/// The values of a random variable, each with its chance.
+/// The values of a random variable, each with its probability.
 pub(super) type Law = Vec<(f64, Node)>;
 
 /// E[weight · node], where the weight reads no input but the variable.
@@ -105,23 +105,23 @@ impl<'a> Averager<'a> {
 
     /// The average of each leaf, as a weighted sum over the law.
     fn list(&mut self, leaves: &[Node], variable: Node, law: &Law) -> Finding<FxHashMap<Node, Node>> {
-        let chances: Option<Vec<f64>> = law.iter().map(|pair| self.graph.value(pair.1)).collect();
+        let probabilities: Option<Vec<f64>> = law.iter().map(|pair| self.graph.value(pair.1)).collect();
         let reads = reads(self.graph, leaves, variable);
         let (numeric, symbolic): (Vec<Node>, Vec<Node>) =
-            leaves.iter().partition(|leaf| chances.is_some() && !reads[leaf.index()].others);
+            leaves.iter().partition(|leaf| probabilities.is_some() && !reads[leaf.index()].others);
 
-        let numbers = weighted_sums(self.graph, &numeric, variable, law, &chances.unwrap_or_default())?;
+        let numbers = weighted_sums(self.graph, &numeric, variable, law, &probabilities.unwrap_or_default())?;
         let mut sums = self.graph.parameters(&numbers);
 
         let copied =
             self.graph.reachable(&symbolic).iter().filter(|node| reads[node.index()].variable).count();
         self.afford((copied + 2 * symbolic.len()).saturating_mul(law.len()))?;
         let mut terms = vec![Vec::new(); symbolic.len()];
-        for &(value, chance) in law {
+        for &(value, probability) in law {
             let value = self.graph.constant(value);
             for (terms, copy) in terms.iter_mut().zip(self.graph.substitute(&symbolic, &[(variable, value)]))
             {
-                terms.push(self.graph.mul(chance, copy));
+                terms.push(self.graph.mul(probability, copy));
             }
         }
         sums.extend(terms.iter().map(|terms| self.graph.sum(terms)));
@@ -173,17 +173,17 @@ fn weighted_sums(
     nodes: &[Node],
     variable: Node,
     law: &Law,
-    chances: &[f64],
+    probabilities: &[f64],
 ) -> Finding<Vec<f64>> {
     let evaluator = Evaluator::new(graph, &[variable], nodes);
     if evaluator.cost().saturating_mul(law.len()) > MAX_OPERATIONS {
         return Err(too_costly());
     }
     let mut sums = vec![(0.0, 0.0); nodes.len()];
-    for (&(value, _), chance) in law.iter().zip(chances) {
+    for (&(value, _), probability) in law.iter().zip(probabilities) {
         for ((sum, size), number) in sums.iter_mut().zip(evaluator.at(&[value])) {
-            *sum += chance * number;
-            *size += (chance * number).abs();
+            *sum += probability * number;
+            *size += (probability * number).abs();
         }
     }
     Ok(sums.into_iter().map(|(sum, size)| if sum.abs() < 1e-15 * size { 0.0 } else { sum }).collect())

@@ -3,39 +3,39 @@
 use super::average::Averager;
 use crate::graph::{Evaluator, Graph, Node};
 use crate::linalg::{self, Arithmetic, ChainStructure, Matrix};
-use crate::model::{Move, Recursion, Source};
+use crate::model::{Recursion, Source, Transition};
 use crate::report::{Finding, Withheld, number, point};
 
-/// How far a chance that depends on the iterates may stray from [0, 1], and a row's sum from 1.
+/// How far a probability that depends on the iterates may stray from [0, 1], and a row's sum from 1.
 pub const SLACK: f64 = 1e-6;
 
 impl Source {
-    /// Whether some chance depends on the iterates.
+    /// Whether some probability depends on the iterates.
     pub fn is_controlled(&self, graph: &Graph) -> bool {
-        self.moves.iter().flatten().any(|step| graph.value(step.chance).is_none())
+        self.transitions.iter().flatten().any(|step| graph.value(step.probability).is_none())
     }
 
-    /// The chance of every move, state after state.
-    pub fn chances(&self) -> Vec<Node> {
-        self.moves.iter().flatten().map(|step| step.chance).collect()
+    /// The probability of every move, state after state.
+    pub fn probabilities(&self) -> Vec<Node> {
+        self.transitions.iter().flatten().map(|step| step.probability).collect()
     }
 
-    /// The values of those chances at `z`.
-    pub fn chances_at(&self, recursion: &Recursion, z: &[f64]) -> Vec<f64> {
-        Evaluator::new(&recursion.graph, &recursion.state, &self.chances()).at(z)
+    /// The values of those probabilities at `z`.
+    pub fn probabilities_at(&self, recursion: &Recursion, z: &[f64]) -> Vec<f64> {
+        Evaluator::new(&recursion.graph, &recursion.state, &self.probabilities()).at(z)
     }
 
     /// The transition matrix K(z), whose rows are the states left. It fails where a row is no law.
     pub fn transition_at(&self, recursion: &Recursion, z: &[f64]) -> Finding<Matrix> {
-        let chances = self.chances_at(recursion, z);
-        let mut rest = &chances[..];
-        for (state, moves) in self.moves.iter().enumerate() {
+        let probabilities = self.probabilities_at(recursion, z);
+        let mut rest = &probabilities[..];
+        for (state, transitions) in self.transitions.iter().enumerate() {
             let row;
-            (row, rest) = rest.split_at(moves.len());
+            (row, rest) = rest.split_at(transitions.len());
             let (stray, total) =
                 (row.iter().find(|p| !(-SLACK..=1.0 + SLACK).contains(*p)), row.iter().sum());
             let fault = match stray {
-                Some(&chance) => format!("has the chance {}", number(chance)),
+                Some(&probability) => format!("has the probability {}", number(probability)),
                 None if f64::abs(total - 1.0) > SLACK => format!("adds up to {}, not 1", number(total)),
                 None => continue,
             };
@@ -45,7 +45,7 @@ impl Source {
                 state + 1
             )));
         }
-        Ok(self.transition(&chances))
+        Ok(self.transition(&probabilities))
     }
 
     /// The stationary law π_z of the source's states.
@@ -64,35 +64,36 @@ impl Source {
     }
 
     fn eliminate(&self, averager: &mut Averager, structure: &ChainStructure) -> Finding<Vec<Node>> {
-        let count = self.moves.len();
+        let count = self.transitions.len();
         averager.afford(count.saturating_mul(count))?;
         let mut rows = vec![vec![averager.graph.constant(0.0); count]; count];
-        for (row, moves) in rows.iter_mut().zip(&self.moves) {
-            for step in moves {
+        for (row, transitions) in rows.iter_mut().zip(&self.transitions) {
+            for step in transitions {
                 let entry = &mut row[self.next[step.outcome]];
-                *entry = averager.graph.add(*entry, step.chance);
+                *entry = averager.graph.add(*entry, step.probability);
             }
         }
         let law = linalg::stationary_in(averager, rows, structure.closed_classes[0][0]);
         averager.afford(0).map(|()| law)
     }
 
-    /// The classes of the chain, where a chance that depends on the iterates counts as positive.
+    /// The classes of the chain, where a probability that depends on the iterates counts as positive.
     fn structure(&self, graph: &Graph) -> ChainStructure {
-        let successors = |moves: &Vec<Move>| {
-            let possible = moves.iter().filter(|step| graph.value(step.chance).is_none_or(|p| p > 0.0));
+        let successors = |transitions: &Vec<Transition>| {
+            let possible =
+                transitions.iter().filter(|step| graph.value(step.probability).is_none_or(|p| p > 0.0));
             possible.map(|step| self.next[step.outcome]).collect()
         };
-        ChainStructure::new(&self.moves.iter().map(successors).collect::<Vec<_>>())
+        ChainStructure::new(&self.transitions.iter().map(successors).collect::<Vec<_>>())
     }
 
-    /// The transition matrix, given the chance of every move in order.
-    fn transition(&self, chances: &[f64]) -> Matrix {
-        let mut transition = Matrix::zeros(self.moves.len(), self.moves.len());
-        let mut chances = chances.iter();
-        for (from, moves) in self.moves.iter().enumerate() {
-            for (step, chance) in moves.iter().zip(&mut chances) {
-                transition[(from, self.next[step.outcome])] += chance.max(0.0);
+    /// The transition matrix, given the probability of every move in order.
+    fn transition(&self, probabilities: &[f64]) -> Matrix {
+        let mut transition = Matrix::zeros(self.transitions.len(), self.transitions.len());
+        let mut probabilities = probabilities.iter();
+        for (from, transitions) in self.transitions.iter().enumerate() {
+            for (step, probability) in transitions.iter().zip(&mut probabilities) {
+                transition[(from, self.next[step.outcome])] += probability.max(0.0);
             }
         }
         transition
@@ -137,18 +138,21 @@ pub(super) fn read_by<'a>(graph: &Graph, sources: &'a [Source], drift: &[Node]) 
 }
 
 impl Chain<'_> {
-    /// The long-run chance of each outcome.
+    /// The long-run probability of each outcome.
     pub fn outcome_law(&self, averager: &mut Averager) -> Finding<Vec<Node>> {
         let source = self.source;
         let known: Option<Vec<f64>> =
-            source.moves.iter().flatten().map(|step| averager.graph.value(step.chance)).collect();
-        let Some(chances) = known else { return self.controlled_law(averager) };
-        let states = linalg::stationary(&source.transition(&chances))
+            source.transitions.iter().flatten().map(|step| averager.graph.value(step.probability)).collect();
+        let Some(probabilities) = known else { return self.controlled_law(averager) };
+        let states = linalg::stationary(&source.transition(&probabilities))
             .map_err(|failure| failure.withholds("The stationary law"))?;
         let mut law = vec![0.0; source.next.len()];
-        let mut chances = chances.iter();
-        for (mass, moves) in states.iter().zip(&source.moves) {
-            moves.iter().zip(&mut chances).for_each(|(step, chance)| law[step.outcome] += mass * chance);
+        let mut probabilities = probabilities.iter();
+        for (mass, transitions) in states.iter().zip(&source.transitions) {
+            transitions
+                .iter()
+                .zip(&mut probabilities)
+                .for_each(|(step, probability)| law[step.outcome] += mass * probability);
         }
         Ok(averager.graph.parameters(&law))
     }
@@ -157,9 +161,9 @@ impl Chain<'_> {
         let source = self.source;
         let states = source.eliminate(averager, &self.structure)?;
         let mut law = vec![averager.graph.constant(0.0); source.next.len()];
-        for (&mass, moves) in states.iter().zip(&source.moves) {
-            for step in moves {
-                let flow = averager.mul(mass, step.chance);
+        for (&mass, transitions) in states.iter().zip(&source.transitions) {
+            for step in transitions {
+                let flow = averager.mul(mass, step.probability);
                 law[step.outcome] = averager.add(law[step.outcome], flow);
             }
         }

@@ -27,7 +27,7 @@ impl Field {
     pub fn new(graph: &mut Graph, state: &[Node], outputs: &[Node]) -> Self {
         let direction = graph.inputs(state.len());
         let seeds: Vec<(Node, Node)> = state.iter().copied().zip(direction.iter().copied()).collect();
-        let slopes = graph.tangents(outputs, &seeds);
+        let slopes = graph.directional_derivatives(outputs, &seeds);
         let switches: Vec<Node> = graph.kinks(outputs, state).iter().map(|kink| kink.switch).collect();
         Self {
             tape: Tape::new(graph, state, outputs),

@@ -1,10 +1,10 @@
 //! The averaged drift F̄(z) = Σ π_z(o) F(z, o), as nodes of the model's own graph.
 //!
 //! The noise is averaged out one variable at a time: first each source under its stationary law, then
-//! each normal draw. Since F̄ is a graph, its derivatives come from [`Graph::tangents`], those of π_z
+//! each normal draw. Since F̄ is a graph, its derivatives come from [`Graph::directional_derivatives`], those of π_z
 //! included.
 //!
-//! [`Graph::tangents`]: crate::graph::Graph::tangents
+//! [`Graph::directional_derivatives`]: crate::graph::Graph::directional_derivatives
 
 mod average;
 mod chain;

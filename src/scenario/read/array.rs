@@ -2,12 +2,12 @@
 
 use super::field::{Field, Read, value_of};
 use crate::formula::{looks_like_matrix, parse_matrix};
-use crate::scenario::{Array, Chance, Problem, Value, limits};
+use crate::scenario::{Array, Cell, Problem, Value, limits};
 
 /// An array whose formulas are not yet evaluated.
 pub struct Cells {
     pub shape: Vec<usize>,
-    pub cells: Vec<Chance>,
+    pub cells: Vec<Cell>,
 }
 
 impl Cells {
@@ -15,8 +15,8 @@ impl Cells {
         let mut values = Vec::with_capacity(self.cells.len());
         for cell in &self.cells {
             values.push(match cell {
-                Chance::Number(number) => *number,
-                Chance::Formula(formula) => value_of(formula, numbers)?,
+                Cell::Number(number) => *number,
+                Cell::Formula(formula) => value_of(formula, numbers)?,
             });
         }
         Ok(Array { shape: self.shape.clone(), numbers: values })
@@ -49,7 +49,7 @@ impl Field<'_> {
         Ok(Cells { shape, cells })
     }
 
-    fn gather(&self, rank: usize, cells: &mut Vec<Chance>) -> Read<Vec<usize>> {
+    fn gather(&self, rank: usize, cells: &mut Vec<Cell>) -> Read<Vec<usize>> {
         match self.value {
             Value::List(items) => self.gather_items(items, rank.saturating_sub(1), cells),
             Value::Text(text) if rank > 0 || is_array(self.value) => self.gather_text(text, rank, cells),
@@ -60,24 +60,24 @@ impl Field<'_> {
         }
     }
 
-    fn cell(&self) -> Read<Chance> {
+    fn cell(&self) -> Read<Cell> {
         let literal = match self.value {
             Value::Number(number) => Some(*number),
             Value::Text(text) => text.parse().ok(),
             _ => None,
         };
         match literal.filter(|number: &f64| number.is_finite()) {
-            Some(number) => Ok(Chance::Number(number)),
-            None => Ok(Chance::Formula(Box::new(self.formula()?))),
+            Some(number) => Ok(Cell::Number(number)),
+            None => Ok(Cell::Formula(Box::new(self.formula()?))),
         }
     }
 
-    fn gather_items(&self, items: &[Value], rank: usize, cells: &mut Vec<Chance>) -> Read<Vec<usize>> {
+    fn gather_items(&self, items: &[Value], rank: usize, cells: &mut Vec<Cell>) -> Read<Vec<usize>> {
         let mut first: Option<Vec<usize>> = None;
         for (at, item) in items.iter().enumerate() {
             let shape = match item {
                 Value::Number(number) if number.is_finite() => {
-                    cells.push(Chance::Number(*number));
+                    cells.push(Cell::Number(*number));
                     Vec::new()
                 }
                 _ => self.within(&(at + 1).to_string(), item).gather(rank, cells)?,
@@ -96,7 +96,7 @@ impl Field<'_> {
         Ok(shape)
     }
 
-    fn gather_text(&self, text: &str, rank: usize, cells: &mut Vec<Chance>) -> Read<Vec<usize>> {
+    fn gather_text(&self, text: &str, rank: usize, cells: &mut Vec<Cell>) -> Read<Vec<usize>> {
         let rows = parse_matrix(text).map_err(|error| Problem::in_text(&self.path, text, error))?;
         let row = |row: Vec<String>| Value::List(row.into_iter().map(Value::Text).collect());
         let rows: Vec<Value> = rows.into_iter().map(row).collect();

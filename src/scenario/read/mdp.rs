@@ -3,7 +3,7 @@
 use super::array::describe;
 use super::field::{Field, Read};
 use super::random_mdp;
-use crate::scenario::{Algorithm, Array, Chances, Mdp, Start, System, Transition, Value, limits};
+use crate::scenario::{Algorithm, Array, Mdp, ProbabilityRows, Start, System, Transition, Value, limits};
 
 const KEYS: [&str; 14] = [
     "algorithm",
@@ -39,7 +39,7 @@ pub fn system(field: &Field) -> Read<(System, Start)> {
         None => written(field, algorithm, discount)?,
     };
     policies(field, &mut mdp)?;
-    let restarts = mdp.start.iter().filter(|&&chance| chance > 0.0).count();
+    let restarts = mdp.start.iter().filter(|&&probability| probability > 0.0).count();
     let outcomes = mdp.transitions.iter().map(|step| if mdp.terminal[step.to] { restarts } else { 1 });
     field.at_most(outcomes.fold(0, usize::saturating_add), limits::TRANSITIONS, "transitions")?;
 
@@ -55,7 +55,7 @@ pub fn uniform_policy(states: usize, actions: usize) -> Array {
 }
 
 fn written(field: &Field, algorithm: Algorithm, discount: f64) -> Read<Mdp> {
-    let transition = field.need("transition", "a matrix of chances for each action, or use random")?;
+    let transition = field.need("transition", "a matrix of probabilities for each action, or use random")?;
     let cells = transition.cells(0)?;
     let (actions, states) = match cells.shape[..] {
         [actions, from, to] if from == to => (actions, from),
@@ -68,13 +68,13 @@ fn written(field: &Field, algorithm: Algorithm, discount: f64) -> Read<Mdp> {
     transition.at_most(states, limits::STATES, "states")?;
     transition.at_most(actions, limits::ACTIONS, "actions")?;
     let (terminal, start) = episodes(field, states)?;
-    let mut chances = cells.evaluate(field.numbers)?.numbers;
-    let matrices = cells.cells.chunks(states * states).zip(chances.chunks_mut(states * states));
+    let mut probabilities = cells.evaluate(field.numbers)?.numbers;
+    let matrices = cells.cells.chunks(states * states).zip(probabilities.chunks_mut(states * states));
     for (action, (written, values)) in matrices.enumerate() {
         let suffix = if cells.shape.len() == 3 { format!(".{}", action + 1) } else { String::new() };
         let (path, meaning) =
-            (&(transition.path.clone() + &suffix), "Each row lists the chances of leaving one state.");
-        let rows = Chances { path, cells: written, columns: states, is_list: false, meaning };
+            (&(transition.path.clone() + &suffix), "Each row lists the probabilities of leaving one state.");
+        let rows = ProbabilityRows { path, cells: written, columns: states, is_list: false, meaning };
         rows.settle(values, &|state| !terminal[state])?;
     }
 
@@ -97,10 +97,10 @@ fn written(field: &Field, algorithm: Algorithm, discount: f64) -> Read<Mdp> {
     let mut transitions = Vec::new();
     for from in (0..states).filter(|&state| !terminal[state]) {
         for (action, to) in (0..actions * states).map(|at| (at / states, at % states)) {
-            let chance = chances[(action * states + from) * states + to];
+            let probability = probabilities[(action * states + from) * states + to];
             let reward = rewards.numbers[action * strides[0] + from * strides[1] + to * strides[2]];
-            if chance > 0.0 {
-                transitions.push(Transition { from, action, to, chance, reward });
+            if probability > 0.0 {
+                transitions.push(Transition { from, action, to, probability, reward });
             }
         }
     }
@@ -147,11 +147,12 @@ fn episodes(field: &Field, states: usize) -> Read<(Vec<bool>, Vec<f64>)> {
         law[state(&start)?] = 1.0;
     } else if cells.shape == [states] {
         law = cells.evaluate(field.numbers)?.numbers;
-        let meaning = "It gives each state's chance of starting an episode.";
-        Chances { path: &start.path, cells: &cells.cells, columns: states, is_list: true, meaning }
+        let meaning = "It gives each state's probability of starting an episode.";
+        ProbabilityRows { path: &start.path, cells: &cells.cells, columns: states, is_list: true, meaning }
             .settle(&mut law, &|_| true)?;
     } else {
-        return start.refuse(format!("This should be a state's number, or a list of {states} chances."));
+        return start
+            .refuse(format!("This should be a state's number, or a list of {states} probabilities."));
     }
     match (0..states).find(|&at| terminal[at] && law[at] > 0.0) {
         Some(at) => start.refuse(format!("An episode cannot start in state {}, which is terminal.", at + 1)),
@@ -175,7 +176,7 @@ fn policies(field: &Field, mdp: &mut Mdp) -> Read<()> {
     match (0..mdp.states * mdp.actions).find(is_unseen) {
         Some(at) => field.section("behavior").refuse(format!(
             "The target takes action {} in state {}, but the behaviour never does, so its importance ratio \
-             is infinite. Give that action a chance above 0.",
+             is infinite. Give that action a probability above 0.",
             at % mdp.actions + 1,
             at / mdp.actions + 1
         )),
@@ -193,9 +194,12 @@ fn policy(field: &Field, mdp: &Mdp) -> Read<Array> {
         let found = describe(&cells.shape);
         return field.refuse(format!("This should be {states} × {actions} (state, action), not {found}."));
     }
-    let mut chances = cells.evaluate(field.numbers)?.numbers;
-    let meaning = "Each row lists the chances of the actions in one state.";
-    Chances { path: &field.path, cells: &cells.cells, columns: actions, is_list, meaning }
-        .settle(&mut chances, &|state| is_list || !mdp.terminal[state])?;
-    Ok(Array { shape: vec![states, actions], numbers: chances.repeat(if is_list { states } else { 1 }) })
+    let mut probabilities = cells.evaluate(field.numbers)?.numbers;
+    let meaning = "Each row lists the probabilities of the actions in one state.";
+    ProbabilityRows { path: &field.path, cells: &cells.cells, columns: actions, is_list, meaning }
+        .settle(&mut probabilities, &|state| is_list || !mdp.terminal[state])?;
+    Ok(Array {
+        shape: vec![states, actions],
+        numbers: probabilities.repeat(if is_list { states } else { 1 }),
+    })
 }

@@ -58,7 +58,7 @@ fn source(source: &Field, taken: &mut Vec<String>) -> Read<Noise> {
     source.only(&["transition", "probabilities", "normal", "values"])?;
     match (source.get("transition"), source.get("probabilities"), source.get("normal")) {
         (Some(transition), None, None) => {
-            let Cells { shape, cells: chances } = transition.cells(2)?;
+            let Cells { shape, cells: probabilities } = transition.cells(2)?;
             if shape.len() != 2 || shape[0] != shape[1] {
                 let found = describe(&shape);
                 return transition.refuse(format!(
@@ -66,18 +66,18 @@ fn source(source: &Field, taken: &mut Vec<String>) -> Read<Noise> {
                 ));
             }
             let values = values(source, shape[0], taken)?;
-            Ok(Noise::Finite { independent: false, states: shape[0], chances, values })
+            Ok(Noise::Finite { independent: false, states: shape[0], probabilities, values })
         }
         (None, Some(probabilities), None) => {
-            let Cells { shape, cells: chances } = probabilities.cells(1)?;
-            if !shape.contains(&chances.len()) {
+            let Cells { shape, cells } = probabilities.cells(1)?;
+            if !shape.contains(&cells.len()) {
                 return probabilities.refuse(format!(
                     "This should be a list, not {}. For a Markov chain, use transition.",
                     describe(&shape)
                 ));
             }
-            let values = values(source, chances.len(), taken)?;
-            Ok(Noise::Finite { independent: true, states: chances.len(), chances, values })
+            let values = values(source, cells.len(), taken)?;
+            Ok(Noise::Finite { independent: true, states: cells.len(), probabilities: cells, values })
         }
         (None, None, Some(normal)) => {
             if let Some(values) = source.get("values") {

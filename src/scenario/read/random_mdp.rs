@@ -65,8 +65,8 @@ pub fn generate(field: &Field, algorithm: Algorithm, discount: f64) -> Read<Mdp>
             let successors =
                 draws.successors(states, branching, (action == 0).then_some((from + 1) % states));
             let reward = draws.signed();
-            for (to, chance) in successors.into_iter().zip(draws.law(branching)) {
-                transitions.push(Transition { from, action, to, chance, reward });
+            for (to, probability) in successors.into_iter().zip(draws.law(branching)) {
+                transitions.push(Transition { from, action, to, probability, reward });
             }
         }
     }

@@ -28,7 +28,7 @@ const BUDGET_PRECISION: f64 = 0.05;
 /// The points that are built for each task, so that their predictions run ahead of their estimates.
 const BUILT_AHEAD: usize = 2;
 /// Every point keeps its model. This bounds their nodes and their bytes of text, all together.
-const MAX_BULK: usize = 20_000_000;
+const MAX_KEPT_SIZE: usize = 20_000_000;
 /// A value enters a fit only if it is this many standard errors above zero.
 const FIT_ERRORS: f64 = 3.0;
 
@@ -68,7 +68,7 @@ impl Sweep {
             };
             grid = grid.iter().flat_map(extended).collect();
         }
-        let most = MAX_BULK / cases / (theory.model.graph.size() + scenario.text.len());
+        let most = MAX_KEPT_SIZE / cases / (theory.model.graph.size() + scenario.text.len());
         if grid.len() > most {
             let message = format!("A model of this size can be swept over at most {most} points. Use fewer.");
             return Err(scenario.locate(Problem::at("sweep", message)));

@@ -57,7 +57,7 @@ impl Point {
         self.model.as_ref().map(|model| &model.1)
     }
 
-    /// Why it cannot be simulated, such as a chance that these values make negative.
+    /// Why it cannot be simulated, such as a probability that these values make negative.
     pub fn withheld(&self) -> Option<&Withheld> {
         self.withheld.as_ref()
     }

@@ -11,11 +11,11 @@ const GROWTH: u64 = 8;
 const LENGTHENING: u64 = 4;
 const MAX_LENGTHENINGS: u32 = 3;
 /// Settling comes before precision: for its first paths a point may spend this many times its budget.
-const OVERDRAFT: f64 = 16.0;
+const SETTLING_BUDGET_FACTOR: f64 = 16.0;
 /// A point that needs this many times the steps that it can afford will not settle.
-const HOPELESS_SHORTFALL: u64 = 8;
+const MAX_STEP_SHORTFALL: u64 = 8;
 /// It then runs this many times fewer, only to show where it stands.
-const HOPELESS_SAVING: u64 = 256;
+const PREVIEW_STEPS_DIVISOR: u64 = 256;
 
 pub(super) enum Round {
     /// A fresh run of so many steps.
@@ -31,7 +31,7 @@ impl Point {
         let unsettled = self.settled() == Some(false);
         if unsettled && !self.has_diverged() && run.steps.is_none() && self.lengthenings < MAX_LENGTHENINGS {
             let longer = (LENGTHENING * self.steps).min(self.affordable_steps(shared));
-            if longer >= 2 * self.steps && !self.is_hopeless(shared) {
+            if longer >= 2 * self.steps && !self.cannot_settle(shared) {
                 return Some(Round::Longer(longer));
             }
         }
@@ -53,17 +53,18 @@ impl Point {
 
     /// The longest first round that the budget allows.
     pub(super) fn affordable_steps(&self, shared: &Shared) -> u64 {
-        ((OVERDRAFT * shared.budget / (self.step_cost * FIRST_PATHS as f64)) as u64).clamp(1, limits::STEPS)
+        ((SETTLING_BUDGET_FACTOR * shared.budget / (self.step_cost * FIRST_PATHS as f64)) as u64)
+            .clamp(1, limits::STEPS)
     }
 
     /// The steps of a point that cannot afford those it needs. One that cannot hope to settle spends little.
     pub(super) fn shortened_steps(&self, shared: &Shared) -> u64 {
         let affordable = self.affordable_steps(shared);
-        if self.is_hopeless(shared) { affordable.div_ceil(HOPELESS_SAVING) } else { affordable }
+        if self.cannot_settle(shared) { affordable.div_ceil(PREVIEW_STEPS_DIVISOR) } else { affordable }
     }
 
-    fn is_hopeless(&self, shared: &Shared) -> bool {
-        self.relaxation.steps / HOPELESS_SHORTFALL > self.affordable_steps(shared)
+    fn cannot_settle(&self, shared: &Shared) -> bool {
+        self.relaxation.steps / MAX_STEP_SHORTFALL > self.affordable_steps(shared)
     }
 
     /// The factor by which the worst standard error is above the wanted precision.

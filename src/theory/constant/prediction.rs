@@ -42,7 +42,8 @@ impl FirstOrder {
 
         let mut graph = model.graph.clone();
         let mean = &model.mean.as_ref().map_err(Withheld::clone)?.drift;
-        let kinked = !graph.kinks(&[&model.drift[..], &theory.chances()].concat(), &model.state).is_empty();
+        let kinked =
+            !graph.kinks(&[&model.drift[..], &theory.probabilities()].concat(), &model.state).is_empty();
         let terms = [memory(theory, &mut graph, &steps)?, curvature(model, &mut graph, mean, &covariance)];
         if graph.exhausted() {
             return Err(Withheld::new("The model is too large to differentiate twice."));
@@ -122,9 +123,9 @@ fn memory<'a>(theory: &'a Theory, graph: &mut Graph, steps: &[f64]) -> Finding<T
     }
     let by_state = noise.onward(&arrivals)?;
     let mut by_outcome = Matrix::zeros(size, noise.next.len());
-    for (state, moves) in noise.moves.iter().enumerate() {
-        for &(outcome, chance) in moves {
-            (0..size).for_each(|row| by_outcome[(row, outcome)] += chance * by_state[(row, state)]);
+    for (state, transitions) in noise.transitions.iter().enumerate() {
+        for &(outcome, probability) in transitions {
+            (0..size).for_each(|row| by_outcome[(row, outcome)] += probability * by_state[(row, state)]);
         }
     }
 
@@ -140,23 +141,23 @@ fn memory<'a>(theory: &'a Theory, graph: &mut Graph, steps: &[f64]) -> Finding<T
     let mut kernels = Vec::new();
     for (number, source) in model.sources.iter().enumerate() {
         if source.is_controlled(graph) {
-            let chances = source.chances();
-            kernels.push((number, Field::new(graph, &model.state, &chances)));
+            let probabilities = source.probabilities();
+            kernels.push((number, Field::new(graph, &model.state, &probabilities)));
         }
     }
     Ok(Box::new(move |z| {
         let mut terms = noise.averaged(&slopes, z);
         for (number, kernel) in &kernels {
-            let shares = chance_slopes(model, noise, *number, kernel, &by_state, z);
+            let shares = probability_slopes(model, noise, *number, kernel, &by_state, z);
             terms += poisson.solution.map_with_location(|_, outcome, value| value * shares[outcome]);
         }
         terms.as_slice().to_vec()
     }))
 }
 
-/// How the chance of each joint outcome, summed over the states left, changes through the chances of the
+/// How the probability of each joint outcome, summed over the states left, changes through the probabilities of the
 /// source with this `number`, when z moves in each state's own direction.
-fn chance_slopes(
+fn probability_slopes(
     model: &Model,
     noise: &Outcomes,
     number: usize,
@@ -164,16 +165,17 @@ fn chance_slopes(
     directions: &Matrix,
     z: &[f64],
 ) -> Vec<f64> {
-    let moves = &model.sources[number].moves;
-    let (chances, slopes) = (kernel.at(z), kernel.jacobian(z) * directions);
+    let transitions = &model.sources[number].transitions;
+    let (probabilities, slopes) = (kernel.at(z), kernel.jacobian(z) * directions);
     let mut shares = vec![0.0; noise.next.len()];
-    for (state, joint_moves) in noise.moves.iter().enumerate() {
+    for (state, joint_transitions) in noise.transitions.iter().enumerate() {
         let own_state = noise.source_states(state)[number];
-        let first: usize = moves[..own_state].iter().map(Vec::len).sum();
-        for &(outcome, chance) in joint_moves {
+        let first: usize = transitions[..own_state].iter().map(Vec::len).sum();
+        for &(outcome, probability) in joint_transitions {
             let own_outcome = noise.source_outcomes(outcome)[number];
-            if let Some(place) = moves[own_state].iter().position(|step| step.outcome == own_outcome) {
-                shares[outcome] += chance * slopes[(first + place, state)] / chances[first + place];
+            if let Some(place) = transitions[own_state].iter().position(|step| step.outcome == own_outcome) {
+                shares[outcome] +=
+                    probability * slopes[(first + place, state)] / probabilities[first + place];
             }
         }
     }
@@ -183,7 +185,7 @@ fn chance_slopes(
 /// The derivatives of `nodes` when `state` moves in `direction`.
 pub(super) fn along(graph: &mut Graph, nodes: &[Node], state: &[Node], direction: &[Node]) -> Vec<Node> {
     let seeds: Vec<(Node, Node)> = state.iter().copied().zip(direction.iter().copied()).collect();
-    graph.tangents(nodes, &seeds)
+    graph.directional_derivatives(nodes, &seeds)
 }
 
 /// The sum of vectors with `size` entries each, with an exact 0 where they cancel down to rounding.

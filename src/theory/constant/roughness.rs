@@ -37,9 +37,9 @@ pub(super) fn find(
     points: &[Vec<f64>],
 ) -> Finding<Roughness> {
     let (model, state) = (&theory.model, &theory.model.state);
-    let chances: Vec<Node> =
-        theory.chances().into_iter().filter(|&node| graph.value(node).is_none()).collect();
-    let switches = switches(graph, &[&model.drift[..], &chances].concat(), state);
+    let probabilities: Vec<Node> =
+        theory.probabilities().into_iter().filter(|&node| graph.value(node).is_none()).collect();
+    let switches = switches(graph, &[&model.drift[..], &probabilities].concat(), state);
     let switches = noise.evaluator(graph, state, &switches);
     let cost = 100 * noise.next.len() * noise.draws.len() * (switches.cost() + state.len());
     let most = (BUDGET / cost).clamp(1, MAX_SUSPECTS);
@@ -49,7 +49,7 @@ pub(super) fn find(
     let direction = graph.parameters(&direction);
     let mut found = Roughness::default();
     for (part, nodes) in
-        [&model.drift[..model.fast], &model.drift[model.fast..], &chances].into_iter().enumerate()
+        [&model.drift[..model.fast], &model.drift[model.fast..], &probabilities].into_iter().enumerate()
     {
         let slopes = along(graph, nodes, state, &direction);
         let bends = along(graph, &slopes, state, &direction);

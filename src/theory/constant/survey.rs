@@ -86,8 +86,8 @@ struct Sample {
     drift: Matrix,
     /// v, likewise.
     solution: Matrix,
-    /// The chance of each outcome from each state, if it depends on the iterates.
-    chances: Vec<f64>,
+    /// The probability of each outcome from each state, if it depends on the iterates.
+    probabilities: Vec<f64>,
     /// The Jacobian of F̄.
     jacobian: Matrix,
 }
@@ -237,7 +237,10 @@ impl Survey {
                 solution: (there.solution - &here.solution)
                     .map(|change| if change.abs() < rounding { 0.0 } else { change })
                     / step,
-                chances: gap(&there.chances, &here.chances).iter().map(|change| change / step).collect(),
+                probabilities: gap(&there.probabilities, &here.probabilities)
+                    .iter()
+                    .map(|change| change / step)
+                    .collect(),
                 jacobian: (there.jacobian - &here.jacobian) / step,
             });
         }
@@ -256,8 +259,8 @@ impl Survey {
                 raise(&mut sizes.poisson_lipschitz, solution[part]);
             }
         }
-        for entry in 0..here.chances.len() {
-            let gradient: Vec<f64> = slopes.iter().map(|slope| slope.chances[entry]).collect();
+        for entry in 0..here.probabilities.len() {
+            let gradient: Vec<f64> = slopes.iter().map(|slope| slope.probabilities[entry]).collect();
             raise(kernel_lipschitz, length(&gradient[..fast]).max(length(&gradient[fast..])));
         }
         let bends: Vec<f64> = slopes.iter().map(|slope| length(slope.jacobian.as_slice())).collect();
@@ -303,14 +306,14 @@ impl Sampler<'_> {
         let Ok(ahead) = noise.ahead(&centred) else { return Ok(None) };
         let solution =
             centred.map_with_location(|row, outcome, value| value + ahead[(row, noise.next[outcome])]);
-        let mut chances = Vec::new();
+        let mut probabilities = Vec::new();
         if self.controlled {
-            chances.resize(noise.law.len() * noise.next.len(), 0.0);
-            for (row, moves) in chances.chunks_mut(noise.next.len()).zip(&noise.moves) {
-                moves.iter().for_each(|&(outcome, chance)| row[outcome] = chance);
+            probabilities.resize(noise.law.len() * noise.next.len(), 0.0);
+            for (row, transitions) in probabilities.chunks_mut(noise.next.len()).zip(&noise.transitions) {
+                transitions.iter().for_each(|&(outcome, probability)| row[outcome] = probability);
             }
         }
-        Ok(Some(Sample { drift, solution, chances, jacobian: self.mean.jacobian(z) }))
+        Ok(Some(Sample { drift, solution, probabilities, jacobian: self.mean.jacobian(z) }))
     }
 }
 

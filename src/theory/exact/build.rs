@@ -35,8 +35,8 @@ impl System {
         let mut sources = vec![Vec::new(); noise.next.len()];
         for (state, &mass) in noise.law.iter().enumerate().filter(|(_, mass)| **mass > 0.0) {
             numbering[state] = law.len();
-            for &(outcome, chance) in &noise.moves[state] {
-                sources[outcome].push((law.len(), mass * chance / noise.weights[outcome]));
+            for &(outcome, probability) in &noise.transitions[state] {
+                sources[outcome].push((law.len(), mass * probability / noise.weights[outcome]));
             }
             law.push(mass);
         }
@@ -58,8 +58,9 @@ impl System {
                 for &outcome in group {
                     let matrices =
                         drifts[outcome * noise.draws.len() * size * (size + 1)..].chunks(size * (size + 1));
-                    let chances = noise.draws.iter().map(|draw| draw.1 * noise.weights[outcome] / total);
-                    members.extend(chances.zip(matrices));
+                    let probabilities =
+                        noise.draws.iter().map(|draw| draw.1 * noise.weights[outcome] / total);
+                    members.extend(probabilities.zip(matrices));
                 }
                 let sources = std::mem::take(&mut sources[group[0]]);
                 branches.push(Branch {
@@ -103,7 +104,7 @@ fn drift_matrices(theory: &Theory, noise: &Outcomes) -> Finding<Vec<f64>> {
     let mut graph = model.graph.clone();
     let direction = graph.inputs(size);
     let seeds: Vec<_> = model.state.iter().copied().zip(direction.iter().copied()).collect();
-    let slopes = graph.tangents(&model.drift, &seeds);
+    let slopes = graph.directional_derivatives(&model.drift, &seeds);
     let slopes = noise.evaluator(&graph, &[&model.state[..], &direction].concat(), &slopes);
     if graph.exhausted() || (samples * size) as f64 * slopes.cost() as f64 > MAX_WORK {
         return Err(too_large);
@@ -131,14 +132,15 @@ fn alike(a: &[(usize, f64)], b: &[(usize, f64)]) -> bool {
 fn factors(members: &[(f64, &[f64])]) -> Vec<Vec<f64>> {
     // Sums are taken about the first member, so that an entry on which all agree is kept exactly.
     let first = members[0].1;
-    let shift =
-        |at: usize| members.iter().map(|(chance, member)| chance * (member[at] - first[at])).sum::<f64>();
+    let shift = |at: usize| {
+        members.iter().map(|(probability, member)| probability * (member[at] - first[at])).sum::<f64>()
+    };
     let mean: Vec<f64> = (0..first.len()).map(|at| beyond_rounding(first[at], -shift(at))).collect();
 
     // Givens rotations fold each deviation into a triangular factor.
     let mut triangle = vec![Vec::new(); mean.len()];
-    for (chance, member) in members {
-        let deviation = |(value, mean): (&f64, &f64)| chance.sqrt() * beyond_rounding(*value, *mean);
+    for (probability, member) in members {
+        let deviation = |(value, mean): (&f64, &f64)| probability.sqrt() * beyond_rounding(*value, *mean);
         let mut row: Vec<f64> = member.iter().zip(&mean).map(deviation).collect();
         for (pivot, kept) in triangle.iter_mut().enumerate() {
             if row[pivot] == 0.0 {

@@ -3,15 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::system::{System, pooled};
+use crate::compiler::{Backend, Lanes, Program};
 use crate::graph::{Graph, Node};
-use crate::kernel::{Backend, Lanes, Program};
 use crate::linalg::{Arithmetic, Floats, Matrix};
 use crate::model::Schedule;
 use crate::report::{Finding, Withheld, number};
 
 /// The most work in a whole run, in compiled operations: some ten seconds.
 const MAX_WORK: f64 = 5e10;
-/// The work in one task, and in one call of a kernel.
+/// The work in one task, and in one call of a compiled program.
 const TASK_WORK: f64 = 1e8;
 const CALL_WORK: f64 = 1e7;
 /// The most operations in a step that is compiled.
@@ -25,7 +25,7 @@ const MAX_SQUARED: usize = 300;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum Method {
-    /// Step by step in a kernel. The job's state then ends with the next step's two sizes.
+    /// Step by step in a compiled program. The job's state then ends with the next step's two sizes.
     Compiled(Program),
     /// Step by step in plain loops. The first task compiles a step that is small enough, so that no picture waits for it.
     Direct(System, Schedule),
@@ -118,7 +118,7 @@ impl ExactTask {
         }
         let units = |work: f64| (work / self.unit_work).max(1.0) as u64;
         let (budget, call) = (units(TASK_WORK), units(CALL_WORK));
-        let mut kernel =
+        let mut executable =
             if let Method::Compiled(program) = &self.method { Some(backend.load(program)) } else { None };
         let end = self.step + budget;
         let mut reached = Vec::new();
@@ -139,10 +139,10 @@ impl ExactTask {
             if steps == 0 {
                 break;
             }
-            if let Some(kernel) = &mut kernel {
+            if let Some(executable) = &mut executable {
                 let mut lanes = Lanes::new(self.state.len(), 1);
                 self.state.iter().enumerate().for_each(|(slot, &value)| lanes.set(slot, 0, value));
-                kernel.run(&mut lanes, self.step, steps as u32);
+                executable.run(&mut lanes, self.step, steps as u32);
                 self.state.iter_mut().enumerate().for_each(|(slot, value)| *value = lanes.get(slot, 0));
             } else if let Method::Direct(system, schedule) = &self.method {
                 for step in self.step..self.step + steps {
@@ -176,14 +176,14 @@ fn square(power: &mut Vec<f64>, digit: &mut u32, states: &mut [f64], stops: &[u6
     is_finished(*digit)
 }
 
-/// The step as a kernel. It finds the step sizes one step ahead, so that the moments never wait for `pow`.
+/// The step as a program. It finds the step sizes one step ahead, so that the moments never wait for `pow`.
 fn compile(system: &System, schedule: &Schedule) -> Finding<Program> {
     let (mut nodes, count) = (Coefficients(Graph::new()), system.unknowns());
-    let (slots, clock, one) = (nodes.0.inputs(count + 2), nodes.0.input(), nodes.literal(1.0));
+    let (slots, step_index, one) = (nodes.0.inputs(count + 2), nodes.0.input(), nodes.literal(1.0));
     let mut next = system.step(&mut nodes, &slots[..count], one, [slots[count], slots[count + 1]]);
-    next.extend(Schedule { offset: schedule.offset + 1.0, ..*schedule }.nodes(&mut nodes.0, clock));
+    next.extend(Schedule { offset: schedule.offset + 1.0, ..*schedule }.nodes(&mut nodes.0, step_index));
     let updates: Vec<_> = slots.iter().copied().zip(next).collect();
-    Program::new(&mut nodes.0, &slots, Some(clock), &updates)
+    Program::new(&mut nodes.0, &slots, Some(step_index), &updates)
 }
 
 /// A graph in which the coefficients 0 and 1 fold away, and all others can change without a recompile.

@@ -3,7 +3,7 @@
 use super::build::moments;
 use super::system::System;
 use super::{ExactOutcome, ExactTask};
-use crate::kernel::Backend;
+use crate::compiler::Backend;
 use crate::linalg::Matrix;
 use crate::report::{Finding, Withheld};
 use crate::theory::{Moments, Theory};
@@ -74,7 +74,7 @@ impl ExactRun {
         if self.is_done() { 1.0 } else { 1.0 - (self.work_left + 1.0) / (self.work + 1.0) }
     }
 
-    /// About how many operations of a compiled kernel the whole job takes.
+    /// About how many operations of a compiled program the whole job takes.
     pub fn cost(&self) -> f64 {
         self.work
     }

@@ -10,11 +10,11 @@ use crate::linalg::{Arithmetic, Floats, Matrix};
 /// The outcomes that lead to one state and say the same about the state before.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Branch {
-    /// The states before, with their chances given the branch.
+    /// The states before, with their probabilities given the branch.
     pub sources: Vec<(usize, f64)>,
     /// The state after.
     pub target: usize,
-    /// The chance of the branch given that state.
+    /// The probability of the branch given that state.
     pub share: f64,
     /// The drift is G e. First comes the mean of G, then matrices N with Cov(G e) = Σ N e eᵀ Nᵀ. Each
     /// is stored row after row.
@@ -74,9 +74,9 @@ impl System {
         let mut next = vec![zero; state.len()];
         for branch in &self.branches {
             let mut mixed = vec![zero; part];
-            for &(source, chance) in &branch.sources {
-                let chance = numbers.literal(chance);
-                add_multiple(numbers, &mut mixed, chance, &state[source * part..]);
+            for &(source, probability) in &branch.sources {
+                let probability = numbers.literal(probability);
+                add_multiple(numbers, &mut mixed, probability, &state[source * part..]);
             }
             mixed.push(one);
             let mixed: Vec<_> = (0..width * width).map(|at| mixed[place(at / width, at % width)]).collect();

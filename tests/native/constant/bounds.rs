@@ -53,16 +53,16 @@ fn the_bounds_lie_above_the_moments_of_all_noise_paths() {
     let mut paths = vec![(0.5, -1.0, 1.0, -1.0), (0.5, 1.0, 1.0, -1.0)];
     for k in 0..14 {
         let mean = |of: &dyn Fn(f64, f64) -> f64| {
-            paths.iter().map(|&(chance, _, x, y)| chance * of(x, y)).sum::<f64>()
+            paths.iter().map(|&(probability, _, x, y)| probability * of(x, y)).sum::<f64>()
         };
         let k = f64::from(k);
         assert!(mean(&|x, y| (x - y / 2.0).powi(2)) <= found.fast.as_ref().unwrap().at(k).total());
         assert!(mean(&|_, y| y * y) <= found.slow.as_ref().unwrap().at(k).total());
         let split = decoupling.transform(&[mean(&|x, _| x), mean(&|_, y| y)]);
         assert!(split[0].abs() + split[1].abs() <= found.bias.as_ref().unwrap().at(k));
-        let step = |chance, u: f64, x: f64, y: f64| {
+        let step = |probability, u: f64, x: f64, y: f64| {
             (
-                chance,
+                probability,
                 u,
                 x - alpha * (2.0 * x - y + u * (1.0 + y / 4.0)),
                 y - beta * (3.0 * y + x + u * x / 2.0),

@@ -1,6 +1,6 @@
 //! Exact moments against enumeration, closed forms and an independent table.
 
-use twoscale::kernel::Interpreter;
+use twoscale::compiler::Interpreter;
 use twoscale::linalg::{Matrix, Vector};
 use twoscale::study::{Goal, Study};
 use twoscale::theory::{ExactRun, ExactTask, Moments};
@@ -27,23 +27,25 @@ fn enumerate(model: &RandomModel, spread: f64, sizes: &[(f64, f64)]) -> Vec<f64>
     for &(alpha, beta) in sizes {
         let steps = Vector::from_fn(model.size, |row, _| if row < model.fast { alpha } else { beta });
         let mut longer = Vec::new();
-        for (chance, from, z) in paths {
+        for (probability, from, z) in paths {
             for (to, (slope, offset)) in model.slopes.iter().zip(&model.offsets).enumerate() {
                 let moved = &z - Matrix::from_diagonal(&steps) * (slope * &z - offset);
-                longer.push((chance * model.transition[(from, to)], to, moved));
+                longer.push((probability * model.transition[(from, to)], to, moved));
             }
         }
         paths = longer;
     }
     let (point, tracking) = (model.equilibrium(), model.tracking());
     let mut sums = vec![0.0; model.size + 2];
-    for (chance, _, z) in paths {
+    for (probability, _, z) in paths {
         let error = z - &point;
         let squares = [
             (&tracking * &error).norm_squared(),
             error.rows(model.fast, model.size - model.fast).norm_squared(),
         ];
-        sums.iter_mut().zip(error.iter().chain(&squares)).for_each(|(sum, value)| *sum += chance * value);
+        sums.iter_mut()
+            .zip(error.iter().chain(&squares))
+            .for_each(|(sum, value)| *sum += probability * value);
     }
     sums
 }

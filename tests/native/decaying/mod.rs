@@ -8,7 +8,7 @@ mod random_model;
 mod ratios;
 
 use serde_json::Value;
-use twoscale::kernel::Interpreter;
+use twoscale::compiler::Interpreter;
 use twoscale::scenario::Scenario;
 use twoscale::theory::{ExactRun, Moments, Theory};
 

@@ -41,8 +41,10 @@ fn assert_poisson(chain: &Matrix, rewards: &Matrix) {
 #[test]
 fn periodic_chains_and_transient_states_are_solved() {
     let mut chain = Matrix::zeros(5, 5);
-    for (from, to, chance) in [(0, 0, 0.5), (0, 1, 0.5), (1, 3, 1.0), (2, 3, 1.0), (3, 4, 1.0), (4, 2, 1.0)] {
-        chain[(from, to)] = chance;
+    for (from, to, probability) in
+        [(0, 0, 0.5), (0, 1, 0.5), (1, 3, 1.0), (2, 3, 1.0), (3, 4, 1.0), (4, 2, 1.0)]
+    {
+        chain[(from, to)] = probability;
     }
     let structure = ChainStructure { closed_classes: vec![vec![2, 3, 4]], transient: 2, period: 3 };
     assert_eq!(ChainStructure::of(&chain), structure);
@@ -55,19 +57,19 @@ fn periodic_chains_and_transient_states_are_solved() {
 fn closed_classes_match_the_transitive_closure() {
     let mut random = Random::new(3);
     for size in (1..9).cycle().take(300) {
-        let mut moves = random.matrix(size, size).map(|entry| f64::from(entry > 0.6));
+        let mut transitions = random.matrix(size, size).map(|entry| f64::from(entry > 0.6));
         for state in 0..size {
-            moves[(state, state)] += f64::from(moves.row(state).sum() == 0.0);
+            transitions[(state, state)] += f64::from(transitions.row(state).sum() == 0.0);
         }
-        let reach = (&moves + identity(size)).pow(8);
+        let reach = (&transitions + identity(size)).pow(8);
         let reached = |from: usize| (0..size).filter(|&to| reach[(from, to)] > 0.0).collect::<Vec<_>>();
         let recurs = |&from: &usize| reached(from).iter().all(|&to| reach[(to, from)] > 0.0);
         let mut want: Vec<_> = (0..size).filter(recurs).map(reached).collect();
         want.sort();
         want.dedup();
-        assert_eq!(ChainStructure::of(&moves).closed_classes, want);
+        assert_eq!(ChainStructure::of(&transitions).closed_classes, want);
         if want.len() == 1 && size > 1 {
-            let chain = moves.map_with_location(|row, _, entry| entry / moves.row(row).sum());
+            let chain = transitions.map_with_location(|row, _, entry| entry / transitions.row(row).sum());
             assert_poisson(&chain, &random.matrix(2, size));
         }
     }

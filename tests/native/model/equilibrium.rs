@@ -162,7 +162,7 @@ fn a_projection_can_shut_it_out() {
 #[test]
 fn a_root_where_the_kernel_is_no_law_is_refused() {
     let noise = "[[noise]]\ntransition = [['1 - y', 'y'], [0.5, 0.5]]\nvalues = { u = [0, 1] }";
-    assert_withheld(&model("x - u", "y - 2", [0.0, 0.5], noise).equilibrium, "has the chance");
+    assert_withheld(&model("x - u", "y - 2", [0.0, 0.5], noise).equilibrium, "has the probability");
 }
 
 #[test]

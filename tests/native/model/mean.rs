@@ -34,7 +34,7 @@ fn two_sources_match_enumeration() {
 
 #[test]
 fn a_kernel_that_depends_on_the_iterates_is_averaged_at_each_point() {
-    // Round a cycle, the time spent in a state is inverse to the chance of leaving it.
+    // Round a cycle, the time spent in a state is inverse to the probability of leaving it.
     let noise = "[[noise]]\ntransition = [['1 - x', 'x', 0], [0, '1 - y', 'y'], [0.5, 0, 0.5]]\nvalues = { u = [1, 10, 100] }";
     let model = model("u", "y*u", [0.5, 0.5], noise);
     for (x, y) in [(0.2, 0.9), (1e-9, 0.5)] {
@@ -45,7 +45,7 @@ fn a_kernel_that_depends_on_the_iterates_is_averaged_at_each_point() {
     assert_near(&source.stationary_at(&model, &[0.25, 0.5]).unwrap(), &[0.5, 0.25, 0.25], 1e-14);
     assert_withheld(
         &source.stationary_at(&model, &[1.5, 0.5]),
-        "row 1 of the noise’s kernel has the chance −0.5",
+        "row 1 of the noise’s kernel has the probability −0.5",
     );
     assert_withheld(&source.stationary_at(&model, &[0.0, 0.0]), "more than one stationary law");
 }
@@ -111,10 +111,12 @@ fn regression_on_many_normal_features_stays_small_and_exact() {
 #[test]
 fn the_mean_of_a_linear_drift_does_not_grow_with_the_outcomes() {
     let size = |outcomes: usize| {
-        let chances = vec![format!("'1/{outcomes}'"); outcomes].join(", ");
+        let probabilities = vec![format!("'1/{outcomes}'"); outcomes].join(", ");
         let matrices: Vec<String> = (0..outcomes).map(|o| format!("[[{o}, 1], [2, {}]]", o * o)).collect();
-        let noise =
-            format!("[[noise]]\nprobabilities = [{chances}]\nvalues = {{ A = [{}] }}", matrices.join(", "));
+        let noise = format!(
+            "[[noise]]\nprobabilities = [{probabilities}]\nvalues = {{ A = [{}] }}",
+            matrices.join(", ")
+        );
         let model = Model::new(&scenario(0.01, 0.01, &format!("f = 'A*x'\nx0 = [1, 1]\n{noise}"))).unwrap();
         model.graph.reachable(&model.mean.as_ref().unwrap().drift).len()
     };

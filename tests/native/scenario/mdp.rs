@@ -31,13 +31,13 @@ fn assert_near(found: &[f64], wanted: &[f64], tolerance: f64) {
 /// F averaged over the source's moves, by running its chain until it settles.
 fn averaged_drift(recursion: &Recursion, z: &[f64]) -> Vec<f64> {
     let source = &recursion.sources[0];
-    let mut law = vec![1.0 / source.moves.len() as f64; source.moves.len()];
+    let mut law = vec![1.0 / source.transitions.len() as f64; source.transitions.len()];
     let mut weights = vec![0.0; source.next.len()];
     for _ in 0..2_000 {
-        let mut next: Vec<f64> = law.iter().map(|chance| chance / 2.0).collect();
-        for (state, moves) in source.moves.iter().enumerate() {
-            for step in moves {
-                weights[step.outcome] = law[state] * recursion.graph.value(step.chance).unwrap();
+        let mut next: Vec<f64> = law.iter().map(|probability| probability / 2.0).collect();
+        for (state, transitions) in source.transitions.iter().enumerate() {
+            for step in transitions {
+                weights[step.outcome] = law[state] * recursion.graph.value(step.probability).unwrap();
                 next[source.next[step.outcome]] += weights[step.outcome] / 2.0;
             }
         }
@@ -118,7 +118,7 @@ fn bairds_star_starts_with_its_known_errors() {
 }
 
 fn boyan() -> String {
-    let chance = |from: usize, to: usize| match to.wrapping_sub(from) {
+    let probability = |from: usize, to: usize| match to.wrapping_sub(from) {
         1 if from == 11 => 1.0,
         1 | 2 => 0.5,
         _ => 0.0,
@@ -128,7 +128,7 @@ fn boyan() -> String {
     format!(
         "{HEAD}algorithm = 'td'\ndiscount = 1\nterminal = 13\nstart = 1\ntransition = {:?}\nreward = {rewards:?}\n\
          features = {:?}",
-        linalg::rows(&Matrix::from_fn(13, 13, chance)),
+        linalg::rows(&Matrix::from_fn(13, 13, probability)),
         linalg::rows(&Matrix::from_fn(13, 4, hat))
     )
 }
@@ -158,11 +158,12 @@ fn a_problem_that_cannot_be_sampled_is_refused() {
 fn a_seed_always_draws_the_same_problem() {
     let mdp = problem(&random("td", "states = 9, features = 2, seed = 7"));
     let last = mdp.transitions[53];
-    let drawn = [last.to as f64, last.chance, last.reward, mdp.target.numbers[0], mdp.features.numbers[17]];
+    let drawn =
+        [last.to as f64, last.probability, last.reward, mdp.target.numbers[0], mdp.features.numbers[17]];
     assert_eq!(
         drawn,
         [8.0, 0.46397224703360296, 0.3482979159254862, 0.45244086633980435, -0.09027205725121322]
     );
-    assert!(mdp.transitions.chunks(3).all(|moves| moves[0].to < moves[1].to && moves[1].to < moves[2].to));
+    assert!(mdp.transitions.chunks(3).all(|transitions| transitions[0].to < transitions[1].to && transitions[1].to < transitions[2].to));
     assert_ne!(problem(&random("td", "states = 9, features = 2, seed = 8")).features, mdp.features);
 }

@@ -16,7 +16,7 @@ use twoscale::scenario::{Problem, Scenario};
 const SMALL: &str = r#"format = 1
 
 [params]
-flip = { value = 0.3, min = 0.01, max = 0.99 }  # the chance of a flip
+flip = { value = 0.3, min = 0.01, max = 0.99 }  # the probability of a flip
 
 [model]
 f = "x - y + u"

@@ -4,12 +4,13 @@ use twoscale::scenario::{PanelKind, Region, Scale, Scenario, Value};
 
 use super::{SMALL, build, replaced, scenarios_in};
 
-/// The drift at a fixed point for every first source's outcome, then the chances and the steps.
+/// The drift at a fixed point for every first source's outcome, then the probabilities and the steps.
 pub fn fingerprint(recursion: &Recursion) -> Vec<f64> {
     let outcomes: Vec<_> = recursion.sources.iter().map(|source| source.outcome).collect();
     let inputs = [&recursion.state[..], &recursion.normals, &outcomes].concat();
-    let moves = recursion.sources.iter().flat_map(|source| source.moves.iter().flatten());
-    let outputs: Vec<_> = recursion.drift.iter().copied().chain(moves.map(|step| step.chance)).collect();
+    let transitions = recursion.sources.iter().flat_map(|source| source.transitions.iter().flatten());
+    let outputs: Vec<_> =
+        recursion.drift.iter().copied().chain(transitions.map(|step| step.probability)).collect();
     let evaluator = Evaluator::new(&recursion.graph, &inputs, &outputs);
     let mut numbers = Vec::new();
     for outcome in 0..recursion.sources.first().map_or(1, |source| source.next.len()) {
@@ -45,8 +46,10 @@ fn every_reference_case_and_gallery_entry_builds_with_its_cases_and_tries() {
 #[test]
 fn the_drift_is_what_the_formulas_say() {
     // At x = 0.7 and y = 0.4, for u = −1 and then u = 1.
-    let chances = [0.7, 0.3, 0.3, 0.7];
-    let wanted = [&[-0.7, 0.1][..], &chances, &[1.3, 0.1], &chances, &[0.01, 0.001, 0.0, 0.0, 0.0]].concat();
+    let probabilities = [0.7, 0.3, 0.3, 0.7];
+    let wanted =
+        [&[-0.7, 0.1][..], &probabilities, &[1.3, 0.1], &probabilities, &[0.01, 0.001, 0.0, 0.0, 0.0]]
+            .concat();
     let found = fingerprint(&build(SMALL).unwrap());
     assert_eq!(found.len(), wanted.len());
     assert!(found.iter().zip(&wanted).all(|(a, b)| (a - b).abs() < 1e-15), "{found:?}");

@@ -1,6 +1,6 @@
 //! Divergence is a result.
 
-use twoscale::kernel::Interpreter;
+use twoscale::compiler::Interpreter;
 use twoscale::simulate::{Cause, Run, Settings};
 
 use super::{assert_covers, plain, simulate, theory};
@@ -45,14 +45,14 @@ fn an_undefined_drift_names_its_point() {
 #[test]
 fn a_kernel_that_stops_being_a_law_ends_the_path() {
     // yₖ = k/4, so each kernel first fails when it is read at k = 5. The last is a law wherever it is defined.
-    for chances in [
+    for probabilities in [
         "['1 - y', 'y']",
         "['0.5', '0.5 + max(y - 1, 0)']",
         "['1 - 1.3*sigmoid(y)', '1.3*sigmoid(y)']",
         "['1 - sigmoid(sqrt(1.1 - y))', 'sigmoid(sqrt(1.1 - y))']",
     ] {
         let text = format!(
-            "[model]\nf = 'x - u'\ng = '-1'\nx0 = 0\ny0 = 0\n[[noise]]\nprobabilities = {chances}\n\
+            "[model]\nf = 'x - u'\ng = '-1'\nx0 = 0\ny0 = 0\n[[noise]]\nprobabilities = {probabilities}\n\
              values = {{ u = [0, 1] }}\n[steps]\nalpha = 0.5\nbeta = 0.25"
         );
         let results = simulate(&theory(&text), plain(300, 10));

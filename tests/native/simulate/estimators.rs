@@ -1,4 +1,4 @@
-//! Error bars, the shadow, extrapolation and tail averages.
+//! Error bars, the control variate, extrapolation and tail averages.
 
 use twoscale::simulate::Settings;
 
@@ -18,7 +18,7 @@ fn stationary_square(alpha: f64) -> f64 {
 }
 
 #[test]
-fn intervals_cover_95_percent_with_and_without_the_shadow() {
+fn intervals_cover_95_percent_with_and_without_the_control_variate() {
     let theory = theory(&squares(0.0, 0.1));
     for variance_reduction in [false, true] {
         let mut covered = [0; 2];
@@ -48,7 +48,7 @@ fn a_tiny_error_around_a_large_equilibrium_keeps_its_digits() {
 }
 
 #[test]
-fn the_shadow_cuts_the_variance_and_leaves_the_mean() {
+fn the_control_variate_cuts_the_variance_and_leaves_the_mean() {
     for (text, least_gain) in [(LAMBERT, 500.0), (CONTROLLED, 50.0)] {
         let [without, with] = [false, true].map(|variance_reduction| {
             simulate(&theory(text), Settings { variance_reduction, ..plain(6000, 256) }).tail.unwrap().moments
@@ -65,8 +65,8 @@ fn the_shadow_cuts_the_variance_and_leaves_the_mean() {
 }
 
 #[test]
-fn the_shadow_is_dropped_where_it_does_not_help() {
-    // The slope at the equilibrium is a hundredth of what the paths feel, so the shadow strays far wider than they do.
+fn the_control_variate_is_dropped_where_it_does_not_help() {
+    // The slope at the equilibrium is a hundredth of what the paths feel, so the control variate strays far wider than they do.
     let text = squares(0.0, 0.1).replace("f = 'x - 0 + u'", "f = 'x/100 + tanh(x)^3 + u'");
     let [without, with] = [false, true].map(|variance_reduction| {
         simulate(&theory(&text), Settings { variance_reduction, ..plain(2000, 64) }).tail.unwrap().moments

@@ -6,7 +6,7 @@ mod laws;
 mod repeatable;
 mod tracking;
 
-use twoscale::kernel::Interpreter;
+use twoscale::compiler::Interpreter;
 use twoscale::scenario::Scenario;
 use twoscale::simulate::{Estimate, Results, Run, Settings};
 use twoscale::theory::Theory;

@@ -1,11 +1,11 @@
 //! The same numbers from either back end, in any chunks, on any workers, in every release.
 
-use twoscale::kernel::{Backend, Interpreter, Kernel, Program, emit};
+use twoscale::compiler::{Backend, Executable, Interpreter, Program, emit};
 use twoscale::simulate::{PathsTask, Run, Settings};
 
 use super::{CONTROLLED, LAMBERT, plain, simulate, theory};
-use crate::kernel::Dice;
-use crate::kernel::engine::Wasmi;
+use crate::compiler::Dice;
+use crate::compiler::engine::Wasmi;
 
 fn random_model(dice: &mut Dice) -> String {
     let mut formula = |own: &str| {
@@ -92,7 +92,7 @@ fn curves_and_added_paths_leave_the_numbers_alone() {
 fn a_slider_causes_no_recompile() {
     struct Recorder(Vec<Vec<u8>>);
     impl Backend for Recorder {
-        fn load(&mut self, program: &Program) -> Box<dyn Kernel> {
+        fn load(&mut self, program: &Program) -> Box<dyn Executable> {
             self.0.push(emit(program));
             Interpreter.load(program)
         }

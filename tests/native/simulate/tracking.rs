@@ -1,6 +1,6 @@
 //! h(y), in closed form and by Newton's method.
 
-use twoscale::kernel::Interpreter;
+use twoscale::compiler::Interpreter;
 use twoscale::simulate::{Run, Settings};
 
 use super::{plain, simulate, theory};

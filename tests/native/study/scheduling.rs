@@ -2,7 +2,7 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use twoscale::kernel::Interpreter;
+use twoscale::compiler::Interpreter;
 use twoscale::scenario::Scenario;
 use twoscale::study::{Goal, Study, Task};
 

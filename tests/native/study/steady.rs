@@ -24,7 +24,7 @@ fn each_point_finds_its_own_length_and_meets_the_exact_steady_state() {
 
 #[test]
 fn what_is_left_of_the_start_is_no_bias() {
-    // The true bias is 0, and the shadow removes all the noise that would hide the transient.
+    // The true bias is 0, and the control variate removes all the noise that would hide the transient.
     let study = finished(&linear("sweep = { beta = [0.005, 0.01, 0.02, 0.05] }"), Goal::Sweep);
     assert_eq!(sweep(&study).slope(Moment::BiasY), None);
     assert!(sweep(&study).points.iter().all(|point| point.paths <= 512));

@@ -1,7 +1,7 @@
 /** `[mdp]`: a decision process, written out or drawn at random, and the rule that learns its values. */
 
 import type { Child } from "../../view/dom.ts";
-import { arrayAt, type Nested, resized, resizedChances, shapeOf } from "../arrays.ts";
+import { arrayAt, type Nested, resized, resizedProbabilities, shapeOf } from "../arrays.ts";
 import { chainSlot } from "../chain.ts";
 import {
   addButton,
@@ -94,7 +94,7 @@ function written(form: Form): Child[] {
   const resize = (toStates: number, toActions: number) => {
     const old = kernels(form);
     const all = Array.from({ length: toActions }, (_, at) =>
-      resizedChances(old[at] ?? old[0], toStates, toStates),
+      resizedProbabilities(old[at] ?? old[0], toStates, toStates),
     );
     form.change([["mdp.transition", toActions === 1 ? all[0] : all], ...fitting(form, toStates, toActions)]);
   };
@@ -119,7 +119,7 @@ function written(form: Form): Child[] {
       stepper("actions", actions, (count) => resize(states, count)),
     ),
     row("Transition", transition),
-    hint("Each row lists the chances of leaving one state. Paste a matrix into any cell."),
+    hint("Each row lists the probabilities of leaving one state. Paste a matrix into any cell."),
     ...reward(form, states, actions),
     sizeRow("Features", "the features", featureShape, 1, resizeFeatures),
     row("By state", grid(form, "mdp.features", "Features", { rank: 2, numbered: true })),
@@ -164,7 +164,8 @@ function fitting(form: Form, states: number, actions: number): Edit[] {
   const fits: Record<string, (old: Nested, rank: number) => Nested> = {
     features: (old) => resized(old, [states, shapeOf(old)[1] ?? 1]),
     start: (old, rank) => (rank === 0 ? old : resized(old, [states])),
-    behavior: (old, rank) => (rank === 1 ? resized(old, [actions]) : resizedChances(old, states, actions)),
+    behavior: (old, rank) =>
+      rank === 1 ? resized(old, [actions]) : resizedProbabilities(old, states, actions),
   };
   fits.target = fits.behavior;
   const given = Object.keys(fits).filter((key) => form.has(`mdp.${key}`));

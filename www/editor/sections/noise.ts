@@ -1,7 +1,7 @@
 /** `[[noise]]`: Markov chains, independent draws and normal draws, with the values that they give. */
 
 import type { Child } from "../../view/dom.ts";
-import { arrayAt, type Nested, resized, resizedChances, shapeOf } from "../arrays.ts";
+import { arrayAt, type Nested, resized, resizedProbabilities, shapeOf } from "../arrays.ts";
 import { chainSlot } from "../chain.ts";
 import { addButton, card, choice, hint, numberField, removeButton, row, stepper } from "../fields.ts";
 import type { Edit, Form } from "../form.ts";
@@ -66,9 +66,9 @@ function convert(form: Form, path: string, from: Kind, to: Kind): void {
   };
   const old =
     from === "normal" ? [0.5, 0.5] : [arrayAt(form, `${path}.${from}`, from === "transition" ? 2 : 1)].flat();
-  const chances = to === "transition" ? old.map(() => old) : from === "transition" ? old[0] : old;
+  const probabilities = to === "transition" ? old.map(() => old) : from === "transition" ? old[0] : old;
   form.change([
-    [path, { [to]: chances, values: from === "normal" ? named(signs) : form.get(`${path}.values`) }],
+    [path, { [to]: probabilities, values: from === "normal" ? named(signs) : form.get(`${path}.values`) }],
   ]);
 }
 
@@ -102,10 +102,10 @@ function finiteRows(form: Form, source: string, kind: Kind, chain: number): Chil
     });
   const resize = (count: number) => {
     const old = arrayAt(form, path, rank);
-    const chances = rank === 2 ? resizedChances(old, count, count) : resized(old, [count]);
-    form.change([[path, chances], ...valuesFor([count])]);
+    const probabilities = rank === 2 ? resizedProbabilities(old, count, count) : resized(old, [count]);
+    form.change([[path, probabilities], ...valuesFor([count])]);
   };
-  const label = rank === 2 ? "Transition" : "Chances";
+  const label = rank === 2 ? "Transition" : "Probabilities";
   const addValue = () => {
     const at = `${source}.values.${newName(form)}`;
     form.change([[at, resized(0, [states])]], `${at} name`);
@@ -115,7 +115,7 @@ function finiteRows(form: Form, source: string, kind: Kind, chain: number): Chil
     row(label, grid(form, path, label, { rank, numbered: true, onReshape: valuesFor })),
     rank === 2 &&
       hint(
-        "Each row lists the chances of leaving one state. They may depend on x and y. Paste a matrix into any cell.",
+        "Each row lists the probabilities of leaving one state. They may depend on x and y. Paste a matrix into any cell.",
       ),
     rank === 2 && chainSlot(chain, states),
     ...names.flatMap((name) => values(form, `${source}.values.${name}`, name)),

@@ -58,8 +58,11 @@ fn possible_cuts(tape: &Tape, last_uses: &[usize]) -> Vec<usize> {
     let (mut alive, mut possible) = (0, vec![0]);
     for (time, instruction) in tape.instructions.iter().enumerate() {
         possible.extend((time > 0 && alive <= MAX_CARRIED).then_some(time));
-        let weight =
-            if matches!(instruction.op, Op::Stash(_) | Op::Product { .. }) { MAX_CARRIED + 1 } else { 1 };
+        let weight = if matches!(instruction.op, Op::ScratchStore(_) | Op::Product { .. }) {
+            MAX_CARRIED + 1
+        } else {
+            1
+        };
         ending[last_uses[time]] += weight;
         alive = alive + weight - ending[time];
     }
@@ -103,7 +106,7 @@ impl Load {
             Op::Sqrt => (1.0, 0.0, 20.0),
             Op::Div | Op::Choose { .. } => (1.0, 0.0, 13.0),
             Op::Mul => (1.0, 0.0, 3.0),
-            Op::Stash(_) | Op::Unstash(_) => (1.0, 0.0, 0.0),
+            Op::ScratchStore(_) | Op::ScratchLoad(_) => (1.0, 0.0, 0.0),
             _ => (1.0, 0.0, 2.0),
         };
         self.vector_instructions += vector;

@@ -1,17 +1,17 @@
-//! The check that rows of chances add up to 1, with the offers to normalise and to transpose.
+//! The check that rows of probabilities add up to 1, with the offers to normalise and to transpose.
 
-use super::{Chance, Problem, Value};
+use super::{Cell, Problem, Value};
 use crate::report::{number, rounded};
 
 /// How far a row's sum may be from 1. NumPy prints eight digits, and such rows should pass.
 const TOLERANCE: f64 = 1e-6;
 
 /// A matrix whose rows are laws, or a single law.
-pub(crate) struct Chances<'a> {
+pub(crate) struct ProbabilityRows<'a> {
     /// Where it stands in the document.
     pub path: &'a str,
     /// The entries as written, row after row.
-    pub cells: &'a [Chance],
+    pub cells: &'a [Cell],
     /// The length of a row.
     pub columns: usize,
     /// Whether it is written as a plain list, not as a matrix.
@@ -20,25 +20,29 @@ pub(crate) struct Chances<'a> {
     pub meaning: &'a str,
 }
 
-impl Chances<'_> {
+impl ProbabilityRows<'_> {
     /// Checks the entries' `values` in each row that `is_used`, and takes the rounding out of its sum.
     pub fn settle(&self, values: &mut [f64], is_used: &dyn Fn(usize) -> bool) -> Result<(), Problem> {
-        for (row, chances) in values.chunks(self.columns).enumerate().filter(|(row, _)| is_used(*row)) {
+        for (row, probabilities) in values.chunks(self.columns).enumerate().filter(|(row, _)| is_used(*row)) {
             let name = if self.is_list { "The list".into() } else { format!("Row {}", row + 1) };
-            if let Some(at) = chances.iter().position(|&chance| chance.is_nan() || chance < -1e-12) {
-                let (entry, chance) = (at + 1, number(chances[at]));
-                let message = format!("{name} has {chance} as entry {entry}. A chance lies between 0 and 1.");
+            if let Some(at) =
+                probabilities.iter().position(|&probability| probability.is_nan() || probability < -1e-12)
+            {
+                let (entry, probability) = (at + 1, number(probabilities[at]));
+                let message =
+                    format!("{name} has {probability} as entry {entry}. A probability lies between 0 and 1.");
                 return Err(Problem::at(self.path, message));
             }
-            let sum: f64 = chances.iter().sum();
+            let sum: f64 = probabilities.iter().sum();
             if !is_one(sum) {
                 return Err(self.wrong_sum(&format!("{name} adds up to {}, not 1.", rounded(sum, 7)), values));
             }
         }
-        for (_, chances) in values.chunks_mut(self.columns).enumerate().filter(|(row, _)| is_used(*row)) {
-            let sum: f64 = chances.iter().sum();
+        for (_, probabilities) in values.chunks_mut(self.columns).enumerate().filter(|(row, _)| is_used(*row))
+        {
+            let sum: f64 = probabilities.iter().sum();
             let scale = if (sum - 1.0).abs() < 1e-15 { 1.0 } else { sum };
-            chances.iter_mut().for_each(|chance| *chance = chance.max(0.0) / scale);
+            probabilities.iter_mut().for_each(|probability| *probability = probability.max(0.0) / scale);
         }
         Ok(())
     }
@@ -55,7 +59,7 @@ impl Chances<'_> {
         let sums: Vec<f64> = values.chunks(size).map(|row| row.iter().sum()).collect();
         // Dividing would replace a formula by its value now, and so cut it off from its slider.
         let can_divide = self.cells.chunks(size).zip(&sums).all(|(row, &sum)| {
-            let is_named = |cell: &Chance| matches!(cell, Chance::Formula(cell) if cell.has_names());
+            let is_named = |cell: &Cell| matches!(cell, Cell::Formula(cell) if cell.has_names());
             is_one(sum) || (sum > 0.0 && sum.is_finite() && !row.iter().any(is_named))
         });
         if !can_divide {
@@ -71,8 +75,8 @@ impl Chances<'_> {
 
     fn written(&self, at: usize) -> Value {
         match &self.cells[at] {
-            Chance::Number(number) => Value::Number(*number),
-            Chance::Formula(formula) => Value::Text(formula.text.clone()),
+            Cell::Number(number) => Value::Number(*number),
+            Cell::Formula(formula) => Value::Text(formula.text.clone()),
         }
     }
 

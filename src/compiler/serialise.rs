@@ -34,7 +34,7 @@ pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<
 
 pub(super) mod pairs {
     use super::*;
-    use crate::kernel::Pair;
+    use crate::compiler::Pair;
 
     pub fn serialize<S: Serializer>(pairs: &[Pair], serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_bytes(bytemuck::cast_slice(pairs))

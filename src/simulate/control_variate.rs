@@ -1,4 +1,4 @@
-//! The linear shadow, a control variate for the mean.
+//! The control variate, a control variate for the mean.
 //!
 //! Beside each path runs w ← w − Dₖ(J w + M) from w₀ = 0, on the same noise. M has mean zero, so E w = 0
 //! exactly and z − w has the mean of z. Near the equilibrium w follows z − z* closely, and z − w varies
@@ -11,13 +11,13 @@ use crate::linalg;
 use crate::model::Model;
 use crate::theory::{Outcomes, Poisson, Theory};
 
-/// The shadow is left out where it would cost more than this many steps of the model itself.
+/// The control variate is left out where it would cost more than this many steps of the model itself.
 const MAX_RELATIVE_COST: usize = 4;
 /// The cost that any step has, besides its drift.
 const STEP_OVERHEAD: usize = 100;
 
-/// The parts of the shadow's drift.
-pub(super) struct Shadow<'a> {
+/// The parts of the control variate's drift.
+pub(super) struct ControlVariate<'a> {
     /// The rows of J.
     jacobian: Vec<Vec<Node>>,
     /// F(z*, o) − F̄(z*), of the noise's inputs. With constant kernels this is M.
@@ -26,20 +26,21 @@ pub(super) struct Shadow<'a> {
     memory: Option<(&'a Outcomes, &'a Poisson)>,
 }
 
-impl<'a> Shadow<'a> {
-    /// The shadow of a model that has an attracting equilibrium with a Jacobian, if it is affordable.
+impl<'a> ControlVariate<'a> {
+    /// The control variate of a model that has an attracting equilibrium with a Jacobian, if it is affordable.
     pub fn new(graph: &mut Graph, theory: &'a Theory) -> Option<Self> {
         let model: &Model = &theory.model;
         let equilibrium = model.equilibrium.as_ref().ok().filter(|found| found.attracting)?;
         let (jacobian, mean) = (equilibrium.jacobian.as_ref().ok()?, model.mean.as_ref().ok()?);
         let controlled = model.sources.iter().any(|source| source.is_controlled(graph));
         let size = model.state.len();
-        let moves: f64 = model
+        let transitions: f64 = model
             .sources
             .iter()
-            .map(|source| source.moves.iter().map(Vec::len).sum::<usize>() as f64)
+            .map(|source| source.transitions.iter().map(Vec::len).sum::<usize>() as f64)
             .product();
-        let cost = (2 * size * size) as f64 + if controlled { moves * (2 * size + 4) as f64 } else { 0.0 };
+        let cost =
+            (2 * size * size) as f64 + if controlled { transitions * (2 * size + 4) as f64 } else { 0.0 };
         if cost > (MAX_RELATIVE_COST * (graph.reachable(&model.drift).len() + STEP_OVERHEAD)) as f64 {
             return None;
         }
@@ -59,7 +60,8 @@ impl<'a> Shadow<'a> {
             noise = graph.zip(Op::Add, &noise, &correction);
         }
         let noise = graph.substitute(&noise, &replica.bindings);
-        let pull: Vec<Node> = self.jacobian.iter().map(|row| graph.dot(row, &replica.shadow)).collect();
+        let pull: Vec<Node> =
+            self.jacobian.iter().map(|row| graph.dot(row, &replica.control_variate)).collect();
         graph.zip(Op::Add, &pull, &noise)
     }
 }
@@ -72,20 +74,20 @@ fn memory_term(
     outcomes: &Outcomes,
     poisson: &Poisson,
 ) -> Vec<Node> {
-    let (mut drawn, mut radix, mut chances) = (graph.constant(0.0), 1.0, vec![graph.constant(1.0)]);
+    let (mut drawn, mut radix, mut probabilities) = (graph.constant(0.0), 1.0, vec![graph.constant(1.0)]);
     for (source, state) in model.sources.iter().zip(states) {
         let weight = graph.constant(radix);
         drawn = graph.mul_add(source.outcome, weight, drawn);
         radix *= source.next.len() as f64;
         let mut joint = Vec::new();
-        for chance in noise::chances_of_outcomes(graph, source, state.index) {
-            joint.extend(chances.iter().map(|&earlier| graph.mul(earlier, chance)));
+        for probability in noise::probabilities_of_outcomes(graph, source, state.index) {
+            joint.extend(probabilities.iter().map(|&earlier| graph.mul(earlier, probability)));
         }
-        chances = joint;
+        probabilities = joint;
     }
     let ahead = linalg::rows(&poisson.ahead.transpose());
     let table: Vec<f64> = outcomes.next.iter().flat_map(|&state| ahead[state].iter().copied()).collect();
     let ahead = graph.lookup(drawn, outcomes.next.len(), table);
-    let expected = graph.times(&linalg::rows(&poisson.solution), &chances);
+    let expected = graph.times(&linalg::rows(&poisson.solution), &probabilities);
     graph.zip(Op::Sub, &ahead, &expected)
 }

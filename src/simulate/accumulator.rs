@@ -1,12 +1,12 @@
 //! The records of all blocks, merged in the order of the blocks whatever the order in which they arrive.
 
-use super::record::{BANDED_PATHS, Moment, Record};
+use super::record::{BANDED_PATHS, Record, Time};
 use super::results::{Band, QUANTILES};
 
-/// The total at one moment.
+/// The total at one time.
 #[derive(Debug)]
-pub(super) struct Page {
-    pub moment: Moment,
+pub(super) struct CheckpointTotals {
+    pub time: Time,
     pub total: Record,
     /// The quantiles of each banded column.
     pub bands: Vec<Band>,
@@ -18,34 +18,44 @@ pub(super) struct Page {
     waiting: Vec<(usize, Record)>,
 }
 
-/// The totals, in the order of their moments.
+/// The totals, in the order of their times.
 #[derive(Debug, Default)]
-pub(super) struct Ledger {
-    pub pages: Vec<Page>,
+pub(super) struct Accumulator {
+    pub totals: Vec<CheckpointTotals>,
 }
 
-impl Ledger {
+impl Accumulator {
     /// Enters the record of one block of a run of `paths` paths.
-    pub fn enter(&mut self, moment: Moment, block: usize, record: Record, paths: u64) {
-        let place = self.pages.binary_search_by_key(&moment, |page| page.moment).unwrap_or_else(|place| {
-            let total = Record::default();
-            self.pages.insert(
-                place,
-                Page { moment, total, bands: Vec::new(), banded: 0, merged: 0, waiting: Vec::new() },
-            );
-            place
-        });
-        let page = &mut self.pages[place];
-        page.waiting.push((block, record));
-        while let Some(due) = page.waiting.iter().position(|waiting| waiting.0 == page.merged) {
-            page.total.merge(page.waiting.swap_remove(due).1);
-            page.merged += 1;
+    pub fn enter(&mut self, time: Time, block: usize, record: Record, paths: u64) {
+        let place =
+            self.totals.binary_search_by_key(&time, |checkpoint| checkpoint.time).unwrap_or_else(|place| {
+                let total = Record::default();
+                self.totals.insert(
+                    place,
+                    CheckpointTotals {
+                        time,
+                        total,
+                        bands: Vec::new(),
+                        banded: 0,
+                        merged: 0,
+                        waiting: Vec::new(),
+                    },
+                );
+                place
+            });
+        let checkpoint = &mut self.totals[place];
+        checkpoint.waiting.push((block, record));
+        while let Some(due) = checkpoint.waiting.iter().position(|waiting| waiting.0 == checkpoint.merged) {
+            checkpoint.total.merge(checkpoint.waiting.swap_remove(due).1);
+            checkpoint.merged += 1;
         }
         // Quantiles are costly, so they are taken again only when the sample has grown fourfold or is whole.
-        let sampled = page.total.paths.min(BANDED_PATHS);
-        if sampled > page.banded && (sampled >= 4 * page.banded || sampled == paths.min(BANDED_PATHS)) {
-            page.bands = page.total.samples.iter_mut().map(|values| quantiles(values)).collect();
-            page.banded = sampled;
+        let sampled = checkpoint.total.paths.min(BANDED_PATHS);
+        if sampled > checkpoint.banded
+            && (sampled >= 4 * checkpoint.banded || sampled == paths.min(BANDED_PATHS))
+        {
+            checkpoint.bands = checkpoint.total.samples.iter_mut().map(|values| quantiles(values)).collect();
+            checkpoint.banded = sampled;
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The reference back end.
 
-use super::{Backend, Kernel, Lanes, Program};
+use super::{Backend, Executable, Lanes, Program};
 
 /// The lanes in one pass: enough to hide the cost of decoding an instruction.
 const WIDTH: usize = 64;
@@ -10,7 +10,7 @@ const WIDTH: usize = 64;
 pub struct Interpreter;
 
 impl Backend for Interpreter {
-    fn load(&mut self, program: &Program) -> Box<dyn Kernel> {
+    fn load(&mut self, program: &Program) -> Box<dyn Executable> {
         Box::new(Interpreted { program: program.clone(), width: 0, registers: Vec::new() })
     }
 }
@@ -21,15 +21,15 @@ struct Interpreted {
     registers: Vec<f64>,
 }
 
-impl Kernel for Interpreted {
+impl Executable for Interpreted {
     fn run(&mut self, lanes: &mut Lanes, first: u64, steps: u32) {
-        let Program { clock, step, targets } = &self.program;
+        let Program { step_index, step, targets } = &self.program;
         let (slots, width) = (self.program.slots(), lanes.count().clamp(1, WIDTH));
         if self.width != width {
             (self.width, self.registers) = (width, step.fresh_registers(width));
         }
         let registers = &mut self.registers;
-        let mut clock_registers = clock.fresh_registers(1);
+        let mut step_index_registers = step_index.fresh_registers(1);
         let mut updated = vec![0.0; targets.len() * width];
         for start in (0..lanes.count()).step_by(width) {
             let group = start..lanes.count().min(start + width);
@@ -37,10 +37,10 @@ impl Kernel for Interpreted {
                 group.clone().for_each(|lane| registers[slot * width + lane - start] = lanes.get(slot, lane));
             }
             for k in first..first + u64::from(steps) {
-                clock_registers[0] = k as f64;
-                clock.execute(&mut clock_registers, 1);
-                for (input, &output) in (slots..).zip(&clock.outputs) {
-                    registers[input * width..][..width].fill(clock_registers[output as usize]);
+                step_index_registers[0] = k as f64;
+                step_index.execute(&mut step_index_registers, 1);
+                for (input, &output) in (slots..).zip(&step_index.outputs) {
+                    registers[input * width..][..width].fill(step_index_registers[output as usize]);
                 }
                 step.execute(registers, width);
                 for (values, &output) in updated.chunks_exact_mut(width).zip(&step.outputs) {

@@ -15,7 +15,7 @@ pub struct Pair(pub [f64; 2]);
 pub struct Lanes {
     slots: usize,
     count: usize,
-    #[serde(with = "super::shipping::pairs")]
+    #[serde(with = "super::serialise::pairs")]
     pairs: Vec<Pair>,
 }
 
@@ -63,7 +63,7 @@ impl Lanes {
         }
     }
 
-    /// The memory that a compiled kernel works on.
+    /// The memory that a compiled program works on.
     pub fn pairs_mut(&mut self) -> &mut [Pair] {
         &mut self.pairs
     }

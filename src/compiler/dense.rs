@@ -40,13 +40,13 @@ pub(super) fn with_products(graph: &mut Graph, roots: &[Node], anchor: Node) -> 
         let choice = matrix.choice.unwrap_or_else(|| graph.constant(0.0));
         let choice = graph.substitute(&[choice], &earlier)[0];
         let (at, width) = (scratch, vector.len() as u16);
-        let stashed = (at..)
+        let stored = (at..)
             .zip(vector)
-            .fold(anchor, |before, (at, value)| graph.apply(Op::Stash(at), &[before, value]));
+            .fold(anchor, |before, (at, value)| graph.apply(Op::ScratchStore(at), &[before, value]));
         let table = coefficients(graph, &matrix);
-        let product = graph.apply(Op::Product { table, at, width }, &[stashed, choice]);
+        let product = graph.apply(Op::Product { table, at, width }, &[stored, choice]);
         for (at, (sum, _)) in (at + u32::from(width)..).zip(&matrix.rows) {
-            images.insert(*sum, graph.apply(Op::Unstash(at), &[product]));
+            images.insert(*sum, graph.apply(Op::ScratchLoad(at), &[product]));
         }
         scratch += u32::from(width) + matrix.rows.len().next_multiple_of(2) as u32;
     }

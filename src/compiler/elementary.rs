@@ -107,7 +107,7 @@ pub fn log_in_range(graph: &mut Graph, x: Node) -> Node {
 /// The natural logarithm.
 pub fn log(graph: &mut Graph, x: Node) -> Node {
     let value = log_in_range(graph, x);
-    graph.apply(Op::Rescue(Function::Log), &[value, x, x])
+    graph.apply(Op::LibmFallback(Function::Log), &[value, x, x])
 }
 
 /// tanh(a + r) = T + (1 − T²) r/(r coth r + Tr), with T = tanh a.
@@ -160,5 +160,5 @@ pub fn wave(graph: &mut Graph, function: Function, x: Node) -> Node {
     let [limit, size] = [graph.constant(MAX_ANGLE), graph.abs(x)];
     let outside = graph.less(limit, size);
     let marked = graph.or(value, outside);
-    graph.apply(Op::Rescue(function), &[marked, x, x])
+    graph.apply(Op::LibmFallback(function), &[marked, x, x])
 }

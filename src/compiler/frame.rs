@@ -12,7 +12,7 @@ use crate::graph::{Table, Tape};
 pub(super) const NUMBERS: u32 = 0;
 pub(super) const LANES: u32 = 1;
 pub(super) const END: u32 = 2;
-pub(super) const CLOCK: u32 = 3;
+pub(super) const STEP_INDEX: u32 = 3;
 pub(super) const STEPS: u32 = 4;
 /// The address of the present pair's slots, and the base of the values that it carries between stages.
 pub(super) const PAIR: u32 = 5;
@@ -25,7 +25,7 @@ pub(super) const TWOS_END: u32 = 9;
 /// The addresses that run along a product's vector, and along each lane's matrix.
 pub(super) const ELEMENT: u32 = 10;
 pub(super) const COLUMNS: [u32; 2] = [11, 12];
-/// The offset, in bytes, of the present step in a batch of the clock's outputs.
+/// The offset, in bytes, of the present step in a batch of the shared values.
 pub(super) const TICK: u32 = 13;
 pub(super) const FIRST_ADDRESS: u32 = 14;
 /// The rows of tables whose addresses are remembered at one time.
@@ -34,7 +34,7 @@ pub(super) const ROWS: u32 = 64;
 pub(super) const FIRST_SPARE: u32 = FIRST_ADDRESS + 2 * ROWS;
 pub(super) const SPARES: u32 = 28;
 
-/// The steps for which the clock's outputs are computed at a time.
+/// The steps for which the shared values are computed at a time.
 pub(super) const BATCH: usize = 64;
 /// The most pairs in a group.
 pub(super) const GROUP_PAIRS: usize = 32;
@@ -51,15 +51,15 @@ pub(super) struct Frame<'a> {
     pub ahead: [usize; 2],
     first_local: u32,
     first_number: usize,
-    /// The clock's outputs, which are the last inputs.
+    /// The values that all lanes share, which are the last inputs.
     shared: usize,
 }
 
 impl<'a> Frame<'a> {
-    /// The frames of the clock and of the step.
+    /// The frames of the shared values and of the step.
     pub fn of(program: &'a Program) -> [Self; 2] {
-        let clock = Self {
-            tape: &program.clock,
+        let step_index = Self {
+            tape: &program.step_index,
             held: Vec::new(),
             ahead: [0; 2],
             first_local: FIRST_SPARE + SPARES,
@@ -70,11 +70,11 @@ impl<'a> Frame<'a> {
             tape: &program.step,
             held: Vec::new(),
             ahead: [0; 2],
-            first_local: clock.end_of_locals(),
-            first_number: clock.batch(0),
-            shared: program.clock.outputs.len(),
+            first_local: step_index.end_of_locals(),
+            first_number: step_index.batch(0),
+            shared: program.step_index.outputs.len(),
         };
-        [clock, step]
+        [step_index, step]
     }
 
     /// The frame for a loop over the instructions at these times. If they read too many known values to hold,
@@ -130,7 +130,7 @@ impl<'a> Frame<'a> {
         self.table(self.tape.tables.len()) + 2 * place as usize
     }
 
-    /// The batch of one of the clock's outputs, after the step's own numbers. The carried values follow the last.
+    /// The batch of one of the shared values, after the step's own numbers. The carried values follow the last.
     pub fn batch(&self, output: usize) -> usize {
         self.scratch(self.tape.scratch as u32) + BATCH * output
     }

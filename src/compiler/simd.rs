@@ -4,7 +4,7 @@ use wasm_encoder::{BlockType, BranchHint, Function, ValType};
 
 use super::Program;
 use super::frame::{
-    BATCH, CARRIED, CLOCK, END, FIRST_SPARE, Frame, GROUP, GROUP_END, GROUP_PAIRS, LANES, NUMBERS, PAIR,
+    BATCH, CARRIED, END, FIRST_SPARE, Frame, GROUP, GROUP_END, GROUP_PAIRS, LANES, NUMBERS, PAIR, STEP_INDEX,
     STEPS, TICK, TWOS_END, number_at,
 };
 use super::stages::{Stage, stages};
@@ -17,7 +17,7 @@ const MAX_REPEATED: usize = 400;
 
 /// The function, and the places of its branches that are almost never taken.
 pub(super) fn function(program: &Program) -> (Function, Vec<BranchHint>) {
-    let [clock, step] = &Frame::of(program);
+    let [step_index, step] = &Frame::of(program);
     let locals = [(FIRST_SPARE - PAIR, ValType::I32), (step.end_of_locals() - FIRST_SPARE, ValType::V128)];
     let mut writer = Writer::new(Function::new(locals));
 
@@ -25,23 +25,23 @@ pub(super) fn function(program: &Program) -> (Function, Vec<BranchHint>) {
     if program.slots() <= MAX_RESIDENT && program.cost() < MAX_REPEATED {
         writer.code().local_get(END).local_get(LANES).i32_sub().i32_const(16 * step.slots() as i32).i32_eq();
         writer.code().if_(BlockType::Empty);
-        lone_pair(&mut writer, [clock, step], program);
+        lone_pair(&mut writer, [step_index, step], program);
         writer.code().return_().end();
     }
-    over_steps(&mut writer, [clock, step], &|writer| over_groups(writer, step, program));
+    over_steps(&mut writer, [step_index, step], &|writer| over_groups(writer, step, program));
     writer.code().end();
     (writer.function, writer.rare_branches)
 }
 
-/// The loop over the steps, with the clock's outputs ready for each `body`.
-fn over_steps(writer: &mut Writer, [clock, step]: [&Frame; 2], body: &dyn Fn(&mut Writer)) {
+/// The loop over the steps, with the shared values ready for each `body`.
+fn over_steps(writer: &mut Writer, [step_index, step]: [&Frame; 2], body: &dyn Fn(&mut Writer)) {
     writer.code().loop_(BlockType::Empty);
-    if !clock.tape.outputs.is_empty() {
+    if !step_index.tape.outputs.is_empty() {
         writer.code().local_get(TICK).i32_const(8 * BATCH as i32).i32_eq().if_(BlockType::Empty);
-        next_batch(writer, [clock, step]);
+        next_batch(writer, [step_index, step]);
         let mut code = writer.code();
         code.end();
-        for (input, output) in (step.slots()..).zip(0..clock.tape.outputs.len()) {
+        for (input, output) in (step.slots()..).zip(0..step_index.tape.outputs.len()) {
             code.local_get(NUMBERS)
                 .local_get(TICK)
                 .i32_add()
@@ -54,18 +54,22 @@ fn over_steps(writer: &mut Writer, [clock, step]: [&Frame; 2], body: &dyn Fn(&mu
     writer.code().local_get(STEPS).i32_const(1).i32_sub().local_tee(STEPS).br_if(0).end();
 }
 
-/// Runs the clock for the coming steps, two at a time. They are independent, so their latencies overlap.
-fn next_batch(writer: &mut Writer, [clock, step]: [&Frame; 2]) {
-    let clock = &writer.hold(clock, 0..usize::MAX);
+/// Computes the shared values of the coming steps, two at a time. They are independent, so their latencies overlap.
+fn next_batch(writer: &mut Writer, [step_index, step]: [&Frame; 2]) {
+    let step_index = &writer.hold(step_index, 0..usize::MAX);
     let mut code = writer.code();
-    code.i32_const(0).local_set(TICK).loop_(BlockType::Empty).local_get(CLOCK).f64x2_splat();
-    code.local_get(CLOCK).f64_const(1.0.into()).f64_add().f64x2_replace_lane(1).local_set(clock.local(0));
-    code.local_get(CLOCK).f64_const(2.0.into()).f64_add().local_set(CLOCK);
+    code.i32_const(0).local_set(TICK).loop_(BlockType::Empty).local_get(STEP_INDEX).f64x2_splat();
+    code.local_get(STEP_INDEX)
+        .f64_const(1.0.into())
+        .f64_add()
+        .f64x2_replace_lane(1)
+        .local_set(step_index.local(0));
+    code.local_get(STEP_INDEX).f64_const(2.0.into()).f64_add().local_set(STEP_INDEX);
     writer.forget();
-    (0..clock.tape.instructions.len()).for_each(|time| writer.instruction(clock, time, None));
-    for (output, &register) in clock.tape.outputs.iter().enumerate() {
+    (0..step_index.tape.instructions.len()).for_each(|time| writer.instruction(step_index, time, None));
+    for (output, &register) in step_index.tape.outputs.iter().enumerate() {
         writer.code().local_get(NUMBERS).local_get(TICK).i32_add();
-        writer.push(clock, register).v128_store(number_at(step.batch(output)));
+        writer.push(step_index, register).v128_store(number_at(step.batch(output)));
     }
     let mut code = writer.code();
     code.local_get(TICK).i32_const(16).i32_add().local_tee(TICK).i32_const(8 * BATCH as i32).i32_lt_u();
@@ -74,12 +78,12 @@ fn next_batch(writer: &mut Writer, [clock, step]: [&Frame; 2]) {
 }
 
 /// One pair has nothing to overlap with, so its slots stay in locals, which is quicker than a trip through memory.
-fn lone_pair(writer: &mut Writer, [clock, step]: [&Frame; 2], program: &Program) {
+fn lone_pair(writer: &mut Writer, [step_index, step]: [&Frame; 2], program: &Program) {
     let step = &writer.hold(step, 0..usize::MAX);
     for slot in 0..step.slots() {
         writer.code().local_get(LANES).v128_load(number_at(2 * slot as usize)).local_set(step.local(slot));
     }
-    over_steps(writer, [clock, step], &|writer| {
+    over_steps(writer, [step_index, step], &|writer| {
         writer.forget();
         (0..step.tape.instructions.len()).for_each(|time| writer.instruction(step, time, None));
         step.tape.outputs.iter().for_each(|&output| _ = writer.push(step, output));

@@ -18,10 +18,10 @@ const MAX_LIVE_VALUES: usize = 40_000;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Program {
     /// From the step's number to the values that are the same in every lane, such as step sizes.
-    #[serde(with = "super::shipping")]
-    pub(super) clock: Tape,
-    /// From the slots, then the clock's outputs, to the new values.
-    #[serde(with = "super::shipping")]
+    #[serde(with = "super::serialise")]
+    pub(super) step_index: Tape,
+    /// From the slots, then the shared values, to the new values.
+    #[serde(with = "super::serialise")]
     pub(super) step: Tape,
     /// The slot that each of the step's outputs goes to.
     pub(super) targets: Vec<usize>,
@@ -36,12 +36,12 @@ type TapeShape = (Vec<usize>, Vec<Instruction>, Vec<u32>);
 impl Program {
     /// The step that gives each `(slot, value)` of `updates` its value, all from the old slots.
     ///
-    /// `slots` are inputs of the graph, in the order of their places in [`Lanes`]. `clock` is an input
+    /// `slots` are inputs of the graph, in the order of their places in [`Lanes`]. `step_index` is an input
     /// that reads as the step's number; what depends on it alone is computed once for all lanes.
     pub fn new(
         graph: &mut Graph,
         slots: &[Node],
-        clock: Option<Node>,
+        step_index: Option<Node>,
         updates: &[(Node, Node)],
     ) -> Finding<Self> {
         let (targets, values): (Vec<usize>, Vec<Node>) = updates
@@ -52,7 +52,7 @@ impl Program {
         let values = lower(graph, &values);
         let values = with_products(graph, &values, slots[0]);
         let shared = shared_by_all_lanes(graph, slots, &values);
-        let clock = clock.unwrap_or_else(|| graph.input());
+        let step_index = step_index.unwrap_or_else(|| graph.input());
         let inputs = [slots, &shared].concat();
         let step = Tape::in_order(graph, &inputs, &values, &order(graph, &values, &inputs));
         let live = step.registers - step.known.len();
@@ -61,10 +61,10 @@ impl Program {
                 "One step is too large to compile: the limit is {MAX_OPERATIONS} operations. Use a smaller model."
             )));
         }
-        Ok(Self { clock: Tape::new(graph, &[clock], &shared), step, targets })
+        Ok(Self { step_index: Tape::new(graph, &[step_index], &shared), step, targets })
     }
 
-    /// The operations in one step of one lane. A compiled kernel does some twenty in a nanosecond.
+    /// The operations in one step of one lane. A compiled program does some twenty in a nanosecond.
     pub fn cost(&self) -> usize {
         let weight = |instruction: &Instruction| match instruction.op {
             Op::Product { table, .. } => 2 * self.step.tables[table as usize].columns,
@@ -74,7 +74,7 @@ impl Program {
     }
 
     /// How much there is to send and load, in numbers. An operation weighs about as much as twenty.
-    pub fn bulk(&self) -> usize {
+    pub fn payload_size(&self) -> usize {
         20 * self.step.instructions.len()
             + self.step.tables.iter().map(|table| table.data.len()).sum::<usize>()
     }
@@ -86,16 +86,16 @@ impl Program {
             let sizes = [tape.inputs, tape.known.len()].into_iter().chain(tables).collect();
             (sizes, tape.instructions.clone(), tape.outputs.clone())
         };
-        Shape([of(&self.clock), of(&self.step)], self.targets.clone())
+        Shape([of(&self.step_index), of(&self.step)], self.targets.clone())
     }
 
     /// The number of slots.
     pub fn slots(&self) -> usize {
-        self.step.inputs - self.clock.outputs.len()
+        self.step.inputs - self.step_index.outputs.len()
     }
 }
 
-/// The nodes that vary with the clock alone, and that a root or a lane's own node reads.
+/// The nodes that vary with the step index alone, and that a root or a lane's own node reads.
 fn shared_by_all_lanes(graph: &Graph, slots: &[Node], roots: &[Node]) -> Vec<Node> {
     let mut own = vec![false; graph.size()];
     slots.iter().for_each(|slot| own[slot.index()] = true);
@@ -113,11 +113,11 @@ fn shared_by_all_lanes(graph: &Graph, slots: &[Node], roots: &[Node]) -> Vec<Nod
 /// A way to run programs.
 pub trait Backend {
     /// Makes `program` ready to run. This is cheap for a program whose shape it has seen before.
-    fn load(&mut self, program: &Program) -> Box<dyn Kernel>;
+    fn load(&mut self, program: &Program) -> Box<dyn Executable>;
 }
 
 /// A loaded program.
-pub trait Kernel {
+pub trait Executable {
     /// Takes every lane through the steps `first .. first + steps`.
     ///
     /// Keep a call under a few milliseconds: a browser swaps in its optimised code only between calls.

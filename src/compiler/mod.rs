@@ -8,7 +8,7 @@
 //!
 //! ```
 //! use twoscale::graph::Graph;
-//! use twoscale::kernel::{Backend, Interpreter, Lanes, Program};
+//! use twoscale::compiler::{Backend, Interpreter, Lanes, Program};
 //!
 //! let mut graph = Graph::new();
 //! let (total, k) = (graph.input(), graph.input());
@@ -31,14 +31,14 @@ mod lower;
 mod order;
 mod power;
 mod program;
-mod shipping;
+mod serialise;
 mod simd;
 mod stages;
 mod standard;
 mod tabulate;
 mod writer;
 
-pub use emit::{emit, rescue};
+pub use emit::{emit, libm_fallback};
 pub use interpret::Interpreter;
 pub use lanes::{Lanes, Pair};
-pub use program::{Backend, Kernel, Program, Shape};
+pub use program::{Backend, Executable, Program, Shape};

@@ -15,8 +15,8 @@ fn first_and_second_derivatives_match_central_differences() {
         let (x, one) = (graph.input(), graph.constant(1.0));
         let operands = [graph.mul_add(x, x, one), graph.powi(x, 3)];
         let value = graph.apply(op, &operands);
-        let slope = graph.tangents(&[value], &[(x, one)])[0];
-        let bend = graph.tangents(&[slope], &[(x, one)])[0];
+        let slope = graph.directional_derivatives(&[value], &[(x, one)])[0];
+        let bend = graph.directional_derivatives(&[slope], &[(x, one)])[0];
         let evaluator = Evaluator::new(&graph, &[x], &[value, slope, bend]);
         for x in [-0.7, 0.4, 1.6] {
             let [below, here, above] = [x - 1e-6, x, x + 1e-6].map(|x| evaluator.at(&[x]));

@@ -1,7 +1,7 @@
 //! The emitted module against the interpreter, on random programs.
 
+use twoscale::compiler::{Backend, Interpreter, Lanes, Program, emit};
 use twoscale::graph::{Evaluator, Function, Graph, Node, Op};
-use twoscale::kernel::{Backend, Interpreter, Lanes, Program, emit};
 
 use super::Dice;
 use super::engine::Wasmi;
@@ -15,8 +15,8 @@ fn random_program(dice: &mut Dice, slider: f64) -> Program {
     ]
     .concat();
     let mut graph = Graph::new();
-    let (slots, clock) = (graph.inputs(1 + dice.below(40)), graph.input());
-    let mut nodes = [&slots[..], &[clock]].concat();
+    let (slots, step_index) = (graph.inputs(1 + dice.below(40)), graph.input());
+    let mut nodes = [&slots[..], &[step_index]].concat();
     for _ in 0..dice.pick(&[3, 30, 400]) {
         let (a, b) = (dice.pick(&nodes), dice.pick(&nodes));
         let node = match dice.below(12) {
@@ -34,7 +34,7 @@ fn random_program(dice: &mut Dice, slider: f64) -> Program {
         nodes.push(node);
     }
     let updates: Vec<(Node, Node)> = slots.iter().map(|&slot| (slot, dice.pick(&nodes))).collect();
-    Program::new(&mut graph, &slots, Some(clock), &updates).unwrap()
+    Program::new(&mut graph, &slots, Some(step_index), &updates).unwrap()
 }
 
 #[test]
@@ -138,10 +138,10 @@ fn tabulated_steps_give_what_the_plain_graph_does() {
 }
 
 #[test]
-fn the_clock_counts_past_32_bits() {
+fn the_step_index_counts_past_32_bits() {
     let mut graph = Graph::new();
-    let (seen, clock) = (graph.input(), graph.input());
-    let program = Program::new(&mut graph, &[seen], Some(clock), &[(seen, clock)]).unwrap();
+    let (seen, step_index) = (graph.input(), graph.input());
+    let program = Program::new(&mut graph, &[seen], Some(step_index), &[(seen, step_index)]).unwrap();
     for backend in [&mut Interpreter as &mut dyn Backend, &mut Wasmi] {
         let mut lanes = Lanes::new(1, 1);
         backend.load(&program).run(&mut lanes, (1 << 32) - 2, 6);

@@ -11,7 +11,7 @@ use super::stages::{Action, Place};
 use crate::graph::{self, Instruction, Op};
 
 /// The imported function's index, and its type's.
-pub(super) const RESCUE: u32 = 0;
+pub(super) const LIBM_FALLBACK: u32 = 0;
 /// The running sums of a product for each lane, two rows in each. With its operands they fit in sixteen registers.
 const SUMS: u32 = 4;
 /// The spare locals after those sums: each lane's factor, the entries that they multiply, and early gathers.
@@ -90,9 +90,9 @@ impl Writer {
                 self.gather(frame, time, ([a; 3], table, shift), column, word)
             }
             Op::Choose { table, column, masks } => self.choose(frame, ([a, b, c], table, 0), column, masks),
-            Op::Rescue(function) => self.rescue(frame, function, [a, b, c], frame.local(result)),
-            Op::Unstash(at) => _ = self.code().local_get(NUMBERS).v128_load(number_at(frame.scratch(at))),
-            Op::Stash(at) => {
+            Op::LibmFallback(function) => self.libm_fallback(frame, function, [a, b, c], frame.local(result)),
+            Op::ScratchLoad(at) => _ = self.code().local_get(NUMBERS).v128_load(number_at(frame.scratch(at))),
+            Op::ScratchStore(at) => {
                 self.code().local_get(NUMBERS);
                 self.push(frame, b).v128_store(number_at(frame.scratch(at)));
             }
@@ -103,7 +103,7 @@ impl Writer {
                 primitive(&mut self.code(), op);
             }
         }
-        if !matches!(op, Op::Stash(_) | Op::Product { .. }) {
+        if !matches!(op, Op::ScratchStore(_) | Op::Product { .. }) {
             self.code().local_set(frame.local(result));
         }
         self.rows.iter_mut().for_each(|row| _ = row.take_if(|row| row.0.contains(&result)));
@@ -229,7 +229,13 @@ impl Writer {
         }
     }
 
-    fn rescue(&mut self, frame: &Frame, function: graph::Function, [value, a, b]: [u32; 3], result: u32) {
+    fn libm_fallback(
+        &mut self,
+        frame: &Frame,
+        function: graph::Function,
+        [value, a, b]: [u32; 3],
+        result: u32,
+    ) {
         self.push(frame, value).local_tee(result).local_get(result).f64x2_ne().v128_any_true();
         self.rare_branches
             .push(BranchHint { branch_func_offset: self.function.byte_len() as u32, branch_hint_value: 0 });
@@ -237,7 +243,7 @@ impl Writer {
         for lane in 0..2 {
             self.code().i32_const(function as i32);
             self.push(frame, a).f64x2_extract_lane(lane);
-            self.push(frame, b).f64x2_extract_lane(lane).call(RESCUE).f64x2_replace_lane(lane);
+            self.push(frame, b).f64x2_extract_lane(lane).call(LIBM_FALLBACK).f64x2_replace_lane(lane);
         }
         let mut code = self.code();
         code.local_get(result).local_get(result).local_get(result).f64x2_ne().v128_bitselect();

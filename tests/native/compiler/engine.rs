@@ -1,6 +1,6 @@
 //! Emitted modules, run by an independent WebAssembly engine.
 
-use twoscale::kernel::{Backend, Kernel, Lanes, Program, emit, rescue};
+use twoscale::compiler::{Backend, Executable, Lanes, Program, emit, libm_fallback};
 use wasmi::{Engine, Linker, Memory, MemoryType, Module, Store, TypedFunc};
 
 const PAGE: usize = 1 << 16;
@@ -16,7 +16,7 @@ struct Instance {
 }
 
 impl Backend for Wasmi {
-    fn load(&mut self, program: &Program) -> Box<dyn Kernel> {
+    fn load(&mut self, program: &Program) -> Box<dyn Executable> {
         let engine = Engine::default();
         let module = Module::new(&engine, emit(program)).expect("the module is valid");
         let mut store = Store::new(&engine, ());
@@ -26,14 +26,18 @@ impl Backend for Wasmi {
             Memory::new(&mut store, MemoryType::new(numbers.len().div_ceil(PAGE) as u32, None)).unwrap();
         memory.write(&mut store, 0, &numbers).unwrap();
         let mut linker = Linker::new(&engine);
-        linker.define("host", "memory", memory).unwrap().func_wrap("host", "rescue", rescue).unwrap();
+        linker
+            .define("host", "memory", memory)
+            .unwrap()
+            .func_wrap("host", "libm_fallback", libm_fallback)
+            .unwrap();
         let instance = linker.instantiate_and_start(&mut store, &module).unwrap();
         let run = instance.get_typed_func(&store, "run").unwrap();
         Box::new(Instance { store, memory, run, lanes_at: numbers.len() })
     }
 }
 
-impl Kernel for Instance {
+impl Executable for Instance {
     fn run(&mut self, lanes: &mut Lanes, first: u64, steps: u32) {
         let mut bytes: Vec<u8> =
             lanes.pairs_mut().iter().flat_map(|pair| pair.0).flat_map(f64::to_le_bytes).collect();

@@ -1,6 +1,6 @@
 //! A program as a WebAssembly module.
 //!
-//! The module imports `host.memory` and `host.rescue` (see [`rescue`]), and exports
+//! The module imports `host.memory` and `host.libm_fallback` (see [`libm_fallback`]), and exports
 //!
 //! ```text
 //! run(numbers: i32, lanes: i32, end: i32, k: f64, steps: i32)
@@ -18,8 +18,8 @@ use wasm_encoder::{
 use super::{Program, simd, writer};
 use crate::graph::Function;
 
-/// What a module imports as `host.rescue`: the function with this number in [`Function::ALL`], by `libm`.
-pub fn rescue(function: u32, a: f64, b: f64) -> f64 {
+/// What a module imports as `host.libm_fallback`: the function with this number in [`Function::ALL`], by `libm`.
+pub fn libm_fallback(function: u32, a: f64, b: f64) -> f64 {
     Function::ALL.get(function as usize).map_or(f64::NAN, |function| function.apply(a, b))
 }
 
@@ -34,7 +34,11 @@ pub fn emit(program: &Program) -> Vec<u8> {
     let mut imports = ImportSection::new();
     let memory =
         MemoryType { minimum: 0, maximum: None, memory64: false, shared: false, page_size_log2: None };
-    imports.import("host", "memory", memory).import("host", "rescue", EntityType::Function(writer::RESCUE));
+    imports.import("host", "memory", memory).import(
+        "host",
+        "libm_fallback",
+        EntityType::Function(writer::LIBM_FALLBACK),
+    );
 
     let (function, rare_branches) = simd::function(program);
     let mut hints = BranchHints::new();

@@ -36,7 +36,7 @@ impl Powers {
                 exp(graph, product)
             }
         };
-        graph.apply(Op::Rescue(Function::Pow), &[value, base, exponent])
+        graph.apply(Op::LibmFallback(Function::Pow), &[value, base, exponent])
     }
 
     /// A slider's value must not shape the code, so it has tables however large it is.
