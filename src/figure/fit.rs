@@ -1,8 +1,8 @@
 //! Fits a figure's axes to its data, and says what they cannot show.
 
 use super::rows::Row;
-use super::ruler::Extent;
-use super::{Axis, Figure, Heat, Role, Ruler, Scale, Series, Shape};
+use super::scale::Extent;
+use super::{Axis, AxisScale, Figure, Heat, Role, Scale, Series, Shape};
 
 /// The edges of the cells with the given centres: halfway between them, and as far again outside.
 pub(super) fn cell_edges(centres: &[f64], scale: Scale) -> Vec<f64> {
@@ -24,13 +24,13 @@ pub(super) fn cell_edges(centres: &[f64], scale: Scale) -> Vec<f64> {
     edges
 }
 
-/// The ruler of a map's colours.
-pub(super) fn colour_ruler(heat: &Heat) -> Ruler {
+/// The scale of a map's colours.
+pub(super) fn colour_scale(heat: &Heat) -> AxisScale {
     let mut extent = Extent::default();
     for cell in &heat.cells {
         extent.include(cell.value, heat.scale);
     }
-    Ruler::around(heat.scale, extent)
+    AxisScale::around(heat.scale, extent)
 }
 
 /// The heights that the vertical axis must reach to show a row.
@@ -59,30 +59,30 @@ fn is_start(row: &Row, series: &Series, figure: &Figure) -> bool {
 }
 
 fn include(series: &Series, figure: &Figure, [across, up]: &mut [Extent; 2]) {
-    let scales = [figure.x.scale, figure.y.scale];
+    let kinds = [figure.x.scale, figure.y.scale];
     if let Shape::Heat(heat) = &series.shape {
-        cell_edges(&heat.columns, scales[0]).into_iter().for_each(|edge| across.include(edge, scales[0]));
-        cell_edges(&heat.rows, scales[1]).into_iter().for_each(|edge| up.include(edge, scales[1]));
+        cell_edges(&heat.columns, kinds[0]).into_iter().for_each(|edge| across.include(edge, kinds[0]));
+        cell_edges(&heat.rows, kinds[1]).into_iter().for_each(|edge| up.include(edge, kinds[1]));
         return;
     }
     let rows = series.shape.rows();
     for row in &rows {
-        if row.x.is_some_and(|x| !scales[0].shows(x)) {
+        if row.x.is_some_and(|x| !kinds[0].shows(x)) {
             continue;
         }
         let bar = row.edges.filter(|_| matches!(series.shape, Shape::Histogram(_)));
-        row.x.into_iter().chain(bar.into_iter().flatten()).for_each(|x| across.include(x, scales[0]));
-        if scales[1] == Scale::Log && rows.len() > 1 && is_start(row, series, figure) {
+        row.x.into_iter().chain(bar.into_iter().flatten()).for_each(|x| across.include(x, kinds[0]));
+        if kinds[1] == Scale::Log && rows.len() > 1 && is_start(row, series, figure) {
             continue;
         }
-        heights(row, &series.shape, scales[1]).into_iter().flatten().for_each(|y| up.include(y, scales[1]));
+        heights(row, &series.shape, kinds[1]).into_iter().flatten().for_each(|y| up.include(y, kinds[1]));
     }
 }
 
-/// The rulers of the horizontal and the vertical axis.
-pub fn rulers(figure: &Figure) -> [Ruler; 2] {
+/// The scales of the horizontal and the vertical axis.
+pub fn scales(figure: &Figure) -> [AxisScale; 2] {
     let axes = [&figure.x, &figure.y];
-    let scales = axes.map(|axis| axis.scale);
+    let kinds = axes.map(|axis| axis.scale);
     let (mut extents, mut spare) = ([Extent::default(); 2], [Extent::default(); 2]);
     for series in figure.shown() {
         include(series, figure, if series.fitted { &mut extents } else { &mut spare });
@@ -92,9 +92,9 @@ pub fn rulers(figure: &Figure) -> [Ruler; 2] {
     let has_dots = has(|shape| matches!(shape, Shape::Points(_) | Shape::Marks(_) | Shape::Upright(_)));
     [0, 1].map(|side| {
         let mut extent = if extents[side].0.is_some() { extents[side] } else { spare[side] };
-        axes[side].reach.iter().for_each(|&value| extent.include(value, scales[side]));
-        let tight = Ruler::around(scales[side], extent);
-        Ruler::given(axes[side]).unwrap_or_else(|| match side {
+        axes[side].reach.iter().for_each(|&value| extent.include(value, kinds[side]));
+        let tight = AxisScale::around(kinds[side], extent);
+        AxisScale::given(axes[side]).unwrap_or_else(|| match side {
             _ if is_map => tight,
             _ if figure.plane => tight.padded(0.03).rounded(),
             0 if has_dots => tight.padded(0.04),
@@ -104,11 +104,11 @@ pub fn rulers(figure: &Figure) -> [Ruler; 2] {
     })
 }
 
-/// Widens one of two linear rulers so that a unit is equally long on both, in a frame of `size`.
-pub(super) fn with_equal_units([x, y]: [Ruler; 2], size: [f64; 2]) -> [Ruler; 2] {
+/// Widens one of two linear scales so that a unit is equally long on both, in a frame of `size`.
+pub(super) fn with_equal_units([x, y]: [AxisScale; 2], size: [f64; 2]) -> [AxisScale; 2] {
     let stretch = (y.half_length() / size[1]) / (x.half_length() / size[0]);
     match stretch {
-        _ if x.scale == Scale::Log || y.scale == Scale::Log || !stretch.is_normal() => [x, y],
+        _ if x.kind == Scale::Log || y.kind == Scale::Log || !stretch.is_normal() => [x, y],
         1.0.. => [x.padded((stretch - 1.0) / 2.0), y],
         _ => [x, y.padded((1.0 / stretch - 1.0) / 2.0)],
     }
@@ -139,7 +139,7 @@ fn omission(names: &[String], count: usize, what: &str) -> Option<String> {
 }
 
 fn unusable_range(axis: &Axis) -> Option<String> {
-    let unusable = axis.range.is_some() && Ruler::given(axis).is_none();
+    let unusable = axis.range.is_some() && AxisScale::given(axis).is_none();
     let needs =
         if axis.scale == Scale::Log { "a log axis needs positive ends" } else { "its ends are not finite" };
     unusable.then(|| format!("The range of {} is not used: {needs}.", axis.label))

@@ -1,8 +1,8 @@
 //! Series as lines, areas and symbols in the unit square: the geometry that every output shares.
 
-use super::fit::{cell_edges, colour_ruler};
+use super::fit::{cell_edges, colour_scale};
 use super::look::{Colour, Pen};
-use super::{Figure, Heat, Point, Reading, Role, Ruler, Scale, Series, Shape, Theme, clip};
+use super::{AxisScale, Figure, Heat, Point, Reading, Role, Scale, Series, Shape, Theme, clip};
 
 /// The share of a line's opacity that its band has.
 pub(super) const BAND: f64 = 0.2;
@@ -56,22 +56,22 @@ pub(super) enum Stroke {
     Symbols(Vec<Point>, Symbol, Colour),
 }
 
-/// Collects strokes for one pair of rulers.
+/// Collects strokes for one pair of scales.
 pub(super) struct Sketch {
-    rulers: [Ruler; 2],
+    scales: [AxisScale; 2],
     /// What has been drawn so far.
     pub strokes: Vec<Stroke>,
 }
 
 impl Sketch {
     /// An empty sketch.
-    pub fn new(rulers: [Ruler; 2]) -> Self {
-        Self { rulers, strokes: Vec::new() }
+    pub fn new(scales: [AxisScale; 2]) -> Self {
+        Self { scales, strokes: Vec::new() }
     }
 
     /// All that a figure shows, from back to front.
-    pub fn of(figure: &Figure, rulers: [Ruler; 2], theme: Theme) -> Self {
-        let mut sketch = Self::new(rulers);
+    pub fn of(figure: &Figure, scales: [AxisScale; 2], theme: Theme) -> Self {
+        let mut sketch = Self::new(scales);
         let over_map = figure.shown().any(|series| matches!(series.shape, Shape::Heat(_)));
         for layer in 0..LAYERS {
             for series in figure.shown().filter(|series| depth(series) == layer) {
@@ -90,7 +90,7 @@ impl Sketch {
 
     /// Where a point lies in the unit square.
     pub fn place(&self, [x, y]: Point) -> Point {
-        [self.rulers[0].fraction(x), self.rulers[1].fraction(y)]
+        [self.scales[0].fraction(x), self.scales[1].fraction(y)]
     }
 
     fn placed_line(&mut self, points: &[Point], pen: Pen) {
@@ -128,12 +128,12 @@ impl Sketch {
 
     fn rectangle(&mut self, across: [f64; 2], up: [f64; 2], colour: Colour) {
         let ([left, right], [low, high]) =
-            (across.map(|x| self.rulers[0].edge(x)), up.map(|y| self.rulers[1].edge(y)));
+            (across.map(|x| self.scales[0].edge(x)), up.map(|y| self.scales[1].edge(y)));
         self.area(vec![[left, low], [right, low], [right, high], [left, high]], colour);
     }
 
     fn band(&mut self, slices: &[[f64; 3]], colour: Colour) {
-        let [x, y] = self.rulers;
+        let [x, y] = self.scales;
         let placed: Vec<[f64; 3]> =
             slices.iter().map(|at| [x.fraction(at[0]), y.edge(at[1]), y.edge(at[2])]).collect();
         for stretch in placed.split(|slice| slice.iter().any(|value| value.is_nan())) {
@@ -148,18 +148,18 @@ impl Sketch {
     }
 
     fn hides_sign(&self, reading: &Reading) -> bool {
-        self.rulers[1].scale == Scale::Log && reading.may_be_zero()
+        self.scales[1].kind == Scale::Log && reading.may_be_zero()
     }
 
     /// A log axis squeezes evenly spaced estimates together, until their noise is a blot. This leaves
     /// some out there, but never the last one, nor a gap. Zooming brings them back.
     fn thinned(&self, readings: &[Reading]) -> Vec<Reading> {
-        let ruler = &self.rulers[0];
+        let scale = &self.scales[0];
         let mut next = f64::NAN;
         let is_apart = |reading: &Reading| {
-            let place = ruler.fraction(reading.at);
+            let place = scale.fraction(reading.at);
             let is_crowded =
-                ruler.scale == Scale::Log && (next - place).abs() < CLOSEST && reading.value.is_finite();
+                scale.kind == Scale::Log && (next - place).abs() < CLOSEST && reading.value.is_finite();
             if !is_crowded {
                 next = place;
             }
@@ -200,9 +200,9 @@ impl Sketch {
 
     fn arrow(&mut self, [at, velocity]: [Point; 2], colour: Colour) {
         let speed = |side: usize| {
-            let ruler = &self.rulers[side];
-            let stretch = if ruler.scale == Scale::Log { at[side] * std::f64::consts::LN_10 } else { 1.0 };
-            velocity[side] / stretch / ruler.half_length()
+            let scale = &self.scales[side];
+            let stretch = if scale.kind == Scale::Log { at[side] * std::f64::consts::LN_10 } else { 1.0 };
+            velocity[side] / stretch / scale.half_length()
         };
         let direction = [speed(0), speed(1)];
         let size = libm::hypot(direction[0], direction[1]);
@@ -212,9 +212,9 @@ impl Sketch {
     }
 
     fn heat(&mut self, heat: &Heat, theme: Theme) {
-        let colours = colour_ruler(heat);
-        let across = cell_edges(&heat.columns, self.rulers[0].scale);
-        let up = cell_edges(&heat.rows, self.rulers[1].scale);
+        let colours = colour_scale(heat);
+        let across = cell_edges(&heat.columns, self.scales[0].kind);
+        let up = cell_edges(&heat.rows, self.scales[1].kind);
         let mut unsettled = Vec::new();
         for (index, cell) in heat.cells.iter().enumerate().take(heat.columns.len() * heat.rows.len()) {
             let (row, column) = (index / heat.columns.len(), index % heat.columns.len());
@@ -229,7 +229,7 @@ impl Sketch {
     }
 
     fn series(&mut self, series: &Series, pen: Pen, theme: Theme) {
-        let [x, y] = self.rulers;
+        let [x, y] = self.scales;
         let fill = fill(series, pen);
         match &series.shape {
             Shape::Line(points) => self.line(points, pen),

@@ -1,8 +1,8 @@
 //! Where an axis has its ticks, and what they say.
 
 use super::label::power_of_ten;
-use super::ruler::{decimal, round_step};
-use super::{Ruler, Scale};
+use super::scale::{decimal, round_step};
+use super::{AxisScale, Scale};
 
 /// No axis has more labelled ticks than this.
 const MOST: usize = 40;
@@ -36,8 +36,8 @@ fn reads_in_full(size: f64, exponent: i32) -> bool {
     size < 1e6 && (exponent >= -3 || size >= 2e-3)
 }
 
-fn even_ticks(ruler: &Ruler, wanted: usize) -> Ticks {
-    let [low, high] = ruler.ends();
+fn even_ticks(scale: &AxisScale, wanted: usize) -> Ticks {
+    let [low, high] = scale.ends();
     let (factor, exponent) = round_step((high / 2.0 - low / 2.0) / wanted as f64 * 2.0);
     let step = decimal(factor, exponent);
     let [first, last] = [(low / step - 1e-9).ceil(), (high / step + 1e-9).floor()].map(|index| index as i64);
@@ -50,7 +50,7 @@ fn even_ticks(ruler: &Ruler, wanted: usize) -> Ticks {
         (decimal(index * factor, exponent), label)
     };
     let mut ticks = Ticks { major: (first..=last).take(MOST).map(tick).collect(), ..Ticks::default() };
-    ticks.major.retain(|tick| ruler.scale.shows(tick.0));
+    ticks.major.retain(|tick| scale.kind.shows(tick.0));
     if far {
         let (sign, size) = (if origin > 0 { '−' } else { '+' }, decimal(origin.abs(), exponent));
         let label = if (1e-3..1e7).contains(&size) {
@@ -63,34 +63,34 @@ fn even_ticks(ruler: &Ruler, wanted: usize) -> Ticks {
     ticks
 }
 
-/// The given multiples of the powers of ten that lie on the ruler, as (multiple, exponent).
-fn multiples(ruler: &Ruler, factors: &[i64], stride: i32) -> Vec<(i64, i32)> {
-    let [low, high] = ruler.even_ends();
+/// The given multiples of the powers of ten that lie on the scale, as (multiple, exponent).
+fn multiples(scale: &AxisScale, factors: &[i64], stride: i32) -> Vec<(i64, i32)> {
+    let [low, high] = scale.even_ends();
     let exponents = (low.floor() as i32..=high.ceil() as i32).filter(|exponent| exponent % stride == 0);
     let all = exponents.flat_map(|exponent| factors.iter().map(move |&factor| (factor, exponent)));
     all.filter(|&(factor, exponent)| {
-        (-1e-9..=1.0 + 1e-9).contains(&ruler.fraction(decimal(factor, exponent)))
+        (-1e-9..=1.0 + 1e-9).contains(&scale.fraction(decimal(factor, exponent)))
     })
     .collect()
 }
 
-fn log_ticks(ruler: &Ruler, wanted: usize) -> Ticks {
-    let decades = 2.0 * ruler.half_length();
+fn log_ticks(scale: &AxisScale, wanted: usize) -> Ticks {
+    let decades = 2.0 * scale.half_length();
     let per_tick = decades / wanted as f64;
     let (factor, exponent) = round_step(per_tick.max(1.0));
     let stride = if (2.0..3.0).contains(&per_tick) { 3 } else { factor as i32 * 10_i32.pow(exponent as u32) };
-    let mut major = multiples(ruler, &[1], stride);
+    let mut major = multiples(scale, &[1], stride);
     let by_decades = major.len() >= 3 || per_tick > 0.5;
     if !by_decades {
-        major = multiples(ruler, if per_tick > 0.31 { &[1, 3] } else { &[1, 2, 5] }, 1);
+        major = multiples(scale, if per_tick > 0.31 { &[1, 3] } else { &[1, 2, 5] }, 1);
         if major.len() < 3 && decades < 1.0 {
-            return even_ticks(ruler, wanted);
+            return even_ticks(scale, wanted);
         }
     }
     let in_full = !by_decades && major.iter().all(|tick| (-4..5).contains(&tick.1));
     let minor = match stride {
-        1 if per_tick < 0.9 => multiples(ruler, &[1, 2, 3, 4, 5, 6, 7, 8, 9], 1),
-        1..=5 => multiples(ruler, &[1], 1),
+        1 if per_tick < 0.9 => multiples(scale, &[1, 2, 3, 4, 5, 6, 7, 8, 9], 1),
+        1..=5 => multiples(scale, &[1], 1),
         _ => Vec::new(),
     };
     let minor = minor.into_iter().filter(|tick| !major.contains(tick)).map(|tick| decimal(tick.0, tick.1));
@@ -106,10 +106,10 @@ fn log_ticks(ruler: &Ruler, wanted: usize) -> Ticks {
 }
 
 impl Ticks {
-    /// Round ticks that part the ruler into at most about `wanted` intervals, and at least two ticks.
-    pub fn new(ruler: &Ruler, wanted: usize) -> Self {
-        let choose = if ruler.scale == Scale::Log { log_ticks } else { even_ticks };
-        let mut choices = (wanted.clamp(2, MOST / 2)..MOST).map(|wanted| choose(ruler, wanted));
+    /// Round ticks that part the scale into at most about `wanted` intervals, and at least two ticks.
+    pub fn new(scale: &AxisScale, wanted: usize) -> Self {
+        let choose = if scale.kind == Scale::Log { log_ticks } else { even_ticks };
+        let mut choices = (wanted.clamp(2, MOST / 2)..MOST).map(|wanted| choose(scale, wanted));
         choices.find(|ticks| ticks.major.len() >= 2).unwrap_or_default()
     }
 }

@@ -4,7 +4,7 @@ use super::painter::{Frame, Painter};
 use super::text;
 use crate::figure::label;
 use crate::figure::look::Pen;
-use crate::figure::{Colour, Ruler, Scale, Ticks};
+use crate::figure::{AxisScale, Colour, Scale, Ticks};
 
 /// The type size of the ticks' labels, as a share of the figure's.
 const SCALE: f64 = 0.88;
@@ -20,26 +20,26 @@ fn widest_label(ticks: &Ticks) -> f64 {
 }
 
 /// The ticks of a vertical axis that is `length` type sizes long.
-pub(in crate::figure) fn upright_ticks(ruler: &Ruler, length: f64) -> Ticks {
-    let apart = if ruler.scale == Scale::Log { 1.7 } else { 2.1 };
-    Ticks::new(ruler, (length / apart).clamp(3.0, 8.0) as usize)
+pub(in crate::figure) fn upright_ticks(scale: &AxisScale, length: f64) -> Ticks {
+    let apart = if scale.kind == Scale::Log { 1.7 } else { 2.1 };
+    Ticks::new(scale, (length / apart).clamp(3.0, 8.0) as usize)
 }
 
 /// The ticks of a horizontal axis that is `length` type sizes long: as many as keep their labels apart.
-pub(in crate::figure) fn level_ticks(ruler: &Ruler, length: f64) -> Ticks {
+pub(in crate::figure) fn level_ticks(scale: &AxisScale, length: f64) -> Ticks {
     let has_room = |ticks: &Ticks| {
         let needed = widest_label(ticks) + 1.0;
         ticks
             .major
             .windows(2)
-            .all(|pair| (ruler.fraction(pair[1].0) - ruler.fraction(pair[0].0)) * length >= needed)
+            .all(|pair| (scale.fraction(pair[1].0) - scale.fraction(pair[0].0)) * length >= needed)
     };
     let most = (length / 3.6).clamp(3.0, 9.0) as usize;
     (3..=most)
         .rev()
-        .map(|wanted| Ticks::new(ruler, wanted))
+        .map(|wanted| Ticks::new(scale, wanted))
         .find(has_room)
-        .unwrap_or_else(|| Ticks::new(ruler, 2))
+        .unwrap_or_else(|| Ticks::new(scale, 2))
 }
 
 /// The room that the labels of a vertical axis take, in type sizes.
@@ -62,7 +62,7 @@ fn sharp(position: f64) -> f64 {
 pub(super) fn draw_grid(
     painter: &Painter,
     frame: &Frame,
-    [x, y]: &[Ruler; 2],
+    [x, y]: &[AxisScale; 2],
     ticks: &[Ticks; 2],
     plane: bool,
 ) {
@@ -84,10 +84,10 @@ fn lengths(ticks: &Ticks) -> impl Iterator<Item = (f64, f64)> {
 }
 
 /// Draws a vertical axis at `x`, with ticks and labels to the left (`side` = −1) or to the right (1).
-fn draw_upright(painter: &Painter, frame: &Frame, (x, side): (f64, f64), ruler: &Ruler, ticks: &Ticks) {
+fn draw_upright(painter: &Painter, frame: &Frame, (x, side): (f64, f64), scale: &AxisScale, ticks: &Ticks) {
     let (em, colour) = (painter.em, painter.theme.muted());
     let (x, pen) = (sharp(x), Pen::hair(colour.towards(painter.theme.paper(), 0.25)));
-    let height = |value: f64| sharp(frame.pixel([0.0, ruler.fraction(value)])[1]);
+    let height = |value: f64| sharp(frame.pixel([0.0, scale.fraction(value)])[1]);
     painter.line(&[[x, sharp(frame.top)], [x, sharp(frame.bottom)]], pen);
     for (value, length) in lengths(ticks) {
         painter.line(&[[x, height(value)], [x + side * length * em, height(value)]], pen);
@@ -107,14 +107,14 @@ fn draw_upright(painter: &Painter, frame: &Frame, (x, side): (f64, f64), ruler: 
 pub(super) fn draw_axes(
     painter: &Painter,
     frame: &Frame,
-    rulers: &[Ruler; 2],
+    scales: &[AxisScale; 2],
     ticks: &[Ticks; 2],
     width: f64,
 ) {
-    draw_upright(painter, frame, (frame.left, -1.0), &rulers[1], &ticks[1]);
+    draw_upright(painter, frame, (frame.left, -1.0), &scales[1], &ticks[1]);
     let (em, colour) = (painter.em, painter.theme.muted());
     let (y, pen) = (sharp(frame.bottom), Pen::hair(colour.towards(painter.theme.paper(), 0.25)));
-    let across = |value: f64| sharp(frame.pixel([rulers[0].fraction(value), 0.0])[0]);
+    let across = |value: f64| sharp(frame.pixel([scales[0].fraction(value), 0.0])[0]);
     painter.line(&[[sharp(frame.left), y], [sharp(frame.right), y]], pen);
     for (value, length) in lengths(&ticks[0]) {
         painter.line(&[[across(value), y], [across(value), y + length * em]], pen);
@@ -127,7 +127,7 @@ pub(super) fn draw_axes(
 }
 
 /// Draws the colour bar to the right of the frame.
-pub(super) fn draw_bar(painter: &Painter, frame: &Frame, ruler: &Ruler, ticks: &Ticks) {
+pub(super) fn draw_bar(painter: &Painter, frame: &Frame, scale: &AxisScale, ticks: &Ticks) {
     const SLICES: usize = 48;
     let (left, right) = (frame.right + 0.9 * painter.em, frame.right + BAR * painter.em);
     let height = |slice: usize| frame.pixel([0.0, slice as f64 / SLICES as f64])[1];
@@ -135,5 +135,5 @@ pub(super) fn draw_bar(painter: &Painter, frame: &Frame, ruler: &Ruler, ticks: &
         let colour = Colour::of_heat((slice as f64 + 0.5) / SLICES as f64);
         painter.tile(&Frame { left, top: height(slice + 1), right, bottom: height(slice) }.corners(), colour);
     }
-    draw_upright(painter, frame, (right, 1.0), ruler, ticks);
+    draw_upright(painter, frame, (right, 1.0), scale, ticks);
 }

@@ -10,11 +10,11 @@ impl Picture {
     /// The ends of an axis (0 horizontal, 1 vertical) that shows only the stretch between two
     /// fractions of its length. `None` if numbers are too coarse for that.
     pub fn zoomed(&self, side: usize, [from, to]: [f64; 2]) -> Option<[f64; 2]> {
-        let ruler = self.rulers.get(side)?;
+        let scale = self.scales.get(side)?;
         let ends =
-            [from.min(to), from.max(to)].map(|end| ruler.round_value(end, PRECISION * (to - from).abs()));
+            [from.min(to), from.max(to)].map(|end| scale.round_value(end, PRECISION * (to - from).abs()));
         let apart = ends[1] - ends[0] > 1e-11 * ends[0].abs();
-        (apart && ends.iter().all(|&end| ruler.scale.shows(end))).then_some(ends)
+        (apart && ends.iter().all(|&end| scale.kind.shows(end))).then_some(ends)
     }
 
     /// The keys of the scenario, with their new values, that start the run at a point of the unit square.
@@ -25,7 +25,7 @@ impl Picture {
                 edits.push((coordinate.path.clone(), coordinate.values.clone()));
             }
             if let Some(value) = edits.last_mut().and_then(|edit| edit.1.get_mut(coordinate.index)) {
-                *value = self.rulers[side].round_value(at[side], PRECISION);
+                *value = self.scales[side].round_value(at[side], PRECISION);
             }
         }
         edits

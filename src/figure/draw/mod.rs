@@ -19,11 +19,11 @@ pub use probe::Readout;
 pub use scene::{Item, Text};
 pub use text::{ITALIC_FONTS, UPRIGHT_FONTS};
 
-use super::fit::{self, colour_ruler, with_equal_units};
+use super::fit::{self, colour_scale, with_equal_units};
 
 use super::legend::{self, Entry};
 use super::strokes::Sketch;
-use super::{Figure, Ruler, Shape, Theme};
+use super::{AxisScale, Figure, Shape, Theme};
 use painter::Painter;
 
 /// The type size of notes, as a share of the figure's.
@@ -64,7 +64,7 @@ pub struct Picture {
     /// The area within the axes.
     pub frame: Frame,
     /// The horizontal and the vertical axis.
-    pub rulers: [Ruler; 2],
+    pub scales: [AxisScale; 2],
     /// What to draw, from back to front.
     pub items: Vec<Item>,
     /// The names that hide and show series.
@@ -89,7 +89,7 @@ impl Picture {
         let frame =
             Frame { left: margin, top: margin, right: view.size[0] - margin, bottom: view.size[1] - margin };
         let mut layout =
-            Layout { figure: &figure, painter, frame, rulers: fit::rulers(&figure), switches: Vec::new() };
+            Layout { figure: &figure, painter, frame, scales: fit::scales(&figure), switches: Vec::new() };
         if view.bare {
             layout.keep_aspect();
             layout.draw_series();
@@ -97,8 +97,8 @@ impl Picture {
             layout.draw_title();
             if figure.is_empty() { layout.draw_reason() } else { layout.draw_all(view.size) }
         }
-        let Layout { painter, frame, rulers, switches, .. } = layout;
-        Self { items: painter.finish(), figure, view, frame, rulers, switches }
+        let Layout { painter, frame, scales, switches, .. } = layout;
+        Self { items: painter.finish(), figure, view, frame, scales, switches }
     }
 
     fn painter(&self) -> Painter {
@@ -111,7 +111,7 @@ struct Layout<'a> {
     figure: &'a Figure,
     painter: Painter,
     frame: Frame,
-    rulers: [Ruler; 2],
+    scales: [AxisScale; 2],
     switches: Vec<Switch>,
 }
 
@@ -156,12 +156,12 @@ impl Layout<'_> {
 
     fn keep_aspect(&mut self) {
         if self.figure.equal_aspect {
-            self.rulers = with_equal_units(self.rulers, self.frame.size());
+            self.scales = with_equal_units(self.scales, self.frame.size());
         }
     }
 
     fn draw_series(&self) {
-        self.painter.strokes(&Sketch::of(self.figure, self.rulers, self.painter.theme).strokes, &self.frame);
+        self.painter.strokes(&Sketch::of(self.figure, self.scales, self.painter.theme).strokes, &self.frame);
     }
 
     /// Draws the key between the room kept at its left and right, and returns the entries that are to stand at the ends of their curves instead.
@@ -187,11 +187,11 @@ impl Layout<'_> {
         let outer = self.frame;
         let width = self.room()[0];
         let map = figure.shown().find_map(|series| match &series.shape {
-            Shape::Heat(heat) => Some((&series.label, colour_ruler(heat))),
+            Shape::Heat(heat) => Some((&series.label, colour_scale(heat))),
             _ => None,
         });
         // Ticks that count from an origin lengthen the label, and the colour bar's label shares its row.
-        let shift = upright_ticks(&self.rulers[1], self.room()[1]).shift;
+        let shift = upright_ticks(&self.scales[1], self.room()[1]).shift;
         let label_width = text::width(&text::line(&format!("{}{shift}", figure.y.label), width));
         let inset = map.map_or(0.0, |map| text::width(&text::line(map.0, width / 3.0)) + 1.5);
         let entries = legend::entries(figure, self.painter.theme);
@@ -201,31 +201,31 @@ impl Layout<'_> {
         self.frame.top += 0.75 * em;
         self.frame.bottom = (self.frame.bottom - 3.1 * em).max(self.frame.top + 1.0);
         let height = self.room()[1];
-        let bar = map.map(|(name, ruler)| (name, ruler, upright_ticks(&ruler, height)));
+        let bar = map.map(|(name, scale)| (name, scale, upright_ticks(&scale, height)));
         let beside = bar.as_ref().map_or(names::room_at_ends(&at_ends)[0], |bar| axes::room_for_bar(&bar.2));
         self.frame.right -= beside.max(0.7) * em;
-        let fitted = self.rulers;
+        let fitted = self.scales;
         // With equal units the labels' width depends on the ends, which depend on the width left by the labels.
         for _ in 0..2 {
-            let labels = axes::room_for(&upright_ticks(&self.rulers[1], height));
+            let labels = axes::room_for(&upright_ticks(&self.scales[1], height));
             self.frame.left = (outer.left + labels * em).min(self.frame.right - 1.0);
-            self.rulers = fitted;
+            self.scales = fitted;
             self.keep_aspect();
         }
-        let ticks = [level_ticks(&self.rulers[0], self.room()[0]), upright_ticks(&self.rulers[1], height)];
+        let ticks = [level_ticks(&self.scales[0], self.room()[0]), upright_ticks(&self.scales[1], height)];
 
         let (painter, frame) = (&self.painter, &self.frame);
-        axes::draw_grid(painter, frame, &self.rulers, &ticks, figure.plane);
+        axes::draw_grid(painter, frame, &self.scales, &ticks, figure.plane);
         self.draw_series();
-        axes::draw_axes(painter, frame, &self.rulers, &ticks, size[0]);
+        axes::draw_axes(painter, frame, &self.scales, &ticks, size[0]);
         let label = |name: &str, shift: &str| text::line(&format!("{name}{shift}"), width);
         painter.text(label(&figure.y.label, &ticks[1].shift), [outer.left, heading], 0.0, 1.0, ink);
         let below = [frame.pixel([0.5, 0.0])[0], frame.bottom + 2.35 * em];
         painter.text(label(&figure.x.label, &ticks[0].shift), below, 0.5, 1.0, ink);
-        if let Some((name, ruler, ticks)) = &bar {
-            axes::draw_bar(painter, frame, ruler, ticks);
+        if let Some((name, scale, ticks)) = &bar {
+            axes::draw_bar(painter, frame, scale, ticks);
             painter.text(label(name, &ticks.shift), [outer.right, heading], 1.0, 1.0, ink);
         }
-        names::draw_at_ends(painter, &at_ends, frame, &self.rulers, &mut self.switches);
+        names::draw_at_ends(painter, &at_ends, frame, &self.scales, &mut self.switches);
     }
 }

@@ -17,7 +17,7 @@ impl Picture {
         let (figure, painter) = (&self.figure, self.painter());
         let Some(last) = figure.timeline.len().checked_sub(1) else { return Vec::new() };
         let index = |time: f64| ((time * last as f64).round() as usize).min(last);
-        let mut sketch = Sketch::new(self.rulers);
+        let mut sketch = Sketch::new(self.scales);
         let mut heads: Vec<(Point, Pen)> = Vec::new();
         for series in figure.shown() {
             let Shape::Trail(points) = &series.shape else { continue };

@@ -7,7 +7,7 @@ use super::text;
 use crate::figure::label::Run;
 use crate::figure::legend::Entry;
 use crate::figure::look::Pen;
-use crate::figure::{Point, Ruler, Series};
+use crate::figure::{AxisScale, Point, Series};
 
 /// The type size of names, as a share of the figure's.
 const SCALE: f64 = 0.92;
@@ -129,9 +129,9 @@ pub(super) fn room_at_ends(entries: &[&Entry]) -> [f64; 2] {
 }
 
 /// The last point of a curve that lies within the horizontal axis, in the unit square.
-fn end_of(curve: &Series, [x, y]: &[Ruler; 2]) -> Option<Point> {
+fn end_of(curve: &Series, [x, y]: &[AxisScale; 2]) -> Option<Point> {
     curve.shape.rows().iter().rev().find_map(|row| {
-        let unsigned = row.reading.filter(|reading| reading.may_be_zero() && !y.scale.shows(0.0));
+        let unsigned = row.reading.filter(|reading| reading.may_be_zero() && !y.kind.shows(0.0));
         let height = unsigned.map_or(row.y, |reading| Some(reading.interval()[1]))?;
         let place = [row.x.map_or(1.0, |at| x.fraction(at)), y.fraction(height)];
         (place[0] <= 1.0 + 1e-9 && !place[1].is_nan()).then_some(place)
@@ -167,13 +167,13 @@ pub(super) fn draw_at_ends(
     painter: &Painter,
     entries: &[&Entry],
     frame: &Frame,
-    rulers: &[Ruler; 2],
+    scales: &[AxisScale; 2],
     switches: &mut Vec<Switch>,
 ) {
     let em = painter.em;
     let mut names: Vec<(&Entry, Option<Point>, f64)> = Vec::new();
     for &entry in entries {
-        let end = entry.curve.and_then(|curve| end_of(curve, rulers));
+        let end = entry.curve.and_then(|curve| end_of(curve, scales));
         let y = frame.pixel([1.0, end.map_or(0.0, |end| end[1].clamp(0.0, 1.0))])[1];
         // A simulation and its theory keep their order where they end together, whatever the noise does.
         let slack = if entry.is_group { 0.0 } else { 0.5 * em };

@@ -33,7 +33,7 @@ struct Line {
 
 impl Picture {
     fn place(&self, row: &Row) -> Point {
-        [0, 1].map(|side| [row.x, row.y][side].map_or(f64::NAN, |value| self.rulers[side].fraction(value)))
+        [0, 1].map(|side| [row.x, row.y][side].map_or(f64::NAN, |value| self.scales[side].fraction(value)))
     }
 
     /// The row of a series whose place has the least `distance`, with that distance.
@@ -86,7 +86,7 @@ impl Picture {
     /// The position `at` in a plane, or the cell or the notable point there.
     fn read_plane(&self, mut at: Point) -> (String, Vec<Line>, Point) {
         let [width, height] = self.frame.size();
-        let mut position = [0, 1].map(|side| self.rulers[side].round_value(at[side], 0.003));
+        let mut position = [0, 1].map(|side| self.scales[side].round_value(at[side], 0.003));
         let (mut lines, pointer) = (Vec::new(), at);
         let distance =
             |place: Point| libm::hypot((place[0] - pointer[0]) * width, (place[1] - pointer[1]) * height);

@@ -6,12 +6,12 @@
 use super::short;
 use super::tex::tex;
 use crate::figure::draw::{level_ticks, upright_ticks};
-use crate::figure::fit::{self, colour_ruler, with_equal_units};
+use crate::figure::fit::{self, colour_scale, with_equal_units};
 use crate::figure::label::printable;
 use crate::figure::legend::{self, Swatch};
 use crate::figure::look::Pen;
 use crate::figure::strokes::{Sketch, Stroke, Symbol};
-use crate::figure::{Colour, Figure, Point, Ruler, Scale, Shape, Theme, Ticks};
+use crate::figure::{AxisScale, Colour, Figure, Point, Scale, Shape, Theme, Ticks};
 use crate::scenario::spell;
 
 /// The width and the height of the axes, in points.
@@ -21,30 +21,30 @@ const EM: f64 = 9.0;
 /// The most characters of one label or note, since TeX cannot measure a box much wider.
 const LONGEST: usize = 600;
 
-/// A ruler as TeX gets it: in its own units if TeX can compute with them, and else from 0 to 1.
+/// A scale as TeX gets it: in its own units if TeX can compute with them, and else from 0 to 1.
 struct TexAxis {
-    ruler: Ruler,
+    scale: AxisScale,
     in_units: bool,
 }
 
 impl TexAxis {
-    fn new(ruler: Ruler) -> Self {
-        let size = ruler.even_ends().into_iter().fold(0.0, |size: f64, end| size.max(end.abs()));
-        let moderate = if ruler.scale == Scale::Log { size < 100.0 } else { (1e-30..1e30).contains(&size) };
+    fn new(scale: AxisScale) -> Self {
+        let size = scale.even_ends().into_iter().fold(0.0, |size: f64, end| size.max(end.abs()));
+        let moderate = if scale.kind == Scale::Log { size < 100.0 } else { (1e-30..1e30).contains(&size) };
         let resolved =
-            ruler.half_length() > 0.005 * if ruler.scale == Scale::Log { size.max(1.0) } else { size };
-        Self { ruler, in_units: moderate && resolved }
+            scale.half_length() > 0.005 * if scale.kind == Scale::Log { size.max(1.0) } else { size };
+        Self { scale, in_units: moderate && resolved }
     }
 
     fn coordinate(&self, fraction: f64) -> String {
-        spell(if self.in_units { self.ruler.round_value(fraction, 1e-6) } else { short(fraction, 5) })
+        spell(if self.in_units { self.scale.round_value(fraction, 1e-6) } else { short(fraction, 5) })
     }
 
     fn options(&self, name: char, label: &str, ticks: &Ticks) -> String {
         let places = |values: &mut dyn Iterator<Item = f64>| {
-            values.map(|value| self.coordinate(self.ruler.fraction(value))).collect::<Vec<_>>().join(",")
+            values.map(|value| self.coordinate(self.scale.fraction(value))).collect::<Vec<_>>().join(",")
         };
-        let mode = if self.in_units && self.ruler.scale == Scale::Log { "log" } else { "normal" };
+        let mode = if self.in_units && self.scale.kind == Scale::Log { "log" } else { "normal" };
         let (low, high) = (self.coordinate(0.0), self.coordinate(1.0));
         let major = places(&mut ticks.major.iter().map(|tick| tick.0));
         let minor = places(&mut ticks.minor.iter().copied());
@@ -125,18 +125,18 @@ fn legend_image(swatch: &Swatch) -> String {
 }
 
 /// The options that put a colour bar beside a map. It runs from 0 to 1, whatever its labels say.
-fn colour_bar(name: &str, ruler: Ruler) -> String {
-    let ticks = upright_ticks(&ruler, SIZE[1] / EM);
-    let options = TexAxis { ruler, in_units: false }.options('y', name, &ticks);
+fn colour_bar(name: &str, scale: AxisScale) -> String {
+    let ticks = upright_ticks(&scale, SIZE[1] / EM);
+    let options = TexAxis { scale, in_units: false }.options('y', name, &ticks);
     format!(
         "  colormap/viridis, colorbar, point meta min=0, point meta max=1, colorbar style={{width=7pt,\n{options}  }},\n"
     )
 }
 
 fn axis(figure: &Figure) -> String {
-    let fitted = fit::rulers(figure);
-    let rulers = if figure.equal_aspect { with_equal_units(fitted, SIZE) } else { fitted };
-    let axes = rulers.map(TexAxis::new);
+    let fitted = fit::scales(figure);
+    let scales = if figure.equal_aspect { with_equal_units(fitted, SIZE) } else { fitted };
+    let axes = scales.map(TexAxis::new);
     let mut text = format!("\\begin{{axis}}[name=panel, title={{{}}},\n", words(&figure.title));
     text += &format!(
         "  width={}pt, height={}pt, scale only axis, axis lines*=left, axis on top,\n",
@@ -144,12 +144,12 @@ fn axis(figure: &Figure) -> String {
     );
     text +=
         "  tick align=outside, scaled ticks=false, line cap=round, line join=round, clip mode=individual,\n";
-    text += &axes[0].options('x', &figure.x.label, &level_ticks(&rulers[0], SIZE[0] / EM));
-    text += &axes[1].options('y', &figure.y.label, &upright_ticks(&rulers[1], SIZE[1] / EM));
+    text += &axes[0].options('x', &figure.x.label, &level_ticks(&scales[0], SIZE[0] / EM));
+    text += &axes[1].options('y', &figure.y.label, &upright_ticks(&scales[1], SIZE[1] / EM));
     let mut legend = "at={(1.03,1)}, anchor=north west";
     for series in figure.shown() {
         if let Shape::Heat(heat) = &series.shape {
-            text += &colour_bar(&series.label, colour_ruler(heat));
+            text += &colour_bar(&series.label, colour_scale(heat));
             legend = "at={(0,-0.27)}, anchor=north west, legend columns=2";
         }
     }
@@ -158,7 +158,7 @@ fn axis(figure: &Figure) -> String {
     // Without a plot, pgfplots would ignore the ends and the legend.
     let corner = format!("({},{})", axes[0].coordinate(0.0), axes[1].coordinate(0.0));
     text += &format!("\\addplot[draw=none, forget plot] coordinates {{{corner}}};\n");
-    let mut sketch = Sketch::of(figure, rulers, Theme::Light);
+    let mut sketch = Sketch::of(figure, scales, Theme::Light);
     // On paper an animation stands at its end.
     for series in figure.shown() {
         if let Shape::Trail(points) = &series.shape {

@@ -26,9 +26,9 @@ fn along_sweep<'a>(study: &'a Study, figure: &Figure) -> Option<Vec<Place<'a>>> 
 
 /// Any other axis gives its own symbol to the formula, and `t`.
 fn along_axis<'a>(study: &'a Study, figure: &Figure, name: &'a str) -> Vec<Place<'a>> {
-    let (ruler, numbers) = (fit::rulers(figure)[0], study.cases[0].scenario.numbers());
+    let (scale, numbers) = (fit::scales(figure)[0], study.cases[0].scenario.numbers());
     let place = |index: usize| {
-        let at = ruler.value(index as f64 / (POINTS - 1) as f64);
+        let at = scale.value(index as f64 / (POINTS - 1) as f64);
         let mut known: Vec<(&str, f64)> = numbers.iter().copied().filter(|number| number.0 != name).collect();
         known.push((name, at));
         if known.iter().all(|number| number.0 != "t") {

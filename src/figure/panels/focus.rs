@@ -3,8 +3,8 @@
 //! A path is huge for some steps before it counts as diverged, and so is any mean that holds it.
 //! Axes that reached those values would flatten all else to one line.
 
-use crate::figure::ruler::Extent;
-use crate::figure::{Figure, Ruler, Scale};
+use crate::figure::scale::Extent;
+use crate::figure::{AxisScale, Figure, Scale};
 use crate::linalg::sort;
 use crate::study::Study;
 
@@ -35,9 +35,9 @@ fn without_outliers(figure: &Figure, side: usize, scale: Scale) -> Option<[f64; 
     for &value in values.iter().filter(|value| (low - reach..=high + reach).contains(value)) {
         extent.include(scale.backward(value), scale);
     }
-    let ruler = Ruler::around(scale, extent).rounded();
-    let is_far = |value: &f64| !(-1.0..=2.0).contains(&ruler.fraction(scale.backward(*value)));
-    values.iter().any(is_far).then(|| ruler.ends())
+    let axis = AxisScale::around(scale, extent).rounded();
+    let is_far = |value: &f64| !(-1.0..=2.0).contains(&axis.fraction(scale.backward(*value)));
+    values.iter().any(is_far).then(|| axis.ends())
 }
 
 /// Narrows the axes whose ends are free, and says so.

@@ -4,7 +4,7 @@ use super::common::{FIRST_ORDER, note_case};
 use super::mse;
 use super::quantity::variables;
 use super::sweep::{note_gaps, point_reading, swept, swept_axis};
-use crate::figure::fit::colour_ruler;
+use crate::figure::fit::colour_scale;
 use crate::figure::{Axis, Figure, Heat, Point, Role, Scale, Series, Shape, Ticks, label};
 use crate::linalg::sort;
 use crate::report::{Finding, Withheld};
@@ -87,7 +87,7 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
         ([scales[0].forward(columns[column]), scales[1].forward(rows[row])], libm::log10(predicted))
     };
     let (mut lines, mut levels) = (Vec::new(), Vec::new());
-    for (level, _) in Ticks::new(&colour_ruler(&heat), 5).major {
+    for (level, _) in Ticks::new(&colour_scale(&heat), 5).major {
         let line = contour([columns.len(), rows.len()], &corner, libm::log10(level));
         levels.extend((!line.is_empty()).then(|| label::numeral(level, 6)));
         lines.extend(

@@ -3,7 +3,7 @@
 use super::common::{Subject, note_divergence, subjects};
 use super::quantity::{Quantity, chosen};
 use super::settle_axes;
-use crate::figure::{Axis, Coordinate, FAST_HUE, Figure, Point, Role, Ruler, Series, Shape, fit};
+use crate::figure::{Axis, AxisScale, Coordinate, FAST_HUE, Figure, Point, Role, Series, Shape, fit};
 use crate::graph::Evaluator;
 use crate::model::Model;
 use crate::report::{Finding, Withheld};
@@ -115,12 +115,12 @@ fn broken_at_jumps(points: Vec<Point>, side: usize) -> Vec<Point> {
 }
 
 /// x = h(y), which is a curve in the plane if y is one number, and on one of the axes.
-fn slow_manifold(model: &Model, places: [usize; 2], rulers: [Ruler; 2]) -> Option<Series> {
+fn slow_manifold(model: &Model, places: [usize; 2], scales: [AxisScale; 2]) -> Option<Series> {
     let side = places.iter().position(|&place| place == model.fast).filter(|_| model.slow == 1)?;
     let position = |index: usize| {
         let mut fractions = [0.5; 2];
         fractions[side] = index as f64 / (CURVE_POINTS - 1) as f64;
-        [0, 1].map(|side| rulers[side].value(fractions[side]))
+        [0, 1].map(|side| scales[side].value(fractions[side]))
     };
     let points = tracked(model, lifted(model, places, &(0..CURVE_POINTS).map(position).collect::<Vec<_>>()))?;
     let line =
@@ -129,13 +129,13 @@ fn slow_manifold(model: &Model, places: [usize; 2], rulers: [Ruler; 2]) -> Optio
 }
 
 /// The direction of the mean step, where the plane decides it: it holds all of z, or all of y with x at h(y).
-fn flow(case: &Case, places: [usize; 2], rulers: [Ruler; 2]) -> Option<Series> {
+fn flow(case: &Case, places: [usize; 2], scales: [AxisScale; 2]) -> Option<Series> {
     let model: &Model = &case.theory.model;
     let is_slow_plane = model.slow == 2 && model.fast > 0 && places.iter().all(|&place| place >= model.fast);
     let mean = model.mean.as_ref().ok().filter(|_| model.state.len() == 2 || is_slow_plane)?;
     let position = |index: usize| {
         let cell = [index % GRID[0], index / GRID[0]];
-        [0, 1].map(|side| rulers[side].value((cell[side] as f64 + 0.5) / GRID[side] as f64))
+        [0, 1].map(|side| scales[side].value((cell[side] as f64 + 0.5) / GRID[side] as f64))
     };
     let positions: Vec<Point> = (0..GRID[0] * GRID[1]).map(position).collect();
     let points = lifted(model, places, &positions);
@@ -172,9 +172,9 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
     // Compared cases may differ in their drift, and one plane cannot hold two flows.
     if drawn.len() == 1 {
         settle_axes(&mut figure, study, panel);
-        let rulers = fit::rulers(&figure);
-        figure.series.extend(slow_manifold(first.model, places, rulers));
-        figure.series.extend(flow(first.case, places, rulers));
+        let scales = fit::scales(&figure);
+        figure.series.extend(slow_manifold(first.model, places, scales));
+        figure.series.extend(flow(first.case, places, scales));
     }
     Ok(figure)
 }

@@ -1,9 +1,9 @@
-//! Properties of rulers and ticks, over the whole range of floating-point numbers.
+//! Properties of scales and ticks, over the whole range of floating-point numbers.
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use twoscale::figure::label::plain;
-use twoscale::figure::{Ruler, Scale, Ticks};
+use twoscale::figure::{AxisScale, Scale, Ticks};
 
 /// A number of any sign and size.
 pub fn any_number(random: &mut Xoshiro256PlusPlus) -> f64 {
@@ -22,7 +22,7 @@ fn any_ends() -> impl Iterator<Item = (Scale, [f64; 2])> {
         [first, [any_number(&mut random), near, near, first][round % 4]]
     });
     let scaled = edges.into_iter().chain(drawn).flat_map(|ends| [(Scale::Linear, ends), (Scale::Log, ends)]);
-    scaled.filter(|(scale, ends)| ends.iter().all(|&end| scale.shows(end)))
+    scaled.filter(|(kind, ends)| ends.iter().all(|&end| kind.shows(end)))
 }
 
 /// The number that a label such as `−2.5×10^−7` states.
@@ -32,29 +32,29 @@ fn stated(label: &str) -> f64 {
 }
 
 #[test]
-fn a_ruler_holds_its_data_in_order() {
-    for (scale, ends) in any_ends() {
-        let ruler = Ruler::between(scale, ends);
-        let [low, high] = [ends[0].min(ends[1]), ends[0].max(ends[1])].map(|end| ruler.fraction(end));
-        assert!(0.0 <= low && low <= high && high <= 1.0, "{ends:?} lie at {low} and {high} of {ruler:?}");
-        assert!(ruler.ends().iter().all(|end| end.is_finite()), "{ruler:?}");
+fn a_scale_holds_its_data_in_order() {
+    for (kind, ends) in any_ends() {
+        let scale = AxisScale::between(kind, ends);
+        let [low, high] = [ends[0].min(ends[1]), ends[0].max(ends[1])].map(|end| scale.fraction(end));
+        assert!(0.0 <= low && low <= high && high <= 1.0, "{ends:?} lie at {low} and {high} of {scale:?}");
+        assert!(scale.ends().iter().all(|end| end.is_finite()), "{scale:?}");
     }
 }
 
 #[test]
 fn ticks_ascend_within_the_axis_and_say_where_they_are() {
-    for (round, (scale, ends)) in any_ends().enumerate() {
-        let ruler = Ruler::between(scale, ends);
-        let ticks = Ticks::new(&ruler, 2 + round % 9);
+    for (round, (kind, ends)) in any_ends().enumerate() {
+        let scale = AxisScale::between(kind, ends);
+        let ticks = Ticks::new(&scale, 2 + round % 9);
 
-        assert!((2..=14).contains(&ticks.major.len()), "{ruler:?} has {ticks:?}");
+        assert!((2..=14).contains(&ticks.major.len()), "{scale:?} has {ticks:?}");
         assert!(
             ticks.major.windows(2).all(|pair| pair[0].0 < pair[1].0 && pair[0].1 != pair[1].1),
             "{ticks:?}"
         );
         let origin = if ticks.shift.is_empty() { 0.0 } else { -stated(&ticks.shift) };
         for (value, label) in &ticks.major {
-            assert!((-0.002..1.002).contains(&ruler.fraction(*value)), "{value} is off {ruler:?}");
+            assert!((-0.002..1.002).contains(&scale.fraction(*value)), "{value} is off {scale:?}");
             let error = (stated(label) + origin - value).abs();
             assert!(error <= 4.0 * f64::EPSILON * value.abs(), "{label}{} stands at {value}", ticks.shift);
             assert!(plain(label).chars().count() <= 17, "{label} is long");
@@ -64,8 +64,8 @@ fn ticks_ascend_within_the_axis_and_say_where_they_are() {
 
 #[test]
 fn familiar_ranges_get_familiar_ticks() {
-    let labels = |scale, ends, wanted| {
-        let ticks = Ticks::new(&Ruler::between(scale, ends), wanted);
+    let labels = |kind, ends, wanted| {
+        let ticks = Ticks::new(&AxisScale::between(kind, ends), wanted);
         ticks.major.iter().map(|tick| plain(&tick.1)).collect::<Vec<_>>().join(" ") + &ticks.shift
     };
     assert_eq!(labels(Scale::Linear, [-0.45, 0.61], 6), "−0.4 −0.2 0 0.2 0.4 0.6");

@@ -22,7 +22,7 @@ fn bare(figure: Figure) -> Picture {
 fn lines(picture: &Picture) -> Vec<Vec<Point>> {
     let value = |&pixel: &Point| {
         let at = picture.frame.fraction(pixel);
-        [0, 1].map(|side| (picture.rulers[side].value(at[side]) * 100.0).round() / 100.0)
+        [0, 1].map(|side| (picture.scales[side].value(at[side]) * 100.0).round() / 100.0)
     };
     let line = |item: &Item| match item {
         Item::Line { points, .. } => Some(points.iter().map(value).collect()),
@@ -69,10 +69,10 @@ fn a_log_axis_breaks_a_line_at_zero_and_says_so() {
 #[test]
 fn equal_aspect_gives_a_unit_one_length() {
     for size in [[900.0, 300.0], [300.0, 700.0]] {
-        let Picture { frame, rulers, .. } =
+        let Picture { frame, scales, .. } =
             Picture::new(specimens::plane(), View { size, ..View::default() });
         let [across, up] =
-            [0, 1].map(|side| frame.size()[side] / (rulers[side].ends()[1] - rulers[side].ends()[0]));
+            [0, 1].map(|side| frame.size()[side] / (scales[side].ends()[1] - scales[side].ends()[0]));
         assert!((across / up - 1.0).abs() < 1e-9, "{across} and {up} pixels to the unit");
     }
 }
@@ -101,7 +101,7 @@ fn a_hidden_series_keeps_its_switch_and_frees_the_axes() {
     figure.hidden = vec!["Theorem 1".into()];
     let (all, fewer) =
         (Picture::new(specimens::roles(), View::default()), Picture::new(figure, View::default()));
-    assert!(all.rulers[1].ends()[1] > 40.0 && fewer.rulers[1].ends()[1] < 40.0);
+    assert!(all.scales[1].ends()[1] > 40.0 && fewer.scales[1].ends()[1] < 40.0);
     assert!(fewer.switches.iter().any(|switch| switch.name == "Theorem 1" && !switch.on));
 }
 

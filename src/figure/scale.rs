@@ -11,9 +11,9 @@ const FAR: f64 = 1e150;
 
 /// Finite, distinct, ascending ends and the spacing between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Ruler {
-    /// The spacing.
-    pub scale: Scale,
+pub struct AxisScale {
+    /// Linear or logarithmic.
+    pub kind: Scale,
     /// The ends, after [`Scale::forward`].
     ends: [f64; 2],
 }
@@ -64,12 +64,12 @@ pub(super) fn decimal(digits: i64, exponent: i32) -> f64 {
     format!("{digits}e{exponent}").parse().unwrap_or(f64::NAN)
 }
 
-impl Ruler {
-    /// A ruler between two values that `scale` can show, in either order. Equal values get room around them.
-    pub fn between(scale: Scale, [first, second]: [f64; 2]) -> Self {
-        let (low, high) = (scale.forward(first.min(second)), scale.forward(first.max(second)));
+impl AxisScale {
+    /// A scale between two values that `kind` can show, in either order. Equal values get room around them.
+    pub fn between(kind: Scale, [first, second]: [f64; 2]) -> Self {
+        let (low, high) = (kind.forward(first.min(second)), kind.forward(first.max(second)));
         let size = low.abs().max(high.abs());
-        let room = match scale {
+        let room = match kind {
             // Below this, numbers are too coarse for ticks within a decade.
             Scale::Log if high < -305.0 => 2.0,
             Scale::Log if high - low <= FLAT * size.max(1.0) => 0.5,
@@ -77,22 +77,22 @@ impl Ruler {
             Scale::Linear if high - low <= (FLAT * size).max(SHORTEST) => (size / 10.0).max(SHORTEST),
             _ => 0.0,
         };
-        Self { scale, ends: [low, high] }.with_ends([low - room, high + room])
+        Self { kind, ends: [low, high] }.with_ends([low - room, high + room])
     }
 
-    /// The ruler of an axis whose ends are given and can be shown.
+    /// The scale of an axis whose ends are given and can be shown.
     pub(super) fn given(axis: &Axis) -> Option<Self> {
         let range = axis.range.filter(|ends| ends.iter().all(|&end| axis.scale.shows(end)))?;
         Some(Self::between(axis.scale, range))
     }
 
-    /// A ruler for data with the given extent.
-    pub(super) fn around(scale: Scale, extent: Extent) -> Self {
-        Self::between(scale, extent.0.unwrap_or(if scale == Scale::Log { [1.0, 10.0] } else { [0.0, 1.0] }))
+    /// A scale for data with the given extent.
+    pub(super) fn around(kind: Scale, extent: Extent) -> Self {
+        Self::between(kind, extent.0.unwrap_or(if kind == Scale::Log { [1.0, 10.0] } else { [0.0, 1.0] }))
     }
 
     fn with_ends(self, ends: [f64; 2]) -> Self {
-        let limits = if self.scale == Scale::Log { [-324.0, 308.5] } else { [f64::MIN, f64::MAX] };
+        let limits = if self.kind == Scale::Log { [-324.0, 308.5] } else { [f64::MIN, f64::MAX] };
         Self { ends: ends.map(|end| end.clamp(limits[0], limits[1])), ..self }
     }
 
@@ -101,13 +101,13 @@ impl Ruler {
         self.ends[1] / 2.0 - self.ends[0] / 2.0
     }
 
-    /// The same ruler, longer at each end by `share` of its length.
+    /// The same scale, longer at each end by `share` of its length.
     pub(super) fn padded(self, share: f64) -> Self {
         let room = self.half_length() * (2.0 * share);
         self.with_ends([self.ends[0] - room, self.ends[1] + room])
     }
 
-    /// The same ruler with a little room and round ends, so that it holds still while data change a
+    /// The same scale with a little room and round ends, so that it holds still while data change a
     /// little. An end at zero stays there.
     pub(super) fn rounded(self) -> Self {
         let (factor, exponent) = round_step(self.half_length() / 12.0);
@@ -115,7 +115,7 @@ impl Ruler {
         let [low, high] = self.padded(0.02).ends;
         let mut ends = [(low / step).floor() * step, (high / step).ceil() * step];
         for (end, old) in ends.iter_mut().zip(self.ends) {
-            if self.scale == Scale::Linear && old == 0.0 {
+            if self.kind == Scale::Linear && old == 0.0 {
                 *end = 0.0;
             }
         }
@@ -129,15 +129,15 @@ impl Ruler {
 
     /// The values at the two ends.
     pub fn ends(&self) -> [f64; 2] {
-        self.ends.map(|end| self.scale.backward(end))
+        self.ends.map(|end| self.kind.backward(end))
     }
 
     /// Where `value` lies, from 0 at the lower end to 1 at the upper. NaN if it has no place.
     pub fn fraction(&self, value: f64) -> f64 {
-        if !self.scale.shows(value) {
+        if !self.kind.shows(value) {
             return f64::NAN;
         }
-        ((self.scale.forward(value) / 2.0 - self.ends[0] / 2.0) / self.half_length()).clamp(-FAR, FAR)
+        ((self.kind.forward(value) / 2.0 - self.ends[0] / 2.0) / self.half_length()).clamp(-FAR, FAR)
     }
 
     /// Like [`Self::fraction`], for the edge of an area: infinities, and what a log axis cannot show, lie far off.
@@ -152,7 +152,7 @@ impl Ruler {
     /// The value at `fraction` of the length.
     pub fn value(&self, fraction: f64) -> f64 {
         let even = 2.0 * (self.ends[0] / 2.0 + fraction * self.half_length());
-        self.scale.backward(even.clamp(f64::MIN, f64::MAX))
+        self.kind.backward(even.clamp(f64::MIN, f64::MAX))
     }
 
     /// The value at `fraction`, with no more digits than tell it from those a `share` of the length away.
@@ -160,9 +160,9 @@ impl Ruler {
         let value = self.value(fraction);
         let blur =
             (self.value(fraction + share) - value).abs().max((self.value(fraction - share) - value).abs());
-        let exponent = libm::log10(blur.min(if self.scale == Scale::Log { value } else { blur })).floor();
+        let exponent = libm::log10(blur.min(if self.kind == Scale::Log { value } else { blur })).floor();
         let digits = (value / libm::pow(10.0, exponent)).round();
         let round = decimal(digits as i64, exponent as i32);
-        if digits.abs() < 1e15 && self.scale.shows(round) { round } else { value }
+        if digits.abs() < 1e15 && self.kind.shows(round) { round } else { value }
     }
 }
