@@ -8,21 +8,21 @@ use super::{Axis, Figure, Role, Scale, Series, Shape, fit};
 use crate::report::rounded;
 
 /// A summary tells of at most this many series.
-const MOST_SERIES: usize = 12;
+const MAX_SERIES: usize = 12;
 /// A table has at most this many rows for each series.
-const MOST_ROWS: usize = 40;
+const MAX_ROWS: usize = 40;
 
 /// One number of a row.
 type Part = fn(&Row) -> Option<f64>;
 
 /// What a row says: its value with the standard error, or the edges of a band.
-pub(super) fn reads(row: &Row) -> String {
+pub(super) fn value_text(row: &Row) -> String {
     let Some(value) = row.value.or(row.y) else {
         let [low, high] = row.edges.unwrap_or([f64::NAN; 2]);
         return format!("{} to {}", numeral(low, 4), numeral(high, 4));
     };
     let Some(reading) = row.reading else { return numeral(value, 4) };
-    let doubt = if reading.settled { "" } else { " (not settled)" };
+    let caveat = if reading.settled { "" } else { " (not settled)" };
     match reading.se.filter(|se| se.is_normal()) {
         Some(se) => {
             // As many digits as reach the second digit of the standard error.
@@ -31,9 +31,9 @@ pub(super) fn reads(row: &Row) -> String {
             // Beside a number that is written in full, a small error is easier to compare in full too.
             let in_full = !value.contains('$') && (1e-8..1e-4).contains(&se);
             let places = (1.0 - libm::log10(se).floor()) as usize;
-            format!("{value} ± {}{doubt}", if in_full { format!("{se:.places$}") } else { numeral(se, 2) })
+            format!("{value} ± {}{caveat}", if in_full { format!("{se:.places$}") } else { numeral(se, 2) })
         }
-        None => format!("{}{doubt}", numeral(value, 4)),
+        None => format!("{}{caveat}", numeral(value, 4)),
     }
 }
 
@@ -49,22 +49,24 @@ fn series_words(series: &Series, figure: &Figure) -> Option<String> {
     let position = |row: &Row| format!("({}, {})", number(row.x), number(row.y));
     let at = |row: &Row| match figure.plane {
         true => position(row),
-        false => format!("{} at {} = {}", reads(row), figure.x.label, numeral(row.x.unwrap_or(f64::NAN), 7)),
+        false => {
+            format!("{} at {} = {}", value_text(row), figure.x.label, numeral(row.x.unwrap_or(f64::NAN), 7))
+        }
     };
     let extreme = |sign: f64, part: Part| {
         let size = |row: &Row| sign * part(row).unwrap_or(0.0);
         rows.iter().fold(first, |best, row| if size(row) > size(best) { row } else { best })
     };
     let words = match &series.shape {
-        Shape::Level(_) | Shape::Span(_) => reads(first),
-        Shape::Upright(x) => format!("{} = {}", figure.x.label, numeral(*x, 4)),
+        Shape::Horizontal(_) | Shape::Span(_) => value_text(first),
+        Shape::Vertical(x) => format!("{} = {}", figure.x.label, numeral(*x, 4)),
         Shape::Heat(_) => {
             let [least, most] = [-1.0, 1.0].map(|sign| extreme(sign, |row| row.value));
             format!(
                 "least {} at {}, greatest {} at {}",
-                reads(least),
+                value_text(least),
                 position(least),
-                reads(most),
+                value_text(most),
                 position(most)
             )
         }
@@ -88,7 +90,7 @@ fn series_words(series: &Series, figure: &Figure) -> Option<String> {
 }
 
 /// The series that a reader would look up: named, of this run, and not one of many sample paths.
-fn told(figure: &Figure) -> impl Iterator<Item = &Series> {
+fn described(figure: &Figure) -> impl Iterator<Item = &Series> {
     figure.shown().filter(|series| {
         let is_one_of_many = series.role == Role::Path && matches!(series.shape, Shape::Line(_));
         !(series.pinned || is_one_of_many || series.name().is_empty())
@@ -104,7 +106,7 @@ pub fn summary(figure: &Figure) -> String {
     if !figure.is_empty() {
         sentences.push(format!("{} against {}.", axis_words(&figure.y), axis_words(&figure.x)));
     }
-    sentences.extend(told(figure).filter_map(|series| series_words(series, figure)).take(MOST_SERIES));
+    sentences.extend(described(figure).filter_map(|series| series_words(series, figure)).take(MAX_SERIES));
     sentences.extend(fit::notes(figure));
     sentences.iter().map(|sentence| plain(sentence)).collect::<Vec<_>>().join(" ")
 }
@@ -122,7 +124,7 @@ pub struct Table {
 
 fn table(series: &Series, figure: &Figure) -> Option<Table> {
     let all = series.shape.rows();
-    let most = if matches!(series.shape, Shape::Heat(_)) { all.len() } else { MOST_ROWS.min(all.len()) };
+    let most = if matches!(series.shape, Shape::Heat(_)) { all.len() } else { MAX_ROWS.min(all.len()) };
     let kept: Vec<&Row> = (0..most).map(|index| &all[index * (all.len() - 1) / (most - 1).max(1)]).collect();
     let columns: [(&str, Part, usize); 6] = [
         (&figure.x.label, |row| row.x, 10),
@@ -156,5 +158,5 @@ fn table(series: &Series, figure: &Figure) -> Option<Table> {
 
 /// One table for each series that a reader would look up.
 pub fn tables(figure: &Figure) -> Vec<Table> {
-    told(figure).filter_map(|series| table(series, figure)).collect()
+    described(figure).filter_map(|series| table(series, figure)).collect()
 }

@@ -89,7 +89,7 @@ pub fn scales(figure: &Figure) -> [AxisScale; 2] {
     }
     let has = |wanted: fn(&Shape) -> bool| figure.shown().any(|series| wanted(&series.shape));
     let is_map = has(|shape| matches!(shape, Shape::Heat(_)));
-    let has_dots = has(|shape| matches!(shape, Shape::Points(_) | Shape::Marks(_) | Shape::Upright(_)));
+    let has_dots = has(|shape| matches!(shape, Shape::Points(_) | Shape::Marks(_) | Shape::Vertical(_)));
     [0, 1].map(|side| {
         let mut extent = if extents[side].0.is_some() { extents[side] } else { spare[side] };
         axes[side].reach.iter().for_each(|&value| extent.include(value, kinds[side]));

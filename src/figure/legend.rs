@@ -1,11 +1,11 @@
-//! What a figure's legend holds: each group once, each label once, and the special signs.
+//! What a figure's legend holds: each group once, each label once, and the special markers.
 
-use super::look::{Colour, Pen};
-use super::strokes::{BAND, Symbol, fill};
+use super::geometry::{BAND_OPACITY, Marker, fill};
+use super::style::{Colour, Pen};
 use super::{Figure, Reading, Role, Scale, Series, Shape, Theme, label};
 
 /// A legend names at most this many groups, and as many labels.
-const MOST: usize = 16;
+const MAX_NAMES: usize = 16;
 
 /// The sample of a series that stands beside its name.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -14,8 +14,8 @@ pub(super) struct Swatch {
     pub area: Option<Colour>,
     /// A line.
     pub line: Option<Pen>,
-    /// A sign.
-    pub symbol: Option<(Symbol, Colour)>,
+    /// A marker.
+    pub marker: Option<(Marker, Colour)>,
 }
 
 /// One name in the legend.
@@ -33,7 +33,7 @@ pub(super) struct Entry<'a> {
     pub is_group: bool,
     /// The curve at whose end the name may stand.
     pub curve: Option<&'a Series>,
-    /// Whether its series are shown, or `None` if it only explains a sign.
+    /// Whether its series are shown, or `None` if it only explains a marker.
     pub on: Option<bool>,
 }
 
@@ -41,17 +41,15 @@ fn swatch(series: &Series, pen: Pen) -> Swatch {
     let (blank, colour) = (Swatch::default(), pen.colour);
     match &series.shape {
         Shape::Curve(readings) if readings.iter().any(|reading| reading.se.is_some_and(|se| se > 0.0)) => {
-            Swatch { area: Some(colour.faded(BAND)), line: Some(pen), ..blank }
+            Swatch { area: Some(colour.faded(BAND_OPACITY)), line: Some(pen), ..blank }
         }
         Shape::Band(_) | Shape::Span(_) => Swatch { area: Some(fill(series, pen).faded(1.4)), ..blank },
         Shape::Histogram(_) => Swatch { area: Some(fill(series, pen)), ..blank },
-        Shape::Points(_) => Swatch { symbol: Some((Symbol::of_estimate(series, true), colour)), ..blank },
-        Shape::Trail(_) => Swatch { symbol: Some((Symbol::Disc(true), colour)), ..blank },
-        Shape::Cloud(_) => {
-            Swatch { symbol: Some((Symbol::Speck, Colour { opacity: 0.8, ..colour })), ..blank }
-        }
-        Shape::Marks(_) => Swatch { symbol: Some((Symbol::of_role(series.role), colour)), ..blank },
-        Shape::Arrows(_) => Swatch { symbol: Some((Symbol::Arrow([1.0, 0.0]), colour.faded(1.8))), ..blank },
+        Shape::Points(_) => Swatch { marker: Some((Marker::of_estimate(series, true), colour)), ..blank },
+        Shape::Trail(_) => Swatch { marker: Some((Marker::Disc(true), colour)), ..blank },
+        Shape::Cloud(_) => Swatch { marker: Some((Marker::Dot, Colour { opacity: 0.8, ..colour })), ..blank },
+        Shape::Marks(_) => Swatch { marker: Some((Marker::of_role(series.role), colour)), ..blank },
+        Shape::Arrows(_) => Swatch { marker: Some((Marker::Arrow([1.0, 0.0]), colour.faded(1.8))), ..blank },
         _ => Swatch { line: Some(pen), ..blank },
     }
 }
@@ -60,7 +58,7 @@ fn swatch(series: &Series, pen: Pen) -> Swatch {
 fn is_curve(series: &Series) -> bool {
     match &series.shape {
         Shape::Line(points) | Shape::Trail(points) => !points.windows(2).any(|pair| pair[1][0] < pair[0][0]),
-        Shape::Curve(_) | Shape::Points(_) | Shape::Level(_) => true,
+        Shape::Curve(_) | Shape::Points(_) | Shape::Horizontal(_) => true,
         _ => false,
     }
 }
@@ -68,7 +66,7 @@ fn is_curve(series: &Series) -> bool {
 fn distinct<'a>(series: &[&'a Series], name: fn(&Series) -> &str) -> Vec<&'a str> {
     let mut names = Vec::new();
     for name in series.iter().map(|series| name(series)) {
-        if !name.is_empty() && !names.contains(&name) && names.len() < MOST {
+        if !name.is_empty() && !names.contains(&name) && names.len() < MAX_NAMES {
             names.push(name);
         }
     }
@@ -86,7 +84,7 @@ fn group_entry<'a>(name: &'a str, members: &[&'a Series], figure: &Figure, theme
     let pen = Pen::of(leader, figure, theme);
     let colour = leader.hue.map_or(theme.ink(), |hue| theme.hue(hue));
     let has_labels = members.iter().any(|series| !series.label.is_empty());
-    let dot = Swatch { symbol: Some((Symbol::of_estimate(leader, true), colour)), ..Swatch::default() };
+    let dot = Swatch { marker: Some((Marker::of_estimate(leader, true), colour)), ..Swatch::default() };
     let swatch = if has_labels { dot } else { swatch(leader, pen) };
     Entry {
         name,
@@ -128,7 +126,7 @@ fn label_entry<'a>(
 }
 
 /// Entries that explain hollow points, arrows down and a pinned run, where the figure has them.
-fn signs(figure: &Figure, theme: Theme) -> Vec<Entry<'static>> {
+fn marker_entries(figure: &Figure, theme: Theme) -> Vec<Entry<'static>> {
     let colour = theme.muted();
     let has = |in_maps: bool, test: fn(&Reading) -> bool| {
         figure.shown().any(|series| match &series.shape {
@@ -139,11 +137,11 @@ fn signs(figure: &Figure, theme: Theme) -> Vec<Entry<'static>> {
     };
     let unsettled = has(true, |reading| !reading.settled && reading.value.is_finite());
     let zero = figure.y.scale == Scale::Log && has(false, Reading::may_be_zero);
-    let symbol = |symbol| Swatch { symbol: Some((symbol, colour)), ..Swatch::default() };
+    let marker = |marker| Swatch { marker: Some((marker, colour)), ..Swatch::default() };
     let faint = Swatch { line: Some(Pen::of_role(Role::Estimate, colour.faded(0.3))), ..Swatch::default() };
-    let signs = [
-        (unsettled, "not settled", symbol(Symbol::Disc(false))),
-        (zero, "cannot be told from zero", symbol(Symbol::Down(true))),
+    let markers = [
+        (unsettled, "not settled", marker(Marker::Disc(false))),
+        (zero, "cannot be told from zero", marker(Marker::Triangle(true))),
         (figure.shown().any(|series| series.pinned), "pinned run", faint),
     ];
     let entry = |(_, name, swatch)| Entry {
@@ -155,10 +153,10 @@ fn signs(figure: &Figure, theme: Theme) -> Vec<Entry<'static>> {
         curve: None,
         on: None,
     };
-    signs.into_iter().filter(|sign| sign.0).map(entry).collect()
+    markers.into_iter().filter(|marker| marker.0).map(entry).collect()
 }
 
-/// The legend: groups first, where there are several, then labels, then signs.
+/// The legend: groups first, where there are several, then labels, then markers.
 pub(super) fn entries(figure: &Figure, theme: Theme) -> Vec<Entry<'_>> {
     let is_named = |series: &&Series| !series.pinned && !matches!(series.shape, Shape::Heat(_));
     let all: Vec<&Series> = figure.series.iter().filter(is_named).collect();
@@ -177,7 +175,7 @@ pub(super) fn entries(figure: &Figure, theme: Theme) -> Vec<Entry<'_>> {
     for name in distinct(&all, |series| &series.label) {
         entries.push(label_entry(name, &members(&|series| series.label == name), grouped, figure, theme));
     }
-    entries.extend(signs(figure, theme));
+    entries.extend(marker_entries(figure, theme));
     entries
 }
 

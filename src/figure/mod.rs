@@ -2,7 +2,7 @@
 //!
 //! 1. [`panels`] turns a study into a [`Figure`]: plain data, with no pixels and no colours, that
 //!    can be sent from a worker to the page.
-//! 2. The axes are fitted to the data, and each series becomes lines, areas and signs in the unit
+//! 2. The axes are fitted to the data, and each series becomes lines, areas and markers in the unit
 //!    square, split at gaps and clipped. Only finite numbers get past this point.
 //! 3. A [`Picture`] lays these out in a box, with axes, names and notes. It draws through plotters
 //!    into a display list, which a canvas or [`export::svg`] replays.
@@ -13,14 +13,14 @@ mod describe;
 pub mod draw;
 pub mod export;
 mod fit;
+mod geometry;
 pub mod label;
 mod legend;
-mod look;
 pub mod panels;
 mod rows;
 mod scale;
 mod series;
-mod strokes;
+mod style;
 mod ticks;
 
 pub use crate::scenario::Scale;
@@ -28,7 +28,7 @@ pub use data::{Axis, Coordinate, Figure};
 pub use describe::{Table, summary, tables};
 pub use draw::{Picture, View};
 pub use fit::notes;
-pub use look::{Colour, Theme};
 pub use scale::AxisScale;
 pub use series::{FAST_HUE, Heat, Point, Reading, Role, SLOW_HUE, Series, Shape};
+pub use style::{Colour, Theme};
 pub use ticks::Ticks;

@@ -47,8 +47,8 @@ impl Shape {
                 bars.iter().map(row).collect()
             }
             Self::Arrows(_) => Vec::new(),
-            Self::Level(y) => vec![Row { y: Some(*y), ..blank }],
-            Self::Upright(x) => vec![Row { x: Some(*x), ..blank }],
+            Self::Horizontal(y) => vec![Row { y: Some(*y), ..blank }],
+            Self::Vertical(x) => vec![Row { x: Some(*x), ..blank }],
             Self::Span(edges) => vec![Row { edges: Some(*edges), ..blank }],
             Self::Heat(heat) => {
                 let centres = heat.rows.iter().flat_map(|&y| heat.columns.iter().map(move |&x| [x, y]));

@@ -3,9 +3,9 @@
 use super::{Axis, Scale};
 
 /// Values that agree to this share of their size differ only by rounding, and count as one.
-const FLAT: f64 = 1e-12;
+const RELATIVE_TOLERANCE: f64 = 1e-12;
 /// The shortest linear axis.
-const SHORTEST: f64 = 1e-300;
+const MIN_LENGTH: f64 = 1e-300;
 /// Positions are cut off this many axis lengths away, so that clipping cannot overflow.
 const FAR: f64 = 1e150;
 
@@ -72,9 +72,11 @@ impl AxisScale {
         let room = match kind {
             // Below this, numbers are too coarse for ticks within a decade.
             Scale::Log if high < -305.0 => 2.0,
-            Scale::Log if high - low <= FLAT * size.max(1.0) => 0.5,
-            Scale::Linear if size < SHORTEST => 1.0,
-            Scale::Linear if high - low <= (FLAT * size).max(SHORTEST) => (size / 10.0).max(SHORTEST),
+            Scale::Log if high - low <= RELATIVE_TOLERANCE * size.max(1.0) => 0.5,
+            Scale::Linear if size < MIN_LENGTH => 1.0,
+            Scale::Linear if high - low <= (RELATIVE_TOLERANCE * size).max(MIN_LENGTH) => {
+                (size / 10.0).max(MIN_LENGTH)
+            }
             _ => 0.0,
         };
         Self { kind, ends: [low, high] }.with_ends([low - room, high + room])
@@ -123,7 +125,7 @@ impl AxisScale {
     }
 
     /// The ends in the units in which the axis is even.
-    pub(super) fn even_ends(&self) -> [f64; 2] {
+    pub(super) fn transformed_ends(&self) -> [f64; 2] {
         self.ends
     }
 

@@ -13,7 +13,7 @@ pub const SLOW_HUE: usize = 0;
 pub const FAST_HUE: usize = 1;
 
 /// A 95% interval reaches this many standard errors to either side.
-const INTERVAL: f64 = 1.96;
+const Z_95: f64 = 1.96;
 
 /// What kind of knowledge a series is. Each kind has one look, in every figure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,7 +53,7 @@ impl Reading {
 
     /// The ends of the 95% interval.
     pub fn interval(&self) -> [f64; 2] {
-        let reach = INTERVAL * self.se.filter(|se| se.is_finite()).unwrap_or(0.0);
+        let reach = Z_95 * self.se.filter(|se| se.is_finite()).unwrap_or(0.0);
         [self.value - reach, self.value + reach]
     }
 
@@ -97,9 +97,9 @@ pub enum Shape {
     /// A flow: a position and the velocity there. Arrows show the direction only.
     Arrows(Vec<[Point; 2]>),
     /// A horizontal line across the figure.
-    Level(f64),
+    Horizontal(f64),
     /// A vertical line across the figure.
-    Upright(f64),
+    Vertical(f64),
     /// A shaded interval of the horizontal axis. An end may be infinite.
     Span([f64; 2]),
     /// A moving point, with one position for each entry of the figure's `timeline`.

@@ -3,11 +3,11 @@
 use super::painter::{Frame, Painter};
 use super::text;
 use crate::figure::label;
-use crate::figure::look::Pen;
+use crate::figure::style::Pen;
 use crate::figure::{AxisScale, Colour, Scale, Ticks};
 
 /// The type size of the ticks' labels, as a share of the figure's.
-const SCALE: f64 = 0.88;
+const TYPE_SIZE: f64 = 0.88;
 /// The length of a labelled tick, in type sizes.
 const TICK: f64 = 0.32;
 /// The room between an axis and its labels.
@@ -16,17 +16,17 @@ const GAP: f64 = 0.55;
 const BAR: f64 = 1.7;
 
 fn widest_label(ticks: &Ticks) -> f64 {
-    ticks.major.iter().map(|tick| text::width(&label::runs(&tick.1)) * SCALE).fold(0.0, f64::max)
+    ticks.major.iter().map(|tick| text::width(&label::runs(&tick.1)) * TYPE_SIZE).fold(0.0, f64::max)
 }
 
 /// The ticks of a vertical axis that is `length` type sizes long.
-pub(in crate::figure) fn upright_ticks(scale: &AxisScale, length: f64) -> Ticks {
+pub(in crate::figure) fn y_ticks(scale: &AxisScale, length: f64) -> Ticks {
     let apart = if scale.kind == Scale::Log { 1.7 } else { 2.1 };
     Ticks::new(scale, (length / apart).clamp(3.0, 8.0) as usize)
 }
 
 /// The ticks of a horizontal axis that is `length` type sizes long: as many as keep their labels apart.
-pub(in crate::figure) fn level_ticks(scale: &AxisScale, length: f64) -> Ticks {
+pub(in crate::figure) fn x_ticks(scale: &AxisScale, length: f64) -> Ticks {
     let has_room = |ticks: &Ticks| {
         let needed = widest_label(ticks) + 1.0;
         ticks
@@ -66,7 +66,7 @@ pub(super) fn draw_grid(
     ticks: &[Ticks; 2],
     plane: bool,
 ) {
-    let pen = |value: f64| Pen::hair(painter.theme.muted().faded(if value == 0.0 { 0.3 } else { 0.11 }));
+    let pen = |value: f64| Pen::hairline(painter.theme.muted().faded(if value == 0.0 { 0.3 } else { 0.11 }));
     for &(value, _) in &ticks[1].major {
         let height = sharp(frame.pixel([0.0, y.fraction(value)])[1]);
         if !plane || value == 0.0 {
@@ -86,7 +86,7 @@ fn lengths(ticks: &Ticks) -> impl Iterator<Item = (f64, f64)> {
 /// Draws a vertical axis at `x`, with ticks and labels to the left (`side` = −1) or to the right (1).
 fn draw_upright(painter: &Painter, frame: &Frame, (x, side): (f64, f64), scale: &AxisScale, ticks: &Ticks) {
     let (em, colour) = (painter.em, painter.theme.muted());
-    let (x, pen) = (sharp(x), Pen::hair(colour.towards(painter.theme.paper(), 0.25)));
+    let (x, pen) = (sharp(x), Pen::hairline(colour.towards(painter.theme.paper(), 0.25)));
     let height = |value: f64| sharp(frame.pixel([0.0, scale.fraction(value)])[1]);
     painter.line(&[[x, sharp(frame.top)], [x, sharp(frame.bottom)]], pen);
     for (value, length) in lengths(ticks) {
@@ -97,7 +97,7 @@ fn draw_upright(painter: &Painter, frame: &Frame, (x, side): (f64, f64), scale: 
             label::runs(name),
             [x + side * GAP * em, height(*value)],
             (1.0 - side) / 2.0,
-            SCALE,
+            TYPE_SIZE,
             colour,
         );
     }
@@ -113,7 +113,7 @@ pub(super) fn draw_axes(
 ) {
     draw_upright(painter, frame, (frame.left, -1.0), &scales[1], &ticks[1]);
     let (em, colour) = (painter.em, painter.theme.muted());
-    let (y, pen) = (sharp(frame.bottom), Pen::hair(colour.towards(painter.theme.paper(), 0.25)));
+    let (y, pen) = (sharp(frame.bottom), Pen::hairline(colour.towards(painter.theme.paper(), 0.25)));
     let across = |value: f64| sharp(frame.pixel([scales[0].fraction(value), 0.0])[0]);
     painter.line(&[[sharp(frame.left), y], [sharp(frame.right), y]], pen);
     for (value, length) in lengths(&ticks[0]) {
@@ -121,8 +121,14 @@ pub(super) fn draw_axes(
     }
     for (value, name) in &ticks[0].major {
         let runs = label::runs(name);
-        let reach = text::width(&runs) * SCALE * em / 2.0 + 1.0;
-        painter.text(runs, [across(*value).min(width - reach).max(reach), y + 1.15 * em], 0.5, SCALE, colour);
+        let reach = text::width(&runs) * TYPE_SIZE * em / 2.0 + 1.0;
+        painter.text(
+            runs,
+            [across(*value).min(width - reach).max(reach), y + 1.15 * em],
+            0.5,
+            TYPE_SIZE,
+            colour,
+        );
     }
 }
 
@@ -132,7 +138,7 @@ pub(super) fn draw_bar(painter: &Painter, frame: &Frame, scale: &AxisScale, tick
     let (left, right) = (frame.right + 0.9 * painter.em, frame.right + BAR * painter.em);
     let height = |slice: usize| frame.pixel([0.0, slice as f64 / SLICES as f64])[1];
     for slice in 0..SLICES {
-        let colour = Colour::of_heat((slice as f64 + 0.5) / SLICES as f64);
+        let colour = Colour::viridis((slice as f64 + 0.5) / SLICES as f64);
         painter.tile(&Frame { left, top: height(slice + 1), right, bottom: height(slice) }.corners(), colour);
     }
     draw_upright(painter, frame, (right, 1.0), scale, ticks);

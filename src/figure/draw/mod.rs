@@ -3,33 +3,33 @@
 //! From the top: the title, the key, the vertical axis' label (upright, above its axis), the frame
 //! with names or a colour bar to its right, the horizontal axis, and the notes.
 
+mod animation;
 mod axes;
-mod controls;
-mod motion;
-mod names;
+mod backend;
+mod gestures;
+mod legend;
 mod painter;
-mod probe;
-mod scene;
+mod readout;
 mod text;
 
-pub(super) use axes::{level_ticks, upright_ticks};
-pub use names::Switch;
+pub(super) use axes::{x_ticks, y_ticks};
+pub use backend::{Item, Text};
+pub use legend::Switch;
 pub use painter::Frame;
-pub use probe::Readout;
-pub use scene::{Item, Text};
+pub use readout::Readout;
 pub use text::{ITALIC_FONTS, UPRIGHT_FONTS};
 
 use super::fit::{self, colour_scale, with_equal_units};
 
-use super::legend::{self, Entry};
-use super::strokes::Sketch;
+use super::geometry::Geometry;
+use super::legend::{Entry, entries};
 use super::{AxisScale, Figure, Shape, Theme};
 use painter::Painter;
 
 /// The type size of notes, as a share of the figure's.
-const NOTE: f64 = 0.86;
+const NOTE_SIZE: f64 = 0.86;
 /// The height of a line of a note, in type sizes.
-const NOTE_LINE: f64 = 1.15;
+const NOTE_LINE_HEIGHT: f64 = 1.15;
 /// Names stand at the ends of their curves only if they take at most this share of the width.
 const NAMES_SHARE: f64 = 0.22;
 /// They may take more if they leave this many type sizes.
@@ -95,7 +95,7 @@ impl Picture {
             layout.draw_series();
         } else {
             layout.draw_title();
-            if figure.is_empty() { layout.draw_reason() } else { layout.draw_all(view.size) }
+            if figure.is_empty() { layout.draw_empty_message() } else { layout.draw_all(view.size) }
         }
         let Layout { painter, frame, scales, switches, .. } = layout;
         Self { items: painter.finish(), figure, view, frame, scales, switches }
@@ -132,7 +132,7 @@ impl Layout<'_> {
         self.frame.top += 0.15 * em;
     }
 
-    fn draw_reason(&mut self) {
+    fn draw_empty_message(&mut self) {
         let (em, [width, height], muted) = (self.painter.em, self.room(), self.painter.theme.muted());
         self.painter.area(&self.frame.corners(), muted.faded(0.06));
         let most = (height / 1.4 - 0.5).max(1.0) as usize;
@@ -146,11 +146,12 @@ impl Layout<'_> {
 
     fn draw_notes(&mut self) {
         let (em, [width, height]) = (self.painter.em, self.room());
-        let most = ((height - 9.0) * 0.4 / NOTE_LINE).max(1.0) as usize;
-        for line in text::wrap(&fit::notes(self.figure).join(" "), width / NOTE, most).into_iter().rev() {
+        let most = ((height - 9.0) * 0.4 / NOTE_LINE_HEIGHT).max(1.0) as usize;
+        for line in text::wrap(&fit::notes(self.figure).join(" "), width / NOTE_SIZE, most).into_iter().rev()
+        {
             let at = [self.frame.left, self.frame.bottom - 0.5 * em];
-            self.painter.text(line, at, 0.0, NOTE, self.painter.theme.muted());
-            self.frame.bottom -= NOTE_LINE * em;
+            self.painter.text(line, at, 0.0, NOTE_SIZE, self.painter.theme.muted());
+            self.frame.bottom -= NOTE_LINE_HEIGHT * em;
         }
     }
 
@@ -161,14 +162,15 @@ impl Layout<'_> {
     }
 
     fn draw_series(&self) {
-        self.painter.strokes(&Sketch::of(self.figure, self.scales, self.painter.theme).strokes, &self.frame);
+        self.painter
+            .primitives(&Geometry::of(self.figure, self.scales, self.painter.theme).primitives, &self.frame);
     }
 
     /// Draws the key between the room kept at its left and right, and returns the entries that are to stand at the ends of their curves instead.
     fn draw_key<'e>(&mut self, entries: &'e [Entry<'e>], [indent, inset]: [f64; 2]) -> Vec<&'e Entry<'e>> {
         let (em, [width, height]) = (self.painter.em, self.room());
         let mut at_ends: Vec<&Entry> = entries.iter().filter(|entry| entry.curve.is_some()).collect();
-        let [wide, tall] = names::room_at_ends(&at_ends);
+        let [wide, tall] = legend::room_at_ends(&at_ends);
         if self.figure.plane || wide > (NAMES_SHARE * width).max(width - AMPLE_WIDTH) || tall > height - 7.0 {
             at_ends.clear();
         }
@@ -176,8 +178,8 @@ impl Layout<'_> {
             entries.iter().filter(|entry| at_ends.is_empty() || entry.curve.is_none()).collect();
         let (right, bottom) = (self.frame.right - inset * em, self.frame.top + 0.3 * height * em);
         let room = Frame { right, bottom, ..self.frame };
-        let rows = names::draw_key(&self.painter, &keyed, &room, indent, &mut self.switches);
-        self.frame.top += rows as f64 * names::ROW * em;
+        let rows = legend::draw_key(&self.painter, &keyed, &room, indent, &mut self.switches);
+        self.frame.top += rows as f64 * legend::ROW_HEIGHT * em;
         at_ends
     }
 
@@ -191,41 +193,41 @@ impl Layout<'_> {
             _ => None,
         });
         // Ticks that count from an origin lengthen the label, and the colour bar's label shares its row.
-        let shift = upright_ticks(&self.scales[1], self.room()[1]).shift;
-        let label_width = text::width(&text::line(&format!("{}{shift}", figure.y.label), width));
+        let offset = y_ticks(&self.scales[1], self.room()[1]).offset;
+        let label_width = text::width(&text::line(&format!("{}{offset}", figure.y.label), width));
         let inset = map.map_or(0.0, |map| text::width(&text::line(map.0, width / 3.0)) + 1.5);
-        let entries = legend::entries(figure, self.painter.theme);
+        let entries = entries(figure, self.painter.theme);
         let at_ends = self.draw_key(&entries, [label_width + 1.0, inset]);
-        let heading = self.frame.top - names::ROW * em / 2.0;
+        let heading = self.frame.top - legend::ROW_HEIGHT * em / 2.0;
 
         self.frame.top += 0.75 * em;
         self.frame.bottom = (self.frame.bottom - 3.1 * em).max(self.frame.top + 1.0);
         let height = self.room()[1];
-        let bar = map.map(|(name, scale)| (name, scale, upright_ticks(&scale, height)));
-        let beside = bar.as_ref().map_or(names::room_at_ends(&at_ends)[0], |bar| axes::room_for_bar(&bar.2));
+        let bar = map.map(|(name, scale)| (name, scale, y_ticks(&scale, height)));
+        let beside = bar.as_ref().map_or(legend::room_at_ends(&at_ends)[0], |bar| axes::room_for_bar(&bar.2));
         self.frame.right -= beside.max(0.7) * em;
         let fitted = self.scales;
         // With equal units the labels' width depends on the ends, which depend on the width left by the labels.
         for _ in 0..2 {
-            let labels = axes::room_for(&upright_ticks(&self.scales[1], height));
+            let labels = axes::room_for(&y_ticks(&self.scales[1], height));
             self.frame.left = (outer.left + labels * em).min(self.frame.right - 1.0);
             self.scales = fitted;
             self.keep_aspect();
         }
-        let ticks = [level_ticks(&self.scales[0], self.room()[0]), upright_ticks(&self.scales[1], height)];
+        let ticks = [x_ticks(&self.scales[0], self.room()[0]), y_ticks(&self.scales[1], height)];
 
         let (painter, frame) = (&self.painter, &self.frame);
         axes::draw_grid(painter, frame, &self.scales, &ticks, figure.plane);
         self.draw_series();
         axes::draw_axes(painter, frame, &self.scales, &ticks, size[0]);
-        let label = |name: &str, shift: &str| text::line(&format!("{name}{shift}"), width);
-        painter.text(label(&figure.y.label, &ticks[1].shift), [outer.left, heading], 0.0, 1.0, ink);
+        let label = |name: &str, offset: &str| text::line(&format!("{name}{offset}"), width);
+        painter.text(label(&figure.y.label, &ticks[1].offset), [outer.left, heading], 0.0, 1.0, ink);
         let below = [frame.pixel([0.5, 0.0])[0], frame.bottom + 2.35 * em];
-        painter.text(label(&figure.x.label, &ticks[0].shift), below, 0.5, 1.0, ink);
+        painter.text(label(&figure.x.label, &ticks[0].offset), below, 0.5, 1.0, ink);
         if let Some((name, scale, ticks)) = &bar {
             axes::draw_bar(painter, frame, scale, ticks);
-            painter.text(label(name, &ticks.shift), [outer.right, heading], 1.0, 1.0, ink);
+            painter.text(label(name, &ticks.offset), [outer.right, heading], 1.0, 1.0, ink);
         }
-        names::draw_at_ends(painter, &at_ends, frame, &self.scales, &mut self.switches);
+        legend::draw_at_ends(painter, &at_ends, frame, &self.scales, &mut self.switches);
     }
 }

@@ -1,4 +1,4 @@
-//! Draws lines, areas, signs and text through plotters onto the recorder.
+//! Draws lines, areas, markers and text through plotters onto the recorder.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -6,11 +6,11 @@ use std::rc::Rc;
 use plotters::coord::Shift;
 use plotters::prelude::{Circle, DrawingArea, PathElement, Polygon, RGBAColor, ShapeStyle};
 
-use super::scene::{FINE, Item, Recorder, Text};
+use super::backend::{FINE, Item, Recorder, Text};
+use crate::figure::geometry::{Marker, Primitive};
 use crate::figure::label::Run;
 use crate::figure::legend::Swatch;
-use crate::figure::look::Pen;
-use crate::figure::strokes::{Stroke, Symbol};
+use crate::figure::style::Pen;
 use crate::figure::{Colour, Point, Theme};
 
 /// A rectangle in pixels.
@@ -120,8 +120,8 @@ impl Painter {
         }
     }
 
-    /// A sign. An arrow's direction is given in pixels.
-    pub fn symbol(&self, at: Point, symbol: Symbol, colour: Colour) {
+    /// A marker. An arrow's direction is given in pixels.
+    pub fn marker(&self, at: Point, marker: Marker, colour: Colour) {
         let paper = self.theme.paper();
         let around = |offsets: &[Point], size: f64| -> Vec<Point> {
             offsets
@@ -132,60 +132,60 @@ impl Painter {
         let triangle = [[-0.87, -0.5], [0.87, -0.5], [0.0, 1.0]];
         let square = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
         let diamond = [[-1.0, 0.0], [0.0, -1.0], [1.0, 0.0], [0.0, 1.0]];
-        match symbol {
-            Symbol::Speck => self.disc(at, 0.115, colour),
-            Symbol::Disc(settled) => {
+        match marker {
+            Marker::Dot => self.disc(at, 0.115, colour),
+            Marker::Disc(settled) => {
                 self.disc(at, 0.29, colour);
                 if !settled {
                     self.disc(at, 0.19, paper);
                 }
             }
-            Symbol::Square(settled) => {
+            Marker::Square(settled) => {
                 self.area(&around(&square, 0.22), colour);
                 if !settled {
                     self.area(&around(&square, 0.13), paper);
                 }
             }
-            Symbol::Down(settled) => {
+            Marker::Triangle(settled) => {
                 self.area(&around(&triangle, 0.42), colour);
                 if !settled {
                     self.area(&around(&triangle, 0.23), paper);
                 }
             }
-            Symbol::Diamond => {
+            Marker::Diamond => {
                 self.area(&around(&diamond, 0.48), paper.faded(colour.opacity));
                 self.area(&around(&diamond, 0.35), colour);
             }
-            Symbol::Cross => {
-                let pen = Pen { width: 0.12, ..Pen::hair(colour) };
+            Marker::Cross => {
+                let pen = Pen { width: 0.12, ..Pen::hairline(colour) };
                 self.line(&around(&[[-1.0, -1.0], [1.0, 1.0]], 0.25), pen);
                 self.line(&around(&[[-1.0, 1.0], [1.0, -1.0]], 0.25), pen);
             }
-            Symbol::Arrow([x, y]) => {
+            Marker::Arrow([x, y]) => {
                 let outline = [[-1.0, 0.0], [1.0, 0.0], [0.45, 0.33], [1.0, 0.0], [0.45, -0.33]];
                 let turned = outline.map(|[along, across]| [along * x - across * y, along * y + across * x]);
-                self.line(&around(&turned, 0.45 / libm::hypot(x, y)), Pen::hair(colour));
+                self.line(&around(&turned, 0.45 / libm::hypot(x, y)), Pen::hairline(colour));
             }
         }
     }
 
-    /// Draws strokes, whose unit square is `frame`.
-    pub fn strokes(&self, strokes: &[Stroke], frame: &Frame) {
+    /// Draws primitives, whose unit square is `frame`.
+    pub fn primitives(&self, primitives: &[Primitive], frame: &Frame) {
         let pixels = |points: &[Point]| points.iter().map(|&point| frame.pixel(point)).collect::<Vec<_>>();
         let [width, height] = frame.size();
-        for stroke in strokes {
-            match stroke {
-                Stroke::Line(points, pen) => self.line(&pixels(points), *pen),
-                Stroke::Area(corners, colour) if colour.opacity == 1.0 => {
+        for primitive in primitives {
+            match primitive {
+                Primitive::Line(points, pen) => self.line(&pixels(points), *pen),
+                Primitive::Area(corners, colour) if colour.opacity == 1.0 => {
                     self.tile(&pixels(corners), *colour)
                 }
-                Stroke::Area(corners, colour) => self.area(&pixels(corners), *colour),
-                Stroke::Symbols(points, symbol, colour) => {
-                    let symbol = match *symbol {
-                        Symbol::Arrow([across, up]) => Symbol::Arrow([across * width, -up * height]),
+                Primitive::Area(corners, colour) => self.area(&pixels(corners), *colour),
+                Primitive::Markers(points, marker, colour) => {
+                    let marker = match *marker {
+                        Marker::Arrow([across, up]) => Marker::Arrow([across * width, -up * height]),
                         other => other,
                     };
-                    pixels(points).into_iter().for_each(|at| self.symbol(at, symbol, *colour));
+                    pixels(points).into_iter().for_each(|at| self.marker(at, marker, *colour));
                 }
             }
         }
@@ -214,17 +214,17 @@ impl Painter {
             self.line(&[[left + inset, y], [right - inset, y]], Pen { phase: 0.0, ..pen.faded(opacity) });
         }
         let middle = (left + right) / 2.0;
-        match swatch.symbol {
-            Some((Symbol::Speck, colour)) => {
+        match swatch.marker {
+            Some((Marker::Dot, colour)) => {
                 for [across, down] in [[-0.24, 0.16], [0.0, -0.2], [0.24, 0.1]] {
-                    self.symbol(
+                    self.marker(
                         [middle + across * self.em, y + down * self.em],
-                        Symbol::Speck,
+                        Marker::Dot,
                         colour.faded(opacity),
                     );
                 }
             }
-            Some((symbol, colour)) => self.symbol([middle, y], symbol, colour.faded(opacity)),
+            Some((marker, colour)) => self.marker([middle, y], marker, colour.faded(opacity)),
             None => {}
         }
     }

@@ -23,7 +23,7 @@ impl Run {
     }
 
     /// How far the run's baseline lies below that of the line, as a share of the type size.
-    pub fn drop(&self) -> f64 {
+    pub fn baseline_shift(&self) -> f64 {
         match self.level {
             Level::Base => 0.0,
             Level::Below => 0.22,

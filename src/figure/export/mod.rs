@@ -12,7 +12,7 @@ pub(crate) use tex::symbol as tex_symbol;
 pub use tex::tex as tex_label;
 
 /// `value` to `places` decimals, without trailing zeros.
-fn short(value: f64, places: i32) -> f64 {
+fn round_to(value: f64, places: i32) -> f64 {
     let scale = libm::pow(10.0, places.into());
     (value * scale).round() / scale + 0.0
 }

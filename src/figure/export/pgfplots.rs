@@ -3,14 +3,14 @@
 //! The data are clipped here and the ticks are given, because TeX's own arithmetic has about five
 //! digits and overflows at 16384.
 
-use super::short;
+use super::round_to;
 use super::tex::tex;
-use crate::figure::draw::{level_ticks, upright_ticks};
+use crate::figure::draw::{x_ticks, y_ticks};
 use crate::figure::fit::{self, colour_scale, with_equal_units};
+use crate::figure::geometry::{Geometry, Marker, Primitive};
 use crate::figure::label::printable;
 use crate::figure::legend::{self, Swatch};
-use crate::figure::look::Pen;
-use crate::figure::strokes::{Sketch, Stroke, Symbol};
+use crate::figure::style::Pen;
 use crate::figure::{AxisScale, Colour, Figure, Point, Scale, Shape, Theme, Ticks};
 use crate::scenario::spell;
 
@@ -19,7 +19,7 @@ const SIZE: [f64; 2] = [230.0, 150.0];
 /// The type size, in points.
 const EM: f64 = 9.0;
 /// The most characters of one label or note, since TeX cannot measure a box much wider.
-const LONGEST: usize = 600;
+const MAX_LABEL_LENGTH: usize = 600;
 
 /// A scale as TeX gets it: in its own units if TeX can compute with them, and else from 0 to 1.
 struct TexAxis {
@@ -29,7 +29,7 @@ struct TexAxis {
 
 impl TexAxis {
     fn new(scale: AxisScale) -> Self {
-        let size = scale.even_ends().into_iter().fold(0.0, |size: f64, end| size.max(end.abs()));
+        let size = scale.transformed_ends().into_iter().fold(0.0, |size: f64, end| size.max(end.abs()));
         let moderate = if scale.kind == Scale::Log { size < 100.0 } else { (1e-30..1e30).contains(&size) };
         let resolved =
             scale.half_length() > 0.005 * if scale.kind == Scale::Log { size.max(1.0) } else { size };
@@ -37,7 +37,7 @@ impl TexAxis {
     }
 
     fn coordinate(&self, fraction: f64) -> String {
-        spell(if self.in_units { self.scale.round_value(fraction, 1e-6) } else { short(fraction, 5) })
+        spell(if self.in_units { self.scale.round_value(fraction, 1e-6) } else { round_to(fraction, 5) })
     }
 
     fn options(&self, name: char, label: &str, ticks: &Ticks) -> String {
@@ -52,28 +52,31 @@ impl TexAxis {
         format!(
             "  {name}mode={mode}, {name}min={low}, {name}max={high}, {name}label={{{}}},\n  \
              {name}tick={{{major}}}, {name}ticklabels={{{}}},\n  minor {name}tick={{{minor}}},\n",
-            words(&format!("{label}{}", ticks.shift)),
+            words(&format!("{label}{}", ticks.offset)),
             labels.join(",")
         )
     }
 }
 
 fn words(label: &str) -> String {
-    tex(&label.chars().take(LONGEST).collect::<String>())
+    tex(&label.chars().take(MAX_LABEL_LENGTH).collect::<String>())
 }
 
 fn colour(Colour { rgb: [red, green, blue], opacity }: Colour) -> String {
-    format!("color={{rgb,255:red,{red};green,{green};blue,{blue}}}, opacity={}", short(opacity.min(1.0), 3))
+    format!(
+        "color={{rgb,255:red,{red};green,{green};blue,{blue}}}, opacity={}",
+        round_to(opacity.min(1.0), 3)
+    )
 }
 
 fn line_style(pen: &Pen) -> String {
-    let mut style = format!("{}, line width={}pt", colour(pen.colour), short(pen.width * EM, 2));
+    let mut style = format!("{}, line width={}pt", colour(pen.colour), round_to(pen.width * EM, 2));
     for (index, pair) in pen.dashes.chunks(2).enumerate() {
         let start = if index == 0 { ", dash pattern=" } else { " " };
-        style += &format!("{start}on {}pt off {}pt", short(pair[0] * EM, 2), short(pair[1] * EM, 2));
+        style += &format!("{start}on {}pt off {}pt", round_to(pair[0] * EM, 2), round_to(pair[1] * EM, 2));
     }
     if pen.phase > 0.0 {
-        style += &format!(", dash phase={}pt", short(pen.phase * EM, 2));
+        style += &format!(", dash phase={}pt", round_to(pen.phase * EM, 2));
     }
     style
 }
@@ -83,30 +86,30 @@ fn area_style(fill: Colour) -> String {
     format!("{}, fill, {}", colour(fill), if fill.opacity < 1.0 { "draw=none" } else { "line width=0.2pt" })
 }
 
-fn symbol_style(symbol: Symbol, tint: Colour) -> String {
-    let mark = match symbol {
-        Symbol::Speck => "*, mark size=0.9pt, mark options={draw opacity=0}".into(),
-        Symbol::Square(true) => "square*, mark size=1.5pt".into(),
-        Symbol::Square(false) => "square*, mark size=1.6pt, mark options={fill=white}".into(),
-        Symbol::Disc(true) => "*, mark size=1.9pt".into(),
-        Symbol::Disc(false) => "*, mark size=2pt, mark options={fill=white}".into(),
-        Symbol::Down(true) => "triangle*, mark size=3pt, mark options={rotate=180}".into(),
-        Symbol::Down(false) => "triangle*, mark size=3pt, mark options={rotate=180, fill=white}".into(),
-        Symbol::Diamond => "square*, mark size=1.9pt, mark options={rotate=45}".into(),
-        Symbol::Cross => "x, mark size=3pt".into(),
-        Symbol::Arrow([across, up]) => {
+fn marker_style(marker: Marker, tint: Colour) -> String {
+    let mark = match marker {
+        Marker::Dot => "*, mark size=0.9pt, mark options={draw opacity=0}".into(),
+        Marker::Square(true) => "square*, mark size=1.5pt".into(),
+        Marker::Square(false) => "square*, mark size=1.6pt, mark options={fill=white}".into(),
+        Marker::Disc(true) => "*, mark size=1.9pt".into(),
+        Marker::Disc(false) => "*, mark size=2pt, mark options={fill=white}".into(),
+        Marker::Triangle(true) => "triangle*, mark size=3pt, mark options={rotate=180}".into(),
+        Marker::Triangle(false) => "triangle*, mark size=3pt, mark options={rotate=180, fill=white}".into(),
+        Marker::Diamond => "square*, mark size=1.9pt, mark options={rotate=45}".into(),
+        Marker::Cross => "x, mark size=3pt".into(),
+        Marker::Arrow([across, up]) => {
             let angle = libm::atan2(up * SIZE[1], across * SIZE[0]).to_degrees();
-            format!("text, text mark={{\\tiny$\\to$}}, text mark style={{rotate={}}}", short(angle, 0))
+            format!("text, text mark={{\\tiny$\\to$}}, text mark style={{rotate={}}}", round_to(angle, 0))
         }
     };
     format!("{}, only marks, mark={mark}", colour(tint))
 }
 
-fn plot(stroke: &Stroke, axes: &[TexAxis; 2]) -> String {
-    let (points, style, end): (&[Point], _, _) = match stroke {
-        Stroke::Line(points, pen) => (points, line_style(pen), ""),
-        Stroke::Area(corners, fill) => (corners, area_style(*fill), " -- cycle"),
-        Stroke::Symbols(points, symbol, tint) => (points, symbol_style(*symbol, *tint), ""),
+fn plot(primitive: &Primitive, axes: &[TexAxis; 2]) -> String {
+    let (points, style, end): (&[Point], _, _) = match primitive {
+        Primitive::Line(points, pen) => (points, line_style(pen), ""),
+        Primitive::Area(corners, fill) => (corners, area_style(*fill), " -- cycle"),
+        Primitive::Markers(points, marker, tint) => (points, marker_style(*marker, *tint), ""),
     };
     let mut text = format!("\\addplot[{style}, forget plot] coordinates {{");
     for (index, &[x, y]) in points.iter().enumerate() {
@@ -119,14 +122,14 @@ fn plot(stroke: &Stroke, axes: &[TexAxis; 2]) -> String {
 fn legend_image(swatch: &Swatch) -> String {
     match *swatch {
         Swatch { line: Some(pen), .. } => line_style(&pen),
-        Swatch { symbol: Some((symbol, tint)), .. } => symbol_style(symbol, tint),
+        Swatch { marker: Some((marker, tint)), .. } => marker_style(marker, tint),
         Swatch { area, .. } => format!("area legend, {}", area.map(area_style).unwrap_or_default()),
     }
 }
 
 /// The options that put a colour bar beside a map. It runs from 0 to 1, whatever its labels say.
 fn colour_bar(name: &str, scale: AxisScale) -> String {
-    let ticks = upright_ticks(&scale, SIZE[1] / EM);
+    let ticks = y_ticks(&scale, SIZE[1] / EM);
     let options = TexAxis { scale, in_units: false }.options('y', name, &ticks);
     format!(
         "  colormap/viridis, colorbar, point meta min=0, point meta max=1, colorbar style={{width=7pt,\n{options}  }},\n"
@@ -144,8 +147,8 @@ fn axis(figure: &Figure) -> String {
     );
     text +=
         "  tick align=outside, scaled ticks=false, line cap=round, line join=round, clip mode=individual,\n";
-    text += &axes[0].options('x', &figure.x.label, &level_ticks(&scales[0], SIZE[0] / EM));
-    text += &axes[1].options('y', &figure.y.label, &upright_ticks(&scales[1], SIZE[1] / EM));
+    text += &axes[0].options('x', &figure.x.label, &x_ticks(&scales[0], SIZE[0] / EM));
+    text += &axes[1].options('y', &figure.y.label, &y_ticks(&scales[1], SIZE[1] / EM));
     let mut legend = "at={(1.03,1)}, anchor=north west";
     for series in figure.shown() {
         if let Shape::Heat(heat) = &series.shape {
@@ -158,15 +161,15 @@ fn axis(figure: &Figure) -> String {
     // Without a plot, pgfplots would ignore the ends and the legend.
     let corner = format!("({},{})", axes[0].coordinate(0.0), axes[1].coordinate(0.0));
     text += &format!("\\addplot[draw=none, forget plot] coordinates {{{corner}}};\n");
-    let mut sketch = Sketch::of(figure, scales, Theme::Light);
+    let mut geometry = Geometry::of(figure, scales, Theme::Light);
     // On paper an animation stands at its end.
     for series in figure.shown() {
         if let Shape::Trail(points) = &series.shape {
             let colour = Pen::of(series, figure, Theme::Light).colour;
-            sketch.symbols(&points[points.len().saturating_sub(1)..], Symbol::Disc(true), colour);
+            geometry.markers(&points[points.len().saturating_sub(1)..], Marker::Disc(true), colour);
         }
     }
-    text.extend(sketch.strokes.iter().map(|stroke| plot(stroke, &axes)));
+    text.extend(geometry.primitives.iter().map(|primitive| plot(primitive, &axes)));
     for entry in legend::entries(figure, Theme::Light).iter().filter(|entry| entry.on != Some(false)) {
         text += &format!(
             "\\addlegendimage{{{}}}\\addlegendentry{{{{{}}}}}\n",

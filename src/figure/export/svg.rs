@@ -1,6 +1,6 @@
 //! One or several figures as an SVG file, from the same display list as the screen.
 
-use super::short;
+use super::round_to;
 use crate::figure::draw::{ITALIC_FONTS, Item, Text, UPRIGHT_FONTS};
 use crate::figure::label::{plain, printable};
 use crate::figure::{Colour, Figure, Picture, Point, View, summary};
@@ -42,17 +42,17 @@ fn escaped(text: &str) -> String {
 
 /// The attributes that give `colour` to the fill or the stroke.
 fn paint(part: &str, colour: Colour) -> String {
-    let opacity = short(colour.opacity, 3);
+    let opacity = round_to(colour.opacity, 3);
     let faded = if opacity < 1.0 { format!(r#" {part}-opacity="{opacity}""#) } else { String::new() };
     format!(r#"{part}="{}"{faded}"#, colour.hex())
 }
 
 fn list(numbers: &[f64]) -> String {
-    numbers.iter().map(|&number| short(number, 2).to_string()).collect::<Vec<_>>().join(" ")
+    numbers.iter().map(|&number| round_to(number, 2).to_string()).collect::<Vec<_>>().join(" ")
 }
 
 fn text_element(text: &Text) -> String {
-    let [x, y, size] = [text.at[0], text.at[1], text.size].map(|length| short(length, 2));
+    let [x, y, size] = [text.at[0], text.at[1], text.size].map(|length| round_to(length, 2));
     let anchor = ["", r#" text-anchor="middle""#, r#" text-anchor="end""#][(2.0 * text.anchor) as usize];
     let weight = if text.bold { r#" font-weight="600""# } else { "" };
     let mut element = format!(
@@ -63,11 +63,11 @@ fn text_element(text: &Text) -> String {
     for run in &text.runs {
         let mut attributes = String::new();
         if run.scale() != 1.0 {
-            attributes += &format!(r#" font-size="{}""#, short(run.scale() * text.size, 2));
+            attributes += &format!(r#" font-size="{}""#, round_to(run.scale() * text.size, 2));
         }
-        if run.drop() != drop {
-            attributes += &format!(r#" dy="{}""#, short((run.drop() - drop) * text.size, 2));
-            drop = run.drop();
+        if run.baseline_shift() != drop {
+            attributes += &format!(r#" dy="{}""#, round_to((run.baseline_shift() - drop) * text.size, 2));
+            drop = run.baseline_shift();
         }
         if run.italic {
             attributes += &format!(r#" font-style="italic" font-family="{ITALIC_FONTS}""#);
@@ -85,18 +85,21 @@ fn element(item: &Item) -> String {
             let dashes = if dashes.is_empty() {
                 String::new()
             } else {
-                format!(r#" stroke-dasharray="{}" stroke-dashoffset="{}""#, list(dashes), short(*phase, 2))
+                format!(r#" stroke-dasharray="{}" stroke-dashoffset="{}""#, list(dashes), round_to(*phase, 2))
             };
             let (points, stroke) = (list(points.as_flattened()), paint("stroke", *colour));
-            format!(r#"<polyline points="{points}" {stroke} stroke-width="{}"{dashes}/>"#, short(*width, 2))
+            format!(
+                r#"<polyline points="{points}" {stroke} stroke-width="{}"{dashes}/>"#,
+                round_to(*width, 2)
+            )
         }
         Item::Area(corners, colour) => {
             format!(r#"<polygon points="{}" {}/>"#, list(corners.as_flattened()), paint("fill", *colour))
         }
         Item::Discs(centres, radius, colour) => {
-            let radius = short(*radius, 2);
+            let radius = round_to(*radius, 2);
             let circle = |&[x, y]: &Point| {
-                format!(r#"<circle cx="{}" cy="{}" r="{radius}"/>"#, short(x, 2), short(y, 2))
+                format!(r#"<circle cx="{}" cy="{}" r="{radius}"/>"#, round_to(x, 2), round_to(y, 2))
             };
             format!("<g {}>{}</g>", paint("fill", *colour), centres.iter().map(circle).collect::<String>())
         }
@@ -106,7 +109,7 @@ fn element(item: &Item) -> String {
 
 /// The SVG document. `link` is kept as its Dublin Core source.
 pub fn svg(sheet: &Sheet, link: &str) -> String {
-    let [width, height] = sheet.size.map(|length| short(length, 2));
+    let [width, height] = sheet.size.map(|length| round_to(length, 2));
     let titles: Vec<String> =
         sheet.pictures.iter().map(|(_, picture)| plain(&picture.figure.title)).collect();
     let mut lines = vec![

@@ -111,7 +111,7 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
                     );
                 }
                 Ok(level) => {
-                    figure.add(subject.series(Role::Asymptotic, FIRST_ORDER_LIMIT, Shape::Level(level)))
+                    figure.add(subject.series(Role::Asymptotic, FIRST_ORDER_LIMIT, Shape::Horizontal(level)))
                 }
                 Err(reason) => note_withheld(&mut figure, case, "prediction", &reason),
             }

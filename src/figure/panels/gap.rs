@@ -39,7 +39,7 @@ pub(super) fn draw(study: &Study) -> Finding<Figure> {
         }
         note_divergence(&mut figure, subject.case, results);
     }
-    let origin = if in_plane { Shape::Marks(vec![[0.0; 2]]) } else { Shape::Level(0.0) };
+    let origin = if in_plane { Shape::Marks(vec![[0.0; 2]]) } else { Shape::Horizontal(0.0) };
     figure.add(Series::new(Role::Reference, "no error", origin));
     Ok(figure)
 }

@@ -87,7 +87,7 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
             // Most measures vanish there, but for rounding, and then the axis itself is the line.
             let start = results.checkpoints.first().and_then(mean).map_or(0.0, |mean| mean.value.abs());
             if level.abs() > 1e-6 * start {
-                figure.add(subject.series(Role::Reference, "at the equilibrium", Shape::Level(level)));
+                figure.add(subject.series(Role::Reference, "at the equilibrium", Shape::Horizontal(level)));
             }
         }
     }

@@ -93,14 +93,14 @@ fn add_prediction(figure: &mut Figure, study: &Study, subject: &Subject<Quantity
     let exact = exact(study, case, &|_, moments| pick(moments.mse_x, Some(moments.mse_y)));
     figure.series.extend(exact.map(|shape| subject.series(Role::Exact, EXACT, shape)));
     let (label, limit) = if case.scenario.schedule.is_constant() {
-        (FIRST_ORDER_LIMIT, first_order(variable, &case.theory).map(Shape::Level))
+        (FIRST_ORDER_LIMIT, first_order(variable, &case.theory).map(Shape::Horizontal))
     } else {
         let height = |step: f64| leading_term(variable, &case.theory, step);
         (LEADING_TERM, height(1.0).map(|_| against_steps(study, &|step| height(step).unwrap_or(f64::NAN))))
     };
     match limit {
         // Without noise the prediction is zero, which says nothing.
-        Ok(Shape::Level(0.0)) => {}
+        Ok(Shape::Horizontal(0.0)) => {}
         Ok(shape) => figure.add(subject.series(Role::Asymptotic, label, shape)),
         Err(reason) => note_withheld(
             figure,

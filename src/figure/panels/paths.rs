@@ -39,7 +39,7 @@ fn add_subject(figure: &mut Figure, subject: &Subject<Quantity>, crowd: usize) {
         figure.series.extend(samples.take(count).map(|path| subject.series(Role::Path, "paths", path)));
     }
     if let Ok(point) = subject.case.theory.point() {
-        figure.add(subject.series(Role::Reference, "equilibrium", Shape::Level(point[place])));
+        figure.add(subject.series(Role::Reference, "equilibrium", Shape::Horizontal(point[place])));
     }
     note_divergence(figure, subject.case, results);
 }

@@ -40,7 +40,7 @@ fn write(context: &Context, text: &Text) -> Result<(), JsValue> {
     let mut x = text.at[0] - text.anchor * widths.iter().sum::<f64>();
     for (run, width) in text.runs.iter().zip(widths) {
         set_font(run);
-        context.fill_text(&run.text, x, text.at[1] + run.drop() * text.size)?;
+        context.fill_text(&run.text, x, text.at[1] + run.baseline_shift() * text.size)?;
         x += width;
     }
     Ok(())

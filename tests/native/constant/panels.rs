@@ -19,7 +19,7 @@ fn ends(figure: &Figure, role: Role) -> Vec<f64> {
     let end = |shape: &Shape| match shape {
         Shape::Line(points) => points.last().unwrap()[1],
         Shape::Curve(readings) => readings.last().unwrap().value,
-        Shape::Level(level) => *level,
+        Shape::Horizontal(level) => *level,
         _ => f64::NAN,
     };
     figure.series.iter().filter(|series| series.role == role).map(|series| end(&series.shape)).collect()

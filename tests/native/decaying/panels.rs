@@ -31,7 +31,7 @@ fn the_panels_show_the_closed_forms_of_averaging() {
     let panels =
         "[[panel]]\nkind = 'scaled'\n[[panel]]\nkind = 'distribution'\n[[panel]]\nkind = 'beta-constant'";
     let drawn = figures("averaging", panels, &[("paths", 400.0)]);
-    let Shape::Level(level) = shape(&drawn[0], "limit") else { panic!("the limit is no level") };
+    let Shape::Horizontal(level) = shape(&drawn[0], "limit") else { panic!("the limit is no level") };
     assert_close(
         &[*level, line(&drawn[0], "exact").last().unwrap()[1]],
         &[14.0, 0.001_501_843_194 * 10_001.0],

@@ -52,11 +52,11 @@ fn ticks_ascend_within_the_axis_and_say_where_they_are() {
             ticks.major.windows(2).all(|pair| pair[0].0 < pair[1].0 && pair[0].1 != pair[1].1),
             "{ticks:?}"
         );
-        let origin = if ticks.shift.is_empty() { 0.0 } else { -stated(&ticks.shift) };
+        let origin = if ticks.offset.is_empty() { 0.0 } else { -stated(&ticks.offset) };
         for (value, label) in &ticks.major {
             assert!((-0.002..1.002).contains(&scale.fraction(*value)), "{value} is off {scale:?}");
             let error = (stated(label) + origin - value).abs();
-            assert!(error <= 4.0 * f64::EPSILON * value.abs(), "{label}{} stands at {value}", ticks.shift);
+            assert!(error <= 4.0 * f64::EPSILON * value.abs(), "{label}{} stands at {value}", ticks.offset);
             assert!(plain(label).chars().count() <= 17, "{label} is long");
         }
     }
@@ -66,7 +66,7 @@ fn ticks_ascend_within_the_axis_and_say_where_they_are() {
 fn familiar_ranges_get_familiar_ticks() {
     let labels = |kind, ends, wanted| {
         let ticks = Ticks::new(&AxisScale::between(kind, ends), wanted);
-        ticks.major.iter().map(|tick| plain(&tick.1)).collect::<Vec<_>>().join(" ") + &ticks.shift
+        ticks.major.iter().map(|tick| plain(&tick.1)).collect::<Vec<_>>().join(" ") + &ticks.offset
     };
     assert_eq!(labels(Scale::Linear, [-0.45, 0.61], 6), "−0.4 −0.2 0 0.2 0.4 0.6");
     assert_eq!(labels(Scale::Linear, [0.0, 3e6], 4), "0 10^6 2×10^6 3×10^6");

@@ -84,7 +84,7 @@ fn names_of_curves_that_end_together_do_not_overlap() {
         figure.add(Series::new(
             Role::Exact,
             &format!("curve {index}"),
-            Shape::Level(1.0 - f64::from(index) / 1e3),
+            Shape::Horizontal(1.0 - f64::from(index) / 1e3),
         ));
     }
     let picture = Picture::new(figure, View::default());
@@ -142,8 +142,8 @@ fn any_shape(random: &mut Xoshiro256PlusPlus) -> Shape {
         5 => Shape::Cloud(points),
         6 => Shape::Marks(points),
         7 => Shape::Arrows(points.iter().map(|&at| [at, [number(), number()]]).collect()),
-        8 => Shape::Level(number()),
-        9 => Shape::Upright(number()),
+        8 => Shape::Horizontal(number()),
+        9 => Shape::Vertical(number()),
         10 => Shape::Span([number(), number()]),
         11 => Shape::Trail(points),
         _ => Shape::Heat(Heat {

@@ -67,7 +67,7 @@ fn mse_sets_the_simulation_beside_the_exact_curve_and_its_limit() {
     readings(&figure, "$MSE_x$, simulation")
         .iter()
         .for_each(|reading| assert_covers(reading, truth(reading.at)));
-    let Shape::Level(limit) = series(&figure, "$MSE_x$, first-order limit").shape else { panic!() };
+    let Shape::Horizontal(limit) = series(&figure, "$MSE_x$, first-order limit").shape else { panic!() };
     assert!((limit - 0.05).abs() < 1e-12);
     assert!(
         points(&figure, "start").iter().all(|&[k, height]| (height / (4.0 * left(k)) - 1.0).abs() < 1e-9)

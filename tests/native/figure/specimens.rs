@@ -31,7 +31,7 @@ pub fn roles() -> Figure {
     figure.add(Series::new(Role::Exact, "exact", curve(truth)));
     figure.add(Series::new(Role::Asymptotic, "$β_k$ tr $Σ^y$", curve(|k| 3.5 / k)));
     figure.add(Series::new(Role::Bound, "Theorem 1", curve(|k| 40.0 / k.sqrt())));
-    figure.add(Series::new(Role::Reference, "$α^{1.5}/4π$", Shape::Level(2e-3)));
+    figure.add(Series::new(Role::Reference, "$α^{1.5}/4π$", Shape::Horizontal(2e-3)));
     figure
 }
 
@@ -93,7 +93,7 @@ fn histogram() -> Figure {
     let bar = |index: i8| [f64::from(index), f64::from(index + 1), 0.4 / (1.0 + f64::from(index * index))];
     figure.add(Series::new(Role::Estimate, "paths", Shape::Histogram((-3..3).map(bar).collect())));
     figure.add(Series::new(Role::Exact, "stable", Shape::Span([2.0, f64::INFINITY])));
-    figure.add(Series::new(Role::Reference, "mean", Shape::Upright(0.3)));
+    figure.add(Series::new(Role::Reference, "mean", Shape::Vertical(0.3)));
     figure
 }
 

@@ -61,7 +61,7 @@ fn add_terms(figure: &mut Figure, study: &Study, bound: &MseBound) {
     let steady = &bound.steady;
     let terms = [("$α$ term", steady.alpha), ("$β$ term", steady.beta), ("$β^2/α^2$ term", steady.ratio)];
     for ((label, level), hue) in terms.into_iter().zip(2..).filter(|(term, _)| term.1 > 0.0) {
-        figure.add(Series::new(Role::Reference, label, Shape::Level(level)).in_hue(hue));
+        figure.add(Series::new(Role::Reference, label, Shape::Horizontal(level)).in_hue(hue));
     }
 }
 

@@ -108,7 +108,7 @@ fn add_run(figure: &mut Figure, study: &Study, subject: &Subject<Shown>) {
     let level = shown.predicted(study, &subject.case.theory).filter(|&level| level > 0.0);
     figure
         .series
-        .extend(level.map(|level| subject.series(Role::Asymptotic, FIRST_ORDER, Shape::Level(level))));
+        .extend(level.map(|level| subject.series(Role::Asymptotic, FIRST_ORDER, Shape::Horizontal(level))));
 }
 
 pub(in crate::figure::panels) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {

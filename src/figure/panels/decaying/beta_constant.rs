@@ -28,7 +28,7 @@ pub fn draw(study: &Study) -> Finding<Figure> {
         let mark = |beta: f64| constant.at(beta).map(|value| [beta, value]);
         let (smallest, exact) = (theory.min_beta()?, exact(case));
         add(Role::Asymptotic, "limit $σ^2$", Shape::Line(constant.curve().to_vec()));
-        add(Role::Reference, "smallest $β$", Shape::Upright(smallest));
+        add(Role::Reference, "smallest $β$", Shape::Vertical(smallest));
         if let Some(best) = theory.best_beta().ok().and_then(mark) {
             add(Role::Asymptotic, "best $β$", Shape::Marks(vec![best]));
         }
@@ -37,7 +37,7 @@ pub fn draw(study: &Study) -> Finding<Figure> {
         if !exact.is_empty() {
             add(Role::Exact, EXACT, Shape::Line(exact));
         } else if schedule.beta_power == 1.0 {
-            figure.add(Series::new(Role::Reference, "this $β$", Shape::Upright(schedule.beta)));
+            figure.add(Series::new(Role::Reference, "this $β$", Shape::Vertical(schedule.beta)));
         }
         figure.x.reach.push(0.8 * smallest);
         if theory.regime() != Ok(Regime::Harmonic) && theory.model.fast > 0 {

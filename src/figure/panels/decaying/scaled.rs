@@ -104,13 +104,14 @@ fn add(figure: &mut Figure, study: &Study, subject: &Subject<Term>, has_room: bo
     match term.pick(&limit.fast, &limit.slow, &limit.cross) {
         Ok(sigma) => {
             let level = if term == Term::Cross { cross_term(sigma) } else { sigma.trace() };
-            figure.add(subject.series(Role::Asymptotic, "limit", Shape::Level(level)));
+            figure.add(subject.series(Role::Asymptotic, "limit", Shape::Horizontal(level)));
         }
         Err(_) if case.theory.has_constant_steps() => {
             let predicted = first_order(needed[0], &case.theory).ok().filter(|_| term != Term::Cross);
             figure.series.extend(
-                predicted
-                    .map(|mse| subject.series(Role::Asymptotic, FIRST_ORDER, Shape::Level(mse / size(0)))),
+                predicted.map(|mse| {
+                    subject.series(Role::Asymptotic, FIRST_ORDER, Shape::Horizontal(mse / size(0)))
+                }),
             );
         }
         Err(reason) => note_withheld(figure, case, "limit", reason),
@@ -125,7 +126,7 @@ fn add(figure: &mut Figure, study: &Study, subject: &Subject<Term>, has_room: bo
 fn fit_to_late_steps(figure: &mut Figure, first: f64) {
     let mut points = Vec::new();
     for series in &mut figure.series {
-        series.fitted = matches!(series.shape, Shape::Level(_));
+        series.fitted = matches!(series.shape, Shape::Horizontal(_));
         match &series.shape {
             Shape::Line(line) => points.extend(line),
             Shape::Curve(curve) => {

@@ -37,7 +37,7 @@ impl Colour {
     }
 
     /// The colour of a map at `fraction` of its colour bar.
-    pub(super) fn of_heat(fraction: f64) -> Self {
+    pub(super) fn viridis(fraction: f64) -> Self {
         let place = fraction.clamp(0.0, 1.0) * (VIRIDIS.len() - 1) as f64;
         let below = (place as usize).min(VIRIDIS.len() - 2);
         Self::solid(VIRIDIS[below]).towards(Self::solid(VIRIDIS[below + 1]), place - below as f64)
@@ -100,7 +100,7 @@ pub(super) struct Pen {
 
 impl Pen {
     /// A thin, solid line.
-    pub fn hair(colour: Colour) -> Self {
+    pub fn hairline(colour: Colour) -> Self {
         Self { colour, width: 0.075, dashes: &[], phase: 0.0 }
     }
 
@@ -141,7 +141,7 @@ impl Pen {
             pen.phase = 0.17;
         }
         if matches!(series.shape, Shape::Arrows(_)) {
-            pen = Self::hair(pen.colour.faded(0.36));
+            pen = Self::hairline(pen.colour.faded(0.36));
         }
         pen
     }

@@ -1,9 +1,9 @@
 //! The moving part of an animated figure, drawn over the still picture.
 
 use super::{Item, Picture};
+use crate::figure::geometry::Geometry;
 use crate::figure::label::{self, numeral};
-use crate::figure::look::Pen;
-use crate::figure::strokes::Sketch;
+use crate::figure::style::Pen;
 use crate::figure::{Point, Shape, clip};
 
 /// The tail behind a moving point, as a share of the whole timeline.
@@ -17,7 +17,7 @@ impl Picture {
         let (figure, painter) = (&self.figure, self.painter());
         let Some(last) = figure.timeline.len().checked_sub(1) else { return Vec::new() };
         let index = |time: f64| ((time * last as f64).round() as usize).min(last);
-        let mut sketch = Sketch::new(self.scales);
+        let mut geometry = Geometry::new(self.scales);
         let mut heads: Vec<(Point, Pen)> = Vec::new();
         for series in figure.shown() {
             let Shape::Trail(points) = &series.shape else { continue };
@@ -26,12 +26,12 @@ impl Picture {
                 let [from, to] =
                     [piece + 1, piece].map(|back| index(time - TAIL * back as f64 / PIECES as f64));
                 if let Some(stretch) = points.get(from..=to).filter(|_| from < to) {
-                    sketch.line(stretch, pen.faded(1.0 - piece as f64 / PIECES as f64));
+                    geometry.line(stretch, pen.faded(1.0 - piece as f64 / PIECES as f64));
                 }
             }
-            heads.extend(points.get(index(time)).map(|&point| (sketch.place(point), pen)));
+            heads.extend(points.get(index(time)).map(|&point| (geometry.place(point), pen)));
         }
-        painter.strokes(&sketch.strokes, &self.frame);
+        painter.primitives(&geometry.primitives, &self.frame);
         for (place, pen) in heads.into_iter().filter(|head| clip::is_inside(head.0)) {
             painter.disc(self.frame.pixel(place), 0.37, self.view.theme.paper());
             painter.disc(self.frame.pixel(place), 0.31, pen.colour);

@@ -2,16 +2,16 @@
 
 use super::painter::{Frame, Painter};
 use super::{Item, Picture, text};
-use crate::figure::describe::reads;
+use crate::figure::describe::value_text;
 use crate::figure::label::{self, numeral};
-use crate::figure::look::Pen;
 use crate::figure::rows::Row;
+use crate::figure::style::Pen;
 use crate::figure::{Colour, Point, Role, Series, Shape, clip};
 
 /// A read-out lists at most this many series: those nearest to the pointer.
-const MOST: usize = 8;
+const MAX_LINES: usize = 8;
 /// The type size of a read-out, as a share of the figure's.
-const SCALE: f64 = 0.9;
+const TYPE_SIZE: f64 = 0.9;
 
 /// The values at one place.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,7 +53,7 @@ impl Picture {
     fn read_curves(&self, at: Point) -> Option<(String, Vec<Line>, f64)> {
         let is_read = |series: &&Series| {
             let is_one_of_many = series.role == Role::Path && matches!(series.shape, Shape::Line(_));
-            !is_one_of_many && !matches!(series.shape, Shape::Upright(_) | Shape::Span(_))
+            !is_one_of_many && !matches!(series.shape, Shape::Vertical(_) | Shape::Span(_))
         };
         let all: Vec<&Series> = self.figure.shown().filter(is_read).collect();
         let from = |x: f64| {
@@ -68,14 +68,14 @@ impl Picture {
         let mut lines = Vec::new();
         for series in all {
             let (row, elsewhere) = match (&series.shape, self.nearest(series, &from(x))) {
-                (Shape::Level(y), _) => (Row { x: chosen.x, y: Some(*y), ..Row::default() }, false),
+                (Shape::Horizontal(y), _) => (Row { x: chosen.x, y: Some(*y), ..Row::default() }, false),
                 (_, Some((row, distance))) if distance < 0.02 => (row, distance > 1e-9),
                 _ => continue,
             };
             let place = row.x.filter(|_| elsewhere).map(|x| format!(" at {}", numeral(x, 4)));
-            lines.push(self.line(series, &row, reads(&row) + &place.unwrap_or_default()));
+            lines.push(self.line(series, &row, value_text(&row) + &place.unwrap_or_default()));
         }
-        while lines.len() > MOST {
+        while lines.len() > MAX_LINES {
             let distance = |index: &usize| (lines[*index].place[1] - at[1]).abs().min(f64::MAX);
             let furthest = (0..lines.len()).reduce(|a, b| if distance(&b) >= distance(&a) { b } else { a });
             lines.remove(furthest.unwrap_or(0));
@@ -97,7 +97,7 @@ impl Picture {
                 _ => continue,
             };
             if let Some((row, _)) = self.nearest(series, &distance).filter(|found| found.1 < reach) {
-                let value = if row.value.is_some() { reads(&row) } else { String::new() };
+                let value = if row.value.is_some() { value_text(&row) } else { String::new() };
                 lines.push(self.line(series, &row, value));
                 (at, position) = (self.place(&row), [row.x, row.y].map(|value| value.unwrap_or(f64::NAN)));
             }
@@ -108,14 +108,14 @@ impl Picture {
 
     fn draw_box(&self, painter: &Painter, heading: &str, lines: &[Line], beside: Point) {
         let (em, theme, [width, height]) = (painter.em, self.view.theme, self.view.size);
-        let room = (width / em - 1.6) / SCALE;
+        let room = (width / em - 1.6) / TYPE_SIZE;
         let heading = text::line(heading, room);
         let values: Vec<_> = lines.iter().map(|line| text::line(&line.value, room * 0.7)).collect();
         let widest =
             |lines: &[Vec<label::Run>]| lines.iter().map(|line| text::width(line)).fold(0.0, f64::max);
         let names: Vec<_> =
             lines.iter().map(|line| text::line(&line.name, room - widest(&values) - 1.0)).collect();
-        let wide = (text::width(&heading).max(widest(&names) + 1.0 + widest(&values)) * SCALE + 1.2) * em;
+        let wide = (text::width(&heading).max(widest(&names) + 1.0 + widest(&values)) * TYPE_SIZE + 1.2) * em;
         let tall = (lines.len() as f64 * 1.3 + 2.0) * em;
         let left =
             if beside[0] + em + wide < width { beside[0] + em } else { (beside[0] - em - wide).max(1.0) };
@@ -124,12 +124,12 @@ impl Picture {
         let corners = Frame { left, top, right: left + wide, bottom: top + tall }.corners();
         painter.area(&corners, theme.paper().faded(0.95));
         let outline = [0, 1, 2, 3, 0].map(|corner| corners[corner]);
-        painter.line(&outline, Pen::hair(theme.muted().towards(theme.paper(), 0.6)));
-        painter.text(heading, [left + 0.6 * em, top + em], 0.0, SCALE, theme.ink());
+        painter.line(&outline, Pen::hairline(theme.muted().towards(theme.paper(), 0.6)));
+        painter.text(heading, [left + 0.6 * em, top + em], 0.0, TYPE_SIZE, theme.ink());
         for (index, ((line, name), value)) in lines.iter().zip(names).zip(values).enumerate() {
             let y = top + (2.3 + index as f64 * 1.3) * em;
-            painter.text(name, [left + 0.6 * em, y], 0.0, SCALE, line.colour);
-            painter.text(value, [left + wide - 0.6 * em, y], 1.0, SCALE, theme.ink());
+            painter.text(name, [left + 0.6 * em, y], 0.0, TYPE_SIZE, line.colour);
+            painter.text(value, [left + wide - 0.6 * em, y], 1.0, TYPE_SIZE, theme.ink());
         }
     }
 
@@ -145,7 +145,7 @@ impl Picture {
             (heading, lines, [x, at[1]])
         };
         let (painter, frame) = (self.painter(), &self.frame);
-        let ([x, y], pen) = (frame.pixel(cross), Pen::hair(self.view.theme.muted().faded(0.55)));
+        let ([x, y], pen) = (frame.pixel(cross), Pen::hairline(self.view.theme.muted().faded(0.55)));
         painter.line(&[[x, frame.top], [x, frame.bottom]], pen);
         if self.figure.plane {
             painter.line(&[[frame.left, y], [frame.right, y]], pen);

@@ -1,26 +1,26 @@
-//! Series as lines, areas and symbols in the unit square: the geometry that every output shares.
+//! Series as lines, areas and markers in the unit square: the geometry that every output shares.
 
 use super::fit::{cell_edges, colour_scale};
-use super::look::{Colour, Pen};
+use super::style::{Colour, Pen};
 use super::{AxisScale, Figure, Heat, Point, Reading, Role, Scale, Series, Shape, Theme, clip};
 
 /// The share of a line's opacity that its band has.
-pub(super) const BAND: f64 = 0.2;
+pub(super) const BAND_OPACITY: f64 = 0.2;
 
 /// On a log axis, the estimates of a curve are drawn at least this share of its length apart.
-const CLOSEST: f64 = 0.006;
+const MIN_SPACING: f64 = 0.006;
 
-/// A small sign that keeps its size and shape on any axes.
+/// A small marker that keeps its size and shape on any axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Symbol {
+pub(super) enum Marker {
     /// One sample of a cloud.
-    Speck,
+    Dot,
     /// An estimate, and whether it has settled.
     Disc(bool),
     /// The same for every other hue, so that neighbours differ without colour and coinciding points both show.
     Square(bool),
     /// The upper end of an interval that holds zero, and whether it has settled.
-    Down(bool),
+    Triangle(bool),
     /// A point that theory gives.
     Diamond,
     /// A point that only guides the eye.
@@ -29,13 +29,13 @@ pub(super) enum Symbol {
     Arrow(Point),
 }
 
-impl Symbol {
-    /// The sign of one of a series' estimates.
+impl Marker {
+    /// The marker of one of a series' estimates.
     pub fn of_estimate(series: &Series, settled: bool) -> Self {
         if series.hue.is_some_and(|hue| hue % 2 == 1) { Self::Square(settled) } else { Self::Disc(settled) }
     }
 
-    /// The sign of a notable point.
+    /// The marker of a notable point.
     pub fn of_role(role: Role) -> Self {
         match role {
             Role::Estimate | Role::Path => Self::Disc(true),
@@ -47,45 +47,45 @@ impl Symbol {
 
 /// Something to draw, already clipped.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Stroke {
+pub(super) enum Primitive {
     /// A line through at least two points.
     Line(Vec<Point>, Pen),
     /// A filled polygon.
     Area(Vec<Point>, Colour),
-    /// One sign at each point.
-    Symbols(Vec<Point>, Symbol, Colour),
+    /// One marker at each point.
+    Markers(Vec<Point>, Marker, Colour),
 }
 
-/// Collects strokes for one pair of scales.
-pub(super) struct Sketch {
+/// Collects primitives for one pair of scales.
+pub(super) struct Geometry {
     scales: [AxisScale; 2],
     /// What has been drawn so far.
-    pub strokes: Vec<Stroke>,
+    pub primitives: Vec<Primitive>,
 }
 
-impl Sketch {
-    /// An empty sketch.
+impl Geometry {
+    /// An empty geometry.
     pub fn new(scales: [AxisScale; 2]) -> Self {
-        Self { scales, strokes: Vec::new() }
+        Self { scales, primitives: Vec::new() }
     }
 
     /// All that a figure shows, from back to front.
     pub fn of(figure: &Figure, scales: [AxisScale; 2], theme: Theme) -> Self {
-        let mut sketch = Self::new(scales);
+        let mut geometry = Self::new(scales);
         let over_map = figure.shown().any(|series| matches!(series.shape, Shape::Heat(_)));
         for layer in 0..LAYERS {
-            for series in figure.shown().filter(|series| depth(series) == layer) {
+            for series in figure.shown().filter(|series| layer_of(series) == layer) {
                 let mut pen = Pen::of(series, figure, theme);
                 if let (true, Shape::Line(points)) = (over_map, &series.shape) {
                     // A map has the same colours in both themes, dark and light ones, so lines on it are white with a dark edge.
                     let [light, dark] = [Theme::Light, Theme::Dark].map(Theme::paper);
-                    sketch.line(points, Pen { colour: dark.faded(0.55), width: pen.width + 0.12, ..pen });
+                    geometry.line(points, Pen { colour: dark.faded(0.55), width: pen.width + 0.12, ..pen });
                     pen.colour = Colour { opacity: pen.colour.opacity, ..light };
                 }
-                sketch.series(series, pen, theme);
+                geometry.series(series, pen, theme);
             }
         }
-        sketch
+        geometry
     }
 
     /// Where a point lies in the unit square.
@@ -96,10 +96,10 @@ impl Sketch {
     fn placed_line(&mut self, points: &[Point], pen: Pen) {
         for piece in clip::line(points) {
             let is_dot = piece.iter().all(|point| *point == piece[0]);
-            self.strokes.push(if is_dot {
-                Stroke::Symbols(vec![piece[0]], Symbol::Speck, pen.colour)
+            self.primitives.push(if is_dot {
+                Primitive::Markers(vec![piece[0]], Marker::Dot, pen.colour)
             } else {
-                Stroke::Line(piece, pen)
+                Primitive::Line(piece, pen)
             });
         }
     }
@@ -110,19 +110,19 @@ impl Sketch {
         self.placed_line(&placed, pen);
     }
 
-    /// Draws a sign at each point, given in the units of the axes, that lies within them.
-    pub fn symbols(&mut self, points: &[Point], symbol: Symbol, colour: Colour) {
+    /// Draws a marker at each point, given in the units of the axes, that lies within them.
+    pub fn markers(&mut self, points: &[Point], marker: Marker, colour: Colour) {
         let placed: Vec<Point> =
             points.iter().map(|&at| self.place(at)).filter(|&at| clip::is_inside(at)).collect();
         if !placed.is_empty() {
-            self.strokes.push(Stroke::Symbols(placed, symbol, colour));
+            self.primitives.push(Primitive::Markers(placed, marker, colour));
         }
     }
 
     fn area(&mut self, corners: Vec<Point>, colour: Colour) {
         let corners = clip::polygon(corners);
         if corners.len() > 2 {
-            self.strokes.push(Stroke::Area(corners, colour));
+            self.primitives.push(Primitive::Area(corners, colour));
         }
     }
 
@@ -147,7 +147,7 @@ impl Sketch {
         }
     }
 
-    fn hides_sign(&self, reading: &Reading) -> bool {
+    fn is_near_zero_on_log_axis(&self, reading: &Reading) -> bool {
         self.scales[1].kind == Scale::Log && reading.may_be_zero()
     }
 
@@ -159,7 +159,7 @@ impl Sketch {
         let is_apart = |reading: &Reading| {
             let place = scale.fraction(reading.at);
             let is_crowded =
-                scale.kind == Scale::Log && (next - place).abs() < CLOSEST && reading.value.is_finite();
+                scale.kind == Scale::Log && (next - place).abs() < MIN_SPACING && reading.value.is_finite();
             if !is_crowded {
                 next = place;
             }
@@ -173,12 +173,13 @@ impl Sketch {
     fn curve(&mut self, readings: &[Reading], pen: Pen) {
         let readings = self.thinned(readings);
         let slice = |reading: &Reading| [reading.at, reading.interval()[0], reading.interval()[1]];
-        self.band(&readings.iter().map(slice).collect::<Vec<_>>(), pen.colour.faded(BAND));
+        self.band(&readings.iter().map(slice).collect::<Vec<_>>(), pen.colour.faded(BAND_OPACITY));
         let mut points: Vec<Point> = readings.iter().map(|reading| [reading.at, reading.value]).collect();
         // Where the band reaches zero, a log axis magnifies mere noise, so the line fades there.
-        if readings.iter().any(|reading| self.hides_sign(reading)) {
-            self.line(&points, Pen::hair(pen.colour.faded(0.45)));
-            for (point, _) in points.iter_mut().zip(&readings).filter(|(_, reading)| self.hides_sign(reading))
+        if readings.iter().any(|reading| self.is_near_zero_on_log_axis(reading)) {
+            self.line(&points, Pen::hairline(pen.colour.faded(0.45)));
+            for (point, _) in
+                points.iter_mut().zip(&readings).filter(|(_, reading)| self.is_near_zero_on_log_axis(reading))
             {
                 point[1] = f64::NAN;
             }
@@ -188,14 +189,14 @@ impl Sketch {
 
     fn error_bar(&mut self, series: &Series, reading: &Reading, pen: Pen) {
         let [low, high] = reading.interval();
-        if self.hides_sign(reading) {
-            return self.symbols(&[[reading.at, high]], Symbol::Down(reading.settled), pen.colour);
+        if self.is_near_zero_on_log_axis(reading) {
+            return self.markers(&[[reading.at, high]], Marker::Triangle(reading.settled), pen.colour);
         }
         if low < high {
             self.line(&[[reading.at, low], [reading.at, high]], Pen { width: 0.1, ..pen.solid() });
         }
-        let symbol = Symbol::of_estimate(series, reading.settled);
-        self.symbols(&[[reading.at, reading.value]], symbol, pen.colour);
+        let marker = Marker::of_estimate(series, reading.settled);
+        self.markers(&[[reading.at, reading.value]], marker, pen.colour);
     }
 
     fn arrow(&mut self, [at, velocity]: [Point; 2], colour: Colour) {
@@ -207,7 +208,7 @@ impl Sketch {
         let direction = [speed(0), speed(1)];
         let size = libm::hypot(direction[0], direction[1]);
         if size.is_normal() {
-            self.symbols(&[at], Symbol::Arrow(direction.map(|part| part / size)), colour);
+            self.markers(&[at], Marker::Arrow(direction.map(|part| part / size)), colour);
         }
     }
 
@@ -220,12 +221,12 @@ impl Sketch {
             let (row, column) = (index / heat.columns.len(), index % heat.columns.len());
             let centre = [heat.columns[column], heat.rows[row]];
             if heat.scale.shows(cell.value) && !self.place(centre).into_iter().any(f64::is_nan) {
-                let colour = Colour::of_heat(colours.fraction(cell.value));
+                let colour = Colour::viridis(colours.fraction(cell.value));
                 self.rectangle([across[column], across[column + 1]], [up[row], up[row + 1]], colour);
                 unsettled.extend((!cell.settled).then_some(centre));
             }
         }
-        self.symbols(&unsettled, Symbol::Disc(false), theme.muted());
+        self.markers(&unsettled, Marker::Disc(false), theme.muted());
     }
 
     fn series(&mut self, series: &Series, pen: Pen, theme: Theme) {
@@ -233,7 +234,7 @@ impl Sketch {
         let fill = fill(series, pen);
         match &series.shape {
             Shape::Line(points) => self.line(points, pen),
-            Shape::Trail(points) => self.line(points, Pen::hair(pen.colour.faded(0.3))),
+            Shape::Trail(points) => self.line(points, Pen::hairline(pen.colour.faded(0.3))),
             Shape::Curve(readings) => self.curve(readings, pen),
             Shape::Points(readings) => {
                 readings.iter().for_each(|reading| self.error_bar(series, reading, pen))
@@ -244,18 +245,18 @@ impl Sketch {
                     bars.iter().flat_map(|&[left, right, top]| [[left, 0.0, top], [right, 0.0, top]]);
                 self.band(&outline.collect::<Vec<_>>(), fill);
             }
-            Shape::Cloud(points) => self.symbols(points, Symbol::Speck, fill),
-            Shape::Marks(points) => self.symbols(points, Symbol::of_role(series.role), pen.colour),
+            Shape::Cloud(points) => self.markers(points, Marker::Dot, fill),
+            Shape::Marks(points) => self.markers(points, Marker::of_role(series.role), pen.colour),
             Shape::Arrows(arrows) => arrows.iter().for_each(|&arrow| self.arrow(arrow, pen.colour)),
-            Shape::Level(at) => self.placed_line(&[[0.0, y.fraction(*at)], [1.0, y.fraction(*at)]], pen),
-            Shape::Upright(at) => self.placed_line(&[[x.fraction(*at), 0.0], [x.fraction(*at), 1.0]], pen),
+            Shape::Horizontal(at) => self.placed_line(&[[0.0, y.fraction(*at)], [1.0, y.fraction(*at)]], pen),
+            Shape::Vertical(at) => self.placed_line(&[[x.fraction(*at), 0.0], [x.fraction(*at), 1.0]], pen),
             Shape::Span(edges) => self.rectangle(*edges, [f64::NEG_INFINITY, f64::INFINITY], fill),
             Shape::Heat(heat) => self.heat(heat, theme),
         }
     }
 }
 
-/// The colour of a series' area or specks.
+/// The colour of a series' area or dots.
 pub(super) fn fill(series: &Series, pen: Pen) -> Colour {
     let opaque = if series.role == Role::Path { pen.colour.faded(2.0) } else { pen.colour };
     opaque.faded(match &series.shape {
@@ -269,7 +270,7 @@ pub(super) fn fill(series: &Series, pen: Pen) -> Colour {
 const LAYERS: usize = 7;
 
 /// How far to the front a series is drawn. Theory lies on simulation, and points on lines.
-fn depth(series: &Series) -> usize {
+fn layer_of(series: &Series) -> usize {
     match (&series.shape, series.role) {
         (Shape::Heat(_) | Shape::Span(_) | Shape::Arrows(_), _) => 0,
         _ if series.pinned => 1,
