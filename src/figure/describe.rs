@@ -26,10 +26,11 @@ pub(super) fn value_text(row: &Row) -> String {
     match reading.se.filter(|se| se.is_normal()) {
         Some(se) => {
             // As many digits as reach the second digit of the standard error.
-            let digits = libm::log10(value.abs()).floor() - libm::log10(se).floor() + 2.0;
+            let size = value.abs();
+            let digits = libm::log10(size).floor() - libm::log10(se).floor() + 2.0;
             let value = numeral(value, digits.clamp(1.0, 15.0) as usize);
             // Beside a number that is written in full, a small error is easier to compare in full too.
-            let in_full = !value.contains('$') && (1e-8..1e-4).contains(&se);
+            let in_full = (size == 0.0 || (1e-4..1e7).contains(&size)) && (1e-8..1e-4).contains(&se);
             let places = (1.0 - libm::log10(se).floor()) as usize;
             format!("{value} ± {}{caveat}", if in_full { format!("{se:.places$}") } else { numeral(se, 2) })
         }

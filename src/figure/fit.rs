@@ -6,11 +6,12 @@ use super::{Axis, AxisScale, Figure, Heat, Role, Scale, Series, Shape};
 
 /// The edges of the cells with the given centres: halfway between them, and as far again outside.
 pub(super) fn cell_edges(centres: &[f64], scale: Scale) -> Vec<f64> {
-    let even: Vec<f64> = centres.iter().map(|&centre| scale.forward(centre)).collect();
-    let mut edges = Vec::with_capacity(even.len() + 1);
-    for index in 0..=even.len() {
-        let at =
-            |offset: isize| even.get(index.wrapping_add_signed(offset)).copied().filter(|at| at.is_finite());
+    let transformed: Vec<f64> = centres.iter().map(|&centre| scale.forward(centre)).collect();
+    let mut edges = Vec::with_capacity(transformed.len() + 1);
+    for index in 0..=transformed.len() {
+        let at = |offset: isize| {
+            transformed.get(index.wrapping_add_signed(offset)).copied().filter(|at| at.is_finite())
+        };
         let edge = match (at(-2), at(-1), at(0), at(1)) {
             (_, Some(before), Some(after), _) => before / 2.0 + after / 2.0,
             (_, None, Some(first), Some(second)) => first - (second - first) / 2.0,

@@ -1,4 +1,4 @@
-//! Series as lines, areas and markers in the unit square: the geometry that every output shares.
+//! Series as lines, areas and markers, clipped to the axes: the geometry that every output shares.
 
 use super::fit::{cell_edges, colour_scale};
 use super::style::{Colour, Pen};
@@ -10,7 +10,7 @@ pub(super) const BAND_OPACITY: f64 = 0.2;
 /// On a log axis, the estimates of a curve are drawn at least this share of its length apart.
 const MIN_SPACING: f64 = 0.006;
 
-/// A small marker that keeps its size and shape on any axes.
+/// A symbol that keeps its size and shape on any axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Marker {
     /// One sample of a cloud.
@@ -25,7 +25,7 @@ pub(super) enum Marker {
     Diamond,
     /// A point that only guides the eye.
     Cross,
-    /// The direction of a flow, as a velocity in the unit square.
+    /// The direction of a flow, in axis lengths along x and y.
     Arrow(Point),
 }
 
@@ -45,20 +45,24 @@ impl Marker {
     }
 }
 
-/// Something to draw, already clipped.
+/// Something to draw, already clipped. Its points are [`AxisScale::coordinate`]s.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Primitive {
     /// A line through at least two points.
     Line(Vec<Point>, Pen),
     /// A filled polygon.
     Area(Vec<Point>, Colour),
+    /// A filled rectangle, by two opposite corners.
+    Rectangle([Point; 2], Colour),
     /// One marker at each point.
     Markers(Vec<Point>, Marker, Colour),
 }
 
 /// Collects primitives for one pair of scales.
 pub(super) struct Geometry {
-    scales: [AxisScale; 2],
+    /// The horizontal and the vertical axis.
+    pub scales: [AxisScale; 2],
+    sides: [clip::Side; 4],
     /// What has been drawn so far.
     pub primitives: Vec<Primitive>,
 }
@@ -66,7 +70,7 @@ pub(super) struct Geometry {
 impl Geometry {
     /// An empty geometry.
     pub fn new(scales: [AxisScale; 2]) -> Self {
-        Self { scales, primitives: Vec::new() }
+        Self { scales, sides: clip::sides(&scales), primitives: Vec::new() }
     }
 
     /// All that a figure shows, from back to front.
@@ -88,13 +92,12 @@ impl Geometry {
         geometry
     }
 
-    /// Where a point lies in the unit square.
-    pub fn place(&self, [x, y]: Point) -> Point {
-        [self.scales[0].fraction(x), self.scales[1].fraction(y)]
+    fn coordinates(&self, [x, y]: Point) -> Point {
+        [self.scales[0].coordinate(x), self.scales[1].coordinate(y)]
     }
 
-    fn placed_line(&mut self, points: &[Point], pen: Pen) {
-        for piece in clip::line(points) {
+    fn clipped_line(&mut self, points: &[Point], pen: Pen) {
+        for piece in clip::line(points, &self.sides) {
             let is_dot = piece.iter().all(|point| *point == piece[0]);
             self.primitives.push(if is_dot {
                 Primitive::Markers(vec![piece[0]], Marker::Dot, pen.colour)
@@ -106,36 +109,47 @@ impl Geometry {
 
     /// Draws a line through points in the units of the axes.
     pub fn line(&mut self, points: &[Point], pen: Pen) {
-        let placed: Vec<Point> = points.iter().map(|&point| self.place(point)).collect();
-        self.placed_line(&placed, pen);
+        let placed: Vec<Point> = points.iter().map(|&point| self.coordinates(point)).collect();
+        self.clipped_line(&placed, pen);
     }
 
     /// Draws a marker at each point, given in the units of the axes, that lies within them.
     pub fn markers(&mut self, points: &[Point], marker: Marker, colour: Colour) {
-        let placed: Vec<Point> =
-            points.iter().map(|&at| self.place(at)).filter(|&at| clip::is_inside(at)).collect();
+        let placed: Vec<Point> = points
+            .iter()
+            .map(|&at| self.coordinates(at))
+            .filter(|&at| clip::is_inside(at, &self.sides))
+            .collect();
         if !placed.is_empty() {
             self.primitives.push(Primitive::Markers(placed, marker, colour));
         }
     }
 
     fn area(&mut self, corners: Vec<Point>, colour: Colour) {
-        let corners = clip::polygon(corners);
+        let corners = clip::polygon(corners, &self.sides);
         if corners.len() > 2 {
             self.primitives.push(Primitive::Area(corners, colour));
         }
     }
 
-    fn rectangle(&mut self, across: [f64; 2], up: [f64; 2], colour: Colour) {
-        let ([left, right], [low, high]) =
-            (across.map(|x| self.scales[0].edge(x)), up.map(|y| self.scales[1].edge(y)));
-        self.area(vec![[left, low], [right, low], [right, high], [left, high]], colour);
+    /// Fills the rectangle between two values on each axis.
+    pub fn rectangle(&mut self, across: [f64; 2], up: [f64; 2], colour: Colour) {
+        let clipped = |scale: AxisScale, edges: [f64; 2]| {
+            let [low, high] = scale.bounds();
+            edges.map(|edge| scale.edge_coordinate(edge).clamp(low, high))
+        };
+        let ([left, right], [low, high]) = (clipped(self.scales[0], across), clipped(self.scales[1], up));
+        if (right - left).abs() > 0.0 && (high - low).abs() > 0.0 {
+            self.primitives.push(Primitive::Rectangle([[left, low], [right, high]], colour));
+        }
     }
 
     fn band(&mut self, slices: &[[f64; 3]], colour: Colour) {
         let [x, y] = self.scales;
-        let placed: Vec<[f64; 3]> =
-            slices.iter().map(|at| [x.fraction(at[0]), y.edge(at[1]), y.edge(at[2])]).collect();
+        let placed: Vec<[f64; 3]> = slices
+            .iter()
+            .map(|at| [x.coordinate(at[0]), y.edge_coordinate(at[1]), y.edge_coordinate(at[2])])
+            .collect();
         for stretch in placed.split(|slice| slice.iter().any(|value| value.is_nan())) {
             if stretch.iter().any(|slice| slice[1] != slice[2]) {
                 let lower = stretch.iter().map(|slice| [slice[0], slice[1]]);
@@ -151,8 +165,8 @@ impl Geometry {
         self.scales[1].kind == Scale::Log && reading.may_be_zero()
     }
 
-    /// A log axis squeezes evenly spaced estimates together, until their noise is a blot. This leaves
-    /// some out there, but never the last one, nor a gap. Zooming brings them back.
+    /// A log axis squeezes evenly spaced estimates together, until their noise fills an area. This skips
+    /// crowded ones, but keeps the last one and every gap. Zooming brings them back.
     fn thinned(&self, readings: &[Reading]) -> Vec<Reading> {
         let scale = &self.scales[0];
         let mut next = f64::NAN;
@@ -220,7 +234,7 @@ impl Geometry {
         for (index, cell) in heat.cells.iter().enumerate().take(heat.columns.len() * heat.rows.len()) {
             let (row, column) = (index / heat.columns.len(), index % heat.columns.len());
             let centre = [heat.columns[column], heat.rows[row]];
-            if heat.scale.shows(cell.value) && !self.place(centre).into_iter().any(f64::is_nan) {
+            if heat.scale.shows(cell.value) && !self.coordinates(centre).into_iter().any(f64::is_nan) {
                 let colour = Colour::viridis(colours.fraction(cell.value));
                 self.rectangle([across[column], across[column + 1]], [up[row], up[row + 1]], colour);
                 unsettled.extend((!cell.settled).then_some(centre));
@@ -248,8 +262,8 @@ impl Geometry {
             Shape::Cloud(points) => self.markers(points, Marker::Dot, fill),
             Shape::Marks(points) => self.markers(points, Marker::of_role(series.role), pen.colour),
             Shape::Arrows(arrows) => arrows.iter().for_each(|&arrow| self.arrow(arrow, pen.colour)),
-            Shape::Horizontal(at) => self.placed_line(&[[0.0, y.fraction(*at)], [1.0, y.fraction(*at)]], pen),
-            Shape::Vertical(at) => self.placed_line(&[[x.fraction(*at), 0.0], [x.fraction(*at), 1.0]], pen),
+            Shape::Horizontal(at) => self.clipped_line(&x.bounds().map(|end| [end, y.coordinate(*at)]), pen),
+            Shape::Vertical(at) => self.clipped_line(&y.bounds().map(|end| [x.coordinate(*at), end]), pen),
             Shape::Span(edges) => self.rectangle(*edges, [f64::NEG_INFINITY, f64::INFINITY], fill),
             Shape::Heat(heat) => self.heat(heat, theme),
         }

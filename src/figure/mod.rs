@@ -2,10 +2,10 @@
 //!
 //! 1. [`panels`] turns a study into a [`Figure`]: plain data, with no pixels and no colours, that
 //!    can be sent from a worker to the page.
-//! 2. The axes are fitted to the data, and each series becomes lines, areas and markers in the unit
-//!    square, split at gaps and clipped. Only finite numbers get past this point.
-//! 3. A [`Picture`] lays these out in a box, with axes, names and notes. It draws through plotters
-//!    into a display list, which a canvas or [`export::svg`] replays.
+//! 2. The axes are fitted to the data, and each series becomes lines, areas and markers, split at
+//!    gaps and clipped to the axes. Only finite numbers get past this point.
+//! 3. A [`Picture`] lays out the axes, the legend and the notes in a box. Plotters maps the series to
+//!    pixels and draws them into a display list, which a canvas or [`export::svg`] replays.
 
 mod clip;
 mod data;

@@ -1,4 +1,4 @@
-//! An axis with its ends fixed: the map between values and fractions of its length.
+//! An axis with its ends fixed: how its ends are chosen, and the coordinates that plotters gets for its values.
 
 use super::{Axis, Scale};
 
@@ -6,8 +6,8 @@ use super::{Axis, Scale};
 const RELATIVE_TOLERANCE: f64 = 1e-12;
 /// The shortest linear axis.
 const MIN_LENGTH: f64 = 1e-300;
-/// Positions are cut off this many axis lengths away, so that clipping cannot overflow.
-const FAR: f64 = 1e150;
+/// Rounding may put a value at the end of an axis this share of the length beyond it.
+const SLACK: f64 = 1e-9;
 
 /// Finite, distinct, ascending ends and the spacing between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,19 +19,19 @@ pub struct AxisScale {
 }
 
 impl Scale {
-    /// Whether an axis of this kind has a place for `value`.
+    /// Whether `value` can be plotted on an axis of this kind.
     pub fn shows(self, value: f64) -> bool {
         value.is_finite() && (self == Self::Linear || value > 0.0)
     }
 
-    /// `value` in the units in which the axis is even.
+    /// The transform that makes the axis linear: log₁₀ on a log axis, and else none.
     pub(super) fn forward(self, value: f64) -> f64 {
         if self == Self::Log { libm::log10(value) } else { value }
     }
 
     /// The inverse of [`Self::forward`].
-    pub(super) fn backward(self, even: f64) -> f64 {
-        if self == Self::Log { libm::pow(10.0, even).clamp(0.0, f64::MAX) } else { even }
+    pub(super) fn backward(self, transformed: f64) -> f64 {
+        if self == Self::Log { libm::pow(10.0, transformed).clamp(0.0, f64::MAX) } else { transformed }
     }
 }
 
@@ -65,12 +65,15 @@ pub(super) fn decimal(digits: i64, exponent: i32) -> f64 {
 }
 
 impl AxisScale {
+    /// The linear scale from 0 to 1.
+    pub(super) const UNIT: Self = Self { kind: Scale::Linear, ends: [0.0, 1.0] };
+
     /// A scale between two values that `kind` can show, in either order. Equal values get room around them.
     pub fn between(kind: Scale, [first, second]: [f64; 2]) -> Self {
         let (low, high) = (kind.forward(first.min(second)), kind.forward(first.max(second)));
         let size = low.abs().max(high.abs());
         let room = match kind {
-            // Below this, numbers are too coarse for ticks within a decade.
+            // Subnormal numbers have too few digits for ticks within a decade.
             Scale::Log if high < -305.0 => 2.0,
             Scale::Log if high - low <= RELATIVE_TOLERANCE * size.max(1.0) => 0.5,
             Scale::Linear if size < MIN_LENGTH => 1.0,
@@ -98,7 +101,7 @@ impl AxisScale {
         Self { ends: ends.map(|end| end.clamp(limits[0], limits[1])), ..self }
     }
 
-    /// Half of the length, which is finite even where the length is not.
+    /// Half of the length, which is finite transformed where the length is not.
     pub(super) fn half_length(&self) -> f64 {
         self.ends[1] / 2.0 - self.ends[0] / 2.0
     }
@@ -124,7 +127,7 @@ impl AxisScale {
         self.with_ends(ends)
     }
 
-    /// The ends in the units in which the axis is even.
+    /// The ends, after [`Scale::forward`].
     pub(super) fn transformed_ends(&self) -> [f64; 2] {
         self.ends
     }
@@ -134,35 +137,63 @@ impl AxisScale {
         self.ends.map(|end| self.kind.backward(end))
     }
 
-    /// Where `value` lies, from 0 at the lower end to 1 at the upper. NaN if it has no place.
-    pub fn fraction(&self, value: f64) -> f64 {
-        if !self.kind.shows(value) {
-            return f64::NAN;
-        }
-        ((self.kind.forward(value) / 2.0 - self.ends[0] / 2.0) / self.half_length()).clamp(-FAR, FAR)
+    /// The coordinate that is clipped and handed to plotters, or NaN if `value` cannot be plotted.
+    /// It is half of the transformed value, so that the difference of any two is finite.
+    pub(super) fn coordinate(&self, value: f64) -> f64 {
+        if self.kind.shows(value) { self.kind.forward(value) / 2.0 } else { f64::NAN }
     }
 
-    /// Like [`Self::fraction`], for the edge of an area: infinities, and what a log axis cannot show, lie far off.
-    pub(super) fn edge(&self, value: f64) -> f64 {
-        match self.fraction(value) {
-            fraction if !fraction.is_nan() || value.is_nan() => fraction,
-            _ if value > 0.0 => FAR,
-            _ => -FAR,
+    /// Like [`Self::coordinate`], for the edge of an area: infinities, and what a log axis cannot show, lie far off.
+    pub(super) fn edge_coordinate(&self, value: f64) -> f64 {
+        match self.coordinate(value) {
+            coordinate if !coordinate.is_nan() || value.is_nan() => coordinate,
+            _ if value > 0.0 => f64::MAX / 2.0,
+            _ => f64::MIN / 2.0,
         }
+    }
+
+    /// The coordinates of the two ends.
+    pub(super) fn bounds(&self) -> [f64; 2] {
+        self.ends.map(|end| end / 2.0)
+    }
+
+    /// How far rounding may put a coordinate beyond an end.
+    pub(super) fn slack(&self) -> f64 {
+        SLACK * self.half_length()
+    }
+
+    /// Whether `value` lies between the ends.
+    pub(super) fn contains(&self, value: f64) -> bool {
+        (-SLACK..=1.0 + SLACK).contains(&self.fraction(value))
+    }
+
+    /// The inverse of [`Self::coordinate`].
+    pub(super) fn value_at(&self, coordinate: f64) -> f64 {
+        self.kind.backward((2.0 * coordinate).clamp(f64::MIN, f64::MAX))
+    }
+
+    /// Where a coordinate lies, from 0 at the lower end to 1 at the upper.
+    pub(super) fn fraction_at(&self, coordinate: f64) -> f64 {
+        (coordinate - self.bounds()[0]) / self.half_length()
+    }
+
+    /// Where `value` lies, from 0 at the lower end to 1 at the upper. NaN if it cannot be plotted.
+    pub fn fraction(&self, value: f64) -> f64 {
+        self.fraction_at(self.coordinate(value))
     }
 
     /// The value at `fraction` of the length.
     pub fn value(&self, fraction: f64) -> f64 {
-        let even = 2.0 * (self.ends[0] / 2.0 + fraction * self.half_length());
-        self.kind.backward(even.clamp(f64::MIN, f64::MAX))
+        self.value_at(self.bounds()[0] + fraction * self.half_length())
     }
 
-    /// The value at `fraction`, with no more digits than tell it from those a `share` of the length away.
-    pub fn round_value(&self, fraction: f64, share: f64) -> f64 {
-        let value = self.value(fraction);
-        let blur =
-            (self.value(fraction + share) - value).abs().max((self.value(fraction - share) - value).abs());
-        let exponent = libm::log10(blur.min(if self.kind == Scale::Log { value } else { blur })).floor();
+    /// `value` with just the digits that distinguish it from the values a `share` of the length away.
+    pub(super) fn round(&self, value: f64, share: f64) -> f64 {
+        let change =
+            |share: f64| (self.value_at(self.coordinate(value) + share * self.half_length()) - value).abs();
+        let resolution = change(share).max(change(-share));
+        let resolution = if self.kind == Scale::Log { resolution.min(value) } else { resolution };
+        let exponent = libm::log10(resolution).floor();
         let digits = (value / libm::pow(10.0, exponent)).round();
         let round = decimal(digits as i64, exponent as i32);
         if digits.abs() < 1e15 && self.kind.shows(round) { round } else { value }

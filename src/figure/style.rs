@@ -1,4 +1,6 @@
-//! Colours and pens: the one look of each role, in light and in dark.
+//! Colours and pens: the style of each role, in the light and the dark theme.
+
+use plotters::prelude::{RGBColor, ViridisRGB};
 
 use super::{Figure, Role, Series, Shape};
 
@@ -6,9 +8,6 @@ use super::{Figure, Role, Series, Shape};
 const LIGHT_HUES: [u32; 8] = [0x1668b0, 0xcc5500, 0x00805f, 0xae4b98, 0x9a7400, 0x2589b5, 0x7a4a2b, 0x5f6478];
 /// The same hues for a dark page.
 const DARK_HUES: [u32; 8] = [0x5fadf5, 0xff9850, 0x3ccc9c, 0xe592cf, 0xe8c94d, 0xa3e0f5, 0xc9a27e, 0xa9adbd];
-/// Viridis, by Smith and van der Walt, at nine even stops.
-const VIRIDIS: [u32; 9] =
-    [0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725];
 
 /// A colour with its opacity.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,9 +37,8 @@ impl Colour {
 
     /// The colour of a map at `fraction` of its colour bar.
     pub(super) fn viridis(fraction: f64) -> Self {
-        let place = fraction.clamp(0.0, 1.0) * (VIRIDIS.len() - 1) as f64;
-        let below = (place as usize).min(VIRIDIS.len() - 2);
-        Self::solid(VIRIDIS[below]).towards(Self::solid(VIRIDIS[below + 1]), place - below as f64)
+        let RGBColor(red, green, blue) = ViridisRGB::get_color(fraction);
+        Self { rgb: [red, green, blue], opacity: 1.0 }
     }
 
     /// The CSS form without the opacity, such as `#1668b0`.
@@ -136,7 +134,7 @@ impl Pen {
         if series.role == Role::Exact && series.hue.is_some() && !meets_simulation() {
             pen.width = 0.13;
         }
-        // Where two cases share a prediction, the dashes of one peep out behind those of the other.
+        // Where two cases share a prediction, their dashes are offset, so that both show.
         if series.role == Role::Asymptotic && series.hue.is_some_and(|hue| hue % 2 == 1) {
             pen.phase = 0.17;
         }

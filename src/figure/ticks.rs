@@ -68,10 +68,7 @@ fn multiples(scale: &AxisScale, factors: &[i64], stride: i32) -> Vec<(i64, i32)>
     let [low, high] = scale.transformed_ends();
     let exponents = (low.floor() as i32..=high.ceil() as i32).filter(|exponent| exponent % stride == 0);
     let all = exponents.flat_map(|exponent| factors.iter().map(move |&factor| (factor, exponent)));
-    all.filter(|&(factor, exponent)| {
-        (-1e-9..=1.0 + 1e-9).contains(&scale.fraction(decimal(factor, exponent)))
-    })
-    .collect()
+    all.filter(|&(factor, exponent)| scale.contains(decimal(factor, exponent))).collect()
 }
 
 fn log_ticks(scale: &AxisScale, wanted: usize) -> Ticks {
@@ -106,7 +103,7 @@ fn log_ticks(scale: &AxisScale, wanted: usize) -> Ticks {
 }
 
 impl Ticks {
-    /// Round ticks that part the scale into at most about `wanted` intervals, and at least two ticks.
+    /// Round ticks that divide the scale into at most about `wanted` intervals, and at least two ticks.
     pub fn new(scale: &AxisScale, wanted: usize) -> Self {
         let choose = if scale.kind == Scale::Log { log_ticks } else { linear_ticks };
         let mut choices = (wanted.clamp(2, MAX_TICKS / 2)..MAX_TICKS).map(|wanted| choose(scale, wanted));

@@ -4,7 +4,7 @@ use super::{Item, Picture};
 use crate::figure::geometry::Geometry;
 use crate::figure::label::{self, numeral};
 use crate::figure::style::Pen;
-use crate::figure::{Point, Shape, clip};
+use crate::figure::{Point, Shape};
 
 /// The tail behind a moving point, as a share of the whole timeline.
 const TAIL: f64 = 0.06;
@@ -29,12 +29,12 @@ impl Picture {
                     geometry.line(stretch, pen.faded(1.0 - piece as f64 / PIECES as f64));
                 }
             }
-            heads.extend(points.get(index(time)).map(|&point| (geometry.place(point), pen)));
+            heads.extend(points.get(index(time)).map(|&point| (point, pen)));
         }
-        painter.primitives(&geometry.primitives, &self.frame);
-        for (place, pen) in heads.into_iter().filter(|head| clip::is_inside(head.0)) {
-            painter.disc(self.frame.pixel(place), 0.37, self.view.theme.paper());
-            painter.disc(self.frame.pixel(place), 0.31, pen.colour);
+        let chart = self.chart();
+        painter.plot(&chart, &geometry.primitives);
+        for (point, pen) in heads.into_iter().filter(|head| chart.contains(head.0)) {
+            painter.highlight(chart.pixel(point), [0.31, 0.37], pen.colour);
         }
         if !self.view.bare {
             let step = label::runs(&format!("$k$ = {}", numeral(figure.timeline[index(time)], 7)));

@@ -1,7 +1,9 @@
 //! Draws the axes, their grid and the colour bar of a map.
 
-use super::painter::{Frame, Painter};
+use super::chart::{Chart, Frame};
+use super::painter::Painter;
 use super::text;
+use crate::figure::geometry::Geometry;
 use crate::figure::label;
 use crate::figure::style::Pen;
 use crate::figure::{AxisScale, Colour, Scale, Ticks};
@@ -54,92 +56,78 @@ pub(super) fn room_for_bar(ticks: &Ticks) -> f64 {
 }
 
 /// The middle of the pixel, so that a thin line is sharp.
-fn sharp(position: f64) -> f64 {
+fn snap(position: f64) -> f64 {
     position.floor() + 0.5
 }
 
 /// Draws the faint lines behind the data. Zero, where an axis crosses it, is a little stronger.
-pub(super) fn draw_grid(
-    painter: &Painter,
-    frame: &Frame,
-    [x, y]: &[AxisScale; 2],
-    ticks: &[Ticks; 2],
-    plane: bool,
-) {
+pub(super) fn draw_grid(painter: &Painter, chart: &Chart, y_ticks: &Ticks, plane: bool) {
     let pen = |value: f64| Pen::hairline(painter.theme.muted().faded(if value == 0.0 { 0.3 } else { 0.11 }));
-    for &(value, _) in &ticks[1].major {
-        let height = sharp(frame.pixel([0.0, y.fraction(value)])[1]);
-        if !plane || value == 0.0 {
-            painter.line(&[[frame.left, height], [frame.right, height]], pen(value));
-        }
+    let Frame { left, top, right, bottom } = chart.frame;
+    for &(value, _) in y_ticks.major.iter().filter(|tick| !plane || tick.0 == 0.0) {
+        let y = snap(chart.pixel([0.0, value])[1]);
+        painter.line(&[[left, y], [right, y]], pen(value));
     }
-    if plane && (0.01..0.99).contains(&x.fraction(0.0)) {
-        let across = sharp(frame.pixel([x.fraction(0.0), 0.0])[0]);
-        painter.line(&[[across, frame.top], [across, frame.bottom]], pen(0.0));
+    if plane && (0.01..0.99).contains(&chart.scales[0].fraction(0.0)) {
+        let x = snap(chart.pixel([0.0; 2])[0]);
+        painter.line(&[[x, top], [x, bottom]], pen(0.0));
     }
 }
 
-fn lengths(ticks: &Ticks) -> impl Iterator<Item = (f64, f64)> {
-    ticks.major.iter().map(|tick| (tick.0, TICK)).chain(ticks.minor.iter().map(|&value| (value, TICK * 0.55)))
+/// Where on a frame an axis stands.
+#[derive(Clone, Copy)]
+pub(super) enum Edge {
+    Left,
+    Right,
+    /// With the width of the whole picture, which no label may leave.
+    Bottom(f64),
 }
 
-/// Draws a vertical axis at `x`, with ticks and labels to the left (`side` = −1) or to the right (1).
-fn draw_upright(painter: &Painter, frame: &Frame, (x, side): (f64, f64), scale: &AxisScale, ticks: &Ticks) {
+/// Draws an axis with its ticks and their labels.
+pub(super) fn draw_axis(painter: &Painter, chart: &Chart, edge: Edge, ticks: &Ticks) {
     let (em, colour) = (painter.em, painter.theme.muted());
-    let (x, pen) = (sharp(x), Pen::hairline(colour.towards(painter.theme.paper(), 0.25)));
-    let height = |value: f64| sharp(frame.pixel([0.0, scale.fraction(value)])[1]);
-    painter.line(&[[x, sharp(frame.top)], [x, sharp(frame.bottom)]], pen);
-    for (value, length) in lengths(ticks) {
-        painter.line(&[[x, height(value)], [x + side * length * em, height(value)]], pen);
+    let Frame { left, top, right, bottom } = chart.frame;
+    let (side, ends, base, outward) = match edge {
+        Edge::Left => (1, [top, bottom], left, -em),
+        Edge::Right => (1, [top, bottom], right, em),
+        Edge::Bottom(_) => (0, [left, right], bottom, em),
+    };
+    // The pixel at a position along the axis, and some type sizes out from it.
+    let pixel = |along: f64, out: f64| {
+        let mut pixel = [snap(base) + out * outward; 2];
+        pixel[side] = snap(along);
+        pixel
+    };
+    let position = |value: f64| chart.pixel([value; 2])[side];
+    let pen = Pen::hairline(colour.towards(painter.theme.paper(), 0.25));
+    painter.line(&ends.map(|end| pixel(end, 0.0)), pen);
+    let minor = ticks.minor.iter().map(|&value| (value, 0.55 * TICK));
+    for (value, length) in ticks.major.iter().map(|tick| (tick.0, TICK)).chain(minor) {
+        painter.line(&[0.0, length].map(|out| pixel(position(value), out)), pen);
     }
     for (value, name) in &ticks.major {
-        painter.text(
-            label::runs(name),
-            [x + side * GAP * em, height(*value)],
-            (1.0 - side) / 2.0,
-            TYPE_SIZE,
-            colour,
-        );
-    }
-}
-
-/// Draws both axes. `width` is that of the whole picture, which no label may leave.
-pub(super) fn draw_axes(
-    painter: &Painter,
-    frame: &Frame,
-    scales: &[AxisScale; 2],
-    ticks: &[Ticks; 2],
-    width: f64,
-) {
-    draw_upright(painter, frame, (frame.left, -1.0), &scales[1], &ticks[1]);
-    let (em, colour) = (painter.em, painter.theme.muted());
-    let (y, pen) = (sharp(frame.bottom), Pen::hairline(colour.towards(painter.theme.paper(), 0.25)));
-    let across = |value: f64| sharp(frame.pixel([scales[0].fraction(value), 0.0])[0]);
-    painter.line(&[[sharp(frame.left), y], [sharp(frame.right), y]], pen);
-    for (value, length) in lengths(&ticks[0]) {
-        painter.line(&[[across(value), y], [across(value), y + length * em]], pen);
-    }
-    for (value, name) in &ticks[0].major {
-        let runs = label::runs(name);
-        let reach = text::width(&runs) * TYPE_SIZE * em / 2.0 + 1.0;
-        painter.text(
-            runs,
-            [across(*value).min(width - reach).max(reach), y + 1.15 * em],
-            0.5,
-            TYPE_SIZE,
-            colour,
-        );
+        let (runs, along) = (label::runs(name), position(*value));
+        let (at, anchor) = match edge {
+            Edge::Left => (pixel(along, GAP), 1.0),
+            Edge::Right => (pixel(along, GAP), 0.0),
+            Edge::Bottom(width) => {
+                let ([x, y], reach) = (pixel(along, 1.15), text::width(&runs) * TYPE_SIZE * em / 2.0 + 1.0);
+                ([x.min(width - reach).max(reach), y], 0.5)
+            }
+        };
+        painter.text(runs, at, anchor, TYPE_SIZE, colour);
     }
 }
 
 /// Draws the colour bar to the right of the frame.
-pub(super) fn draw_bar(painter: &Painter, frame: &Frame, scale: &AxisScale, ticks: &Ticks) {
-    const SLICES: usize = 48;
-    let (left, right) = (frame.right + 0.9 * painter.em, frame.right + BAR * painter.em);
-    let height = |slice: usize| frame.pixel([0.0, slice as f64 / SLICES as f64])[1];
-    for slice in 0..SLICES {
-        let colour = Colour::viridis((slice as f64 + 0.5) / SLICES as f64);
-        painter.tile(&Frame { left, top: height(slice + 1), right, bottom: height(slice) }.corners(), colour);
+pub(super) fn draw_bar(painter: &Painter, frame: &Frame, scale: AxisScale, ticks: &Ticks) {
+    const SLICES: f64 = 48.0;
+    let bar = Frame { left: frame.right + 0.9 * painter.em, right: frame.right + BAR * painter.em, ..*frame };
+    let mut slices = Geometry::new([AxisScale::UNIT; 2]);
+    for slice in (0..SLICES as u8).map(f64::from) {
+        let colour = Colour::viridis((slice + 0.5) / SLICES);
+        slices.rectangle([0.0, 1.0], [slice / SLICES, (slice + 1.0) / SLICES], colour);
     }
-    draw_upright(painter, frame, (right, 1.0), scale, ticks);
+    painter.plot(&Chart::new(bar, slices.scales), &slices.primitives);
+    draw_axis(painter, &Chart::new(bar, [AxisScale::UNIT, scale]), Edge::Right, ticks);
 }

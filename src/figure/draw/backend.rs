@@ -1,6 +1,6 @@
 //! The display list, and the plotters back end that records it.
 //!
-//! Plotters works in whole pixels. It is given a surface sixteen times as fine as the screen, and
+//! Plotters works in whole pixels. It is given sixteen of them to each pixel of the screen, and
 //! what it draws is kept as a list that a canvas or an SVG file can replay at any resolution.
 
 use std::convert::Infallible;
@@ -11,7 +11,7 @@ use crate::figure::label::Run;
 use crate::figure::{Colour, Point};
 
 /// The units of plotters in one pixel.
-pub(super) const FINE: f64 = 16.0;
+pub(super) const SUBPIXELS: f64 = 16.0;
 
 /// One line of text.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,7 +54,7 @@ pub enum Item {
     Text(Text),
 }
 
-/// The back end: it draws nothing, and keeps all.
+/// The back end: it records what plotters draws as items.
 pub(super) struct Recorder {
     pub size: (u32, u32),
     pub items: Vec<Item>,
@@ -64,8 +64,9 @@ pub(super) struct Recorder {
 
 type Drawn = Result<(), DrawingErrorKind<Infallible>>;
 
-fn pixels((x, y): BackendCoord) -> Point {
-    [f64::from(x) / FINE, f64::from(y) / FINE]
+/// A position of plotters, in CSS pixels.
+pub(super) fn pixels((x, y): BackendCoord) -> Point {
+    [f64::from(x) / SUBPIXELS, f64::from(y) / SUBPIXELS]
 }
 
 fn colour(BackendColor { rgb: (red, green, blue), alpha }: BackendColor) -> Colour {
@@ -91,6 +92,23 @@ impl DrawingBackend for Recorder {
         self.draw_circle(point, 1, &color, true)
     }
 
+    fn draw_line<S: BackendStyle>(&mut self, from: BackendCoord, to: BackendCoord, style: &S) -> Drawn {
+        self.draw_path([from, to], style)
+    }
+
+    /// Always filled, up to the outer edge of its outline.
+    fn draw_rect<S: BackendStyle>(
+        &mut self,
+        from: BackendCoord,
+        to: BackendCoord,
+        style: &S,
+        _: bool,
+    ) -> Drawn {
+        let outline = style.stroke_width() as i32 / 2;
+        let [left, top, right, bottom] = [from.0 - outline, from.1 - outline, to.0 + outline, to.1 + outline];
+        self.fill_polygon([(left, top), (right, top), (right, bottom), (left, bottom)], style)
+    }
+
     fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
         &mut self,
         path: I,
@@ -98,7 +116,7 @@ impl DrawingBackend for Recorder {
     ) -> Drawn {
         let mut points: Vec<Point> = path.into_iter().map(pixels).collect();
         points.dedup();
-        let (width, (dashes, phase)) = (f64::from(style.stroke_width()) / FINE, self.dashes.clone());
+        let (width, (dashes, phase)) = (f64::from(style.stroke_width()) / SUBPIXELS, self.dashes.clone());
         self.items.push(Item::Line { points, colour: colour(style.color()), width, dashes, phase });
         Ok(())
     }
@@ -119,7 +137,7 @@ impl DrawingBackend for Recorder {
         style: &S,
         _: bool,
     ) -> Drawn {
-        let look = (f64::from(radius) / FINE, colour(style.color()));
+        let look = (f64::from(radius) / SUBPIXELS, colour(style.color()));
         match self.items.last_mut() {
             Some(Item::Discs(centres, radius, colour)) if (*radius, *colour) == look => {
                 centres.push(pixels(center))

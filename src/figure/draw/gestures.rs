@@ -8,11 +8,11 @@ const PRECISION: f64 = 0.01;
 
 impl Picture {
     /// The ends of an axis (0 horizontal, 1 vertical) that shows only the stretch between two
-    /// fractions of its length. `None` if numbers are too coarse for that.
+    /// fractions of its length. `None` if floating-point numbers cannot resolve it.
     pub fn zoomed(&self, side: usize, [from, to]: [f64; 2]) -> Option<[f64; 2]> {
         let scale = self.scales.get(side)?;
-        let ends =
-            [from.min(to), from.max(to)].map(|end| scale.round_value(end, PRECISION * (to - from).abs()));
+        let ends = [from.min(to), from.max(to)]
+            .map(|end| scale.round(scale.value(end), PRECISION * (to - from).abs()));
         let apart = ends[1] - ends[0] > 1e-11 * ends[0].abs();
         (apart && ends.iter().all(|&end| scale.kind.shows(end))).then_some(ends)
     }
@@ -25,7 +25,8 @@ impl Picture {
                 edits.push((coordinate.path.clone(), coordinate.values.clone()));
             }
             if let Some(value) = edits.last_mut().and_then(|edit| edit.1.get_mut(coordinate.index)) {
-                *value = self.scales[side].round_value(at[side], PRECISION);
+                let scale = self.scales[side];
+                *value = scale.round(scale.value(at[side]), PRECISION);
             }
         }
         edits

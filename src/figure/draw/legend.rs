@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::painter::{Frame, Painter};
+use super::chart::{Chart, Frame};
+use super::painter::Painter;
 use super::text;
 use crate::figure::label::Run;
 use crate::figure::legend::Entry;
@@ -116,7 +117,7 @@ fn lines(entry: &Entry) -> Vec<Vec<Run>> {
     lines
 }
 
-/// The room between the frame and a name at a curve's end, which holds a leader or a sample.
+/// The room between the frame and a name at a curve's end, which holds a leader line or a swatch.
 fn leader_width(entry: &Entry) -> f64 {
     if entry.is_group { 0.95 } else { 0.75 + swatch_width(entry) }
 }
@@ -130,13 +131,13 @@ pub(super) fn room_at_ends(entries: &[&Entry]) -> [f64; 2] {
     })
 }
 
-/// The last point of a curve that lies within the horizontal axis, in the unit square.
+/// The last point of a curve that is not beyond the right end of the horizontal axis.
 fn end_of(curve: &Series, [x, y]: &[AxisScale; 2]) -> Option<Point> {
     curve.shape.rows().iter().rev().find_map(|row| {
-        let unsigned = row.reading.filter(|reading| reading.may_be_zero() && !y.kind.shows(0.0));
-        let height = unsigned.map_or(row.y, |reading| Some(reading.interval()[1]))?;
-        let place = [row.x.map_or(1.0, |at| x.fraction(at)), y.fraction(height)];
-        (place[0] <= 1.0 + 1e-9 && !place[1].is_nan()).then_some(place)
+        let near_zero = row.reading.filter(|reading| reading.may_be_zero() && !y.kind.shows(0.0));
+        let height = near_zero.map_or(row.y, |reading| Some(reading.interval()[1]))?;
+        let is_past_end = row.x.is_some_and(|at| !(x.contains(at) || x.fraction(at) < 0.0));
+        (!is_past_end && y.kind.shows(height)).then_some([row.x.unwrap_or(x.ends()[1]), height])
     })
 }
 
@@ -145,7 +146,7 @@ fn end_of(curve: &Series, [x, y]: &[AxisScale; 2]) -> Option<Point> {
 pub(super) fn separate_labels(wanted: &[(f64, f64)], [top, bottom]: [f64; 2]) -> Vec<f64> {
     // Each block: the number of boxes, their height, and the sum of the tops that they want for the block.
     let mut blocks: Vec<(f64, f64, f64)> = Vec::new();
-    let top_of = |&(count, height, wish): &(f64, f64, f64)| (wish / count).min(bottom - height).max(top);
+    let top_of = |&(count, height, target): &(f64, f64, f64)| (target / count).min(bottom - height).max(top);
     for &(centre, height) in wanted {
         let mut block = (1.0, height, centre - height / 2.0);
         while let Some(above) = blocks.pop_if(|above| top_of(above) + above.1 > top_of(&block)) {
@@ -165,18 +166,12 @@ pub(super) fn separate_labels(wanted: &[(f64, f64)], [top, bottom]: [f64; 2]) ->
 }
 
 /// Draws names to the right of the frame, each as near to the end of its curve as the others allow.
-pub(super) fn draw_at_ends(
-    painter: &Painter,
-    entries: &[&Entry],
-    frame: &Frame,
-    scales: &[AxisScale; 2],
-    switches: &mut Vec<Switch>,
-) {
-    let em = painter.em;
+pub(super) fn draw_at_ends(painter: &Painter, entries: &[&Entry], chart: &Chart, switches: &mut Vec<Switch>) {
+    let (em, Chart { frame, scales, .. }) = (painter.em, chart);
     let mut names: Vec<(&Entry, Option<Point>, f64)> = Vec::new();
     for &entry in entries {
         let end = entry.curve.and_then(|curve| end_of(curve, scales));
-        let y = frame.pixel([1.0, end.map_or(0.0, |end| end[1].clamp(0.0, 1.0))])[1];
+        let y = end.map_or(frame.bottom, |end| chart.pixel(end)[1]);
         // A simulation and its theory keep their order where they end together, whatever the noise does.
         let slack = if entry.is_group { 0.0 } else { 0.5 * em };
         let place = names.iter().rposition(|name| name.2 <= y + slack).map_or(0, |above| above + 1);
@@ -185,10 +180,10 @@ pub(super) fn draw_at_ends(
     let heights = names.iter().map(|name| (name.2, (lines(name.0).len() as f64 * LINE_HEIGHT + 0.2) * em));
     let wanted: Vec<(f64, f64)> = heights.collect();
     let centres = separate_labels(&wanted, [frame.top - 0.4 * em, frame.bottom + 0.3 * em]);
-    for (((entry, end, wish), y), (_, height)) in names.into_iter().zip(centres).zip(wanted) {
+    for (((entry, end, target), y), (_, height)) in names.into_iter().zip(centres).zip(wanted) {
         let (left, colour) = (frame.right + leader_width(entry) * em, entry.colour.faded(opacity(entry)));
         let first = y - height / 2.0 + (LINE_HEIGHT / 2.0 + 0.1) * em;
-        let ends_here = end.is_some_and(|end| end[0] > 0.9 && (0.0..=1.0).contains(&end[1]));
+        let ends_here = end.is_some_and(|end| scales[0].fraction(end[0]) > 0.9 && scales[1].contains(end[1]));
         if !entry.is_group {
             painter.swatch(
                 &entry.swatch,
@@ -197,7 +192,7 @@ pub(super) fn draw_at_ends(
                 opacity(entry),
             );
         } else if ends_here && entry.on == Some(true) {
-            let leader = [[frame.right + 0.2 * em, wish], [left - 0.25 * em, y]];
+            let leader = [[frame.right + 0.2 * em, target], [left - 0.25 * em, y]];
             painter.line(&leader, Pen::hairline(colour.faded(0.6)));
         }
         for (index, line) in lines(entry).into_iter().enumerate() {

@@ -6,6 +6,7 @@
 mod animation;
 mod axes;
 mod backend;
+mod chart;
 mod gestures;
 mod legend;
 mod painter;
@@ -14,8 +15,8 @@ mod text;
 
 pub(super) use axes::{x_ticks, y_ticks};
 pub use backend::{Item, Text};
+pub use chart::{Chart, Frame};
 pub use legend::Switch;
-pub use painter::Frame;
 pub use readout::Readout;
 pub use text::{ITALIC_FONTS, UPRIGHT_FONTS};
 
@@ -24,15 +25,16 @@ use super::fit::{self, colour_scale, with_equal_units};
 use super::geometry::Geometry;
 use super::legend::{Entry, entries};
 use super::{AxisScale, Figure, Shape, Theme};
+use axes::Edge;
 use painter::Painter;
 
 /// The type size of notes, as a share of the figure's.
 const NOTE_SIZE: f64 = 0.86;
 /// The height of a line of a note, in type sizes.
 const NOTE_LINE_HEIGHT: f64 = 1.15;
-/// Names stand at the ends of their curves only if they take at most this share of the width.
+/// Curves are labelled at their ends only if the labels take at most this share of the width.
 const NAMES_SHARE: f64 = 0.22;
-/// They may take more if they leave this many type sizes.
+/// They may take more if the plot stays this many type sizes wide.
 const AMPLE_WIDTH: f64 = 21.0;
 
 /// The box that a figure is drawn in.
@@ -101,6 +103,11 @@ impl Picture {
         Self { items: painter.finish(), figure, view, frame, scales, switches }
     }
 
+    /// The map between its data and its pixels.
+    pub fn chart(&self) -> Chart {
+        Chart::new(self.frame, self.scales)
+    }
+
     fn painter(&self) -> Painter {
         Painter::new(self.view.size, self.view.font_size, self.view.theme)
     }
@@ -134,10 +141,11 @@ impl Layout<'_> {
 
     fn draw_empty_message(&mut self) {
         let (em, [width, height], muted) = (self.painter.em, self.room(), self.painter.theme.muted());
-        self.painter.area(&self.frame.corners(), muted.faded(0.06));
+        let Frame { left, top, right, bottom } = self.frame;
+        self.painter.rectangle([[left, top], [right, bottom]], muted.faded(0.06));
         let most = (height / 1.4 - 0.5).max(1.0) as usize;
         let lines = text::wrap(&self.figure.notes.join(" "), (width - 2.0).min(32.0), most);
-        let [x, middle] = self.frame.pixel([0.5, 0.5]);
+        let [x, middle] = self.frame.centre();
         let first = middle - (lines.len() as f64 - 1.0) * 0.7 * em;
         for (index, line) in lines.into_iter().enumerate() {
             self.painter.text(line, [x, first + index as f64 * 1.4 * em], 0.5, 1.0, muted);
@@ -162,8 +170,8 @@ impl Layout<'_> {
     }
 
     fn draw_series(&self) {
-        self.painter
-            .primitives(&Geometry::of(self.figure, self.scales, self.painter.theme).primitives, &self.frame);
+        let geometry = Geometry::of(self.figure, self.scales, self.painter.theme);
+        self.painter.plot(&Chart::new(self.frame, self.scales), &geometry.primitives);
     }
 
     /// Draws the key between the room kept at its left and right, and returns the entries that are to stand at the ends of their curves instead.
@@ -217,17 +225,19 @@ impl Layout<'_> {
         let ticks = [x_ticks(&self.scales[0], self.room()[0]), y_ticks(&self.scales[1], height)];
 
         let (painter, frame) = (&self.painter, &self.frame);
-        axes::draw_grid(painter, frame, &self.scales, &ticks, figure.plane);
+        let chart = Chart::new(*frame, self.scales);
+        axes::draw_grid(painter, &chart, &ticks[1], figure.plane);
         self.draw_series();
-        axes::draw_axes(painter, frame, &self.scales, &ticks, size[0]);
+        axes::draw_axis(painter, &chart, Edge::Left, &ticks[1]);
+        axes::draw_axis(painter, &chart, Edge::Bottom(size[0]), &ticks[0]);
         let label = |name: &str, offset: &str| text::line(&format!("{name}{offset}"), width);
         painter.text(label(&figure.y.label, &ticks[1].offset), [outer.left, heading], 0.0, 1.0, ink);
-        let below = [frame.pixel([0.5, 0.0])[0], frame.bottom + 2.35 * em];
+        let below = [frame.centre()[0], frame.bottom + 2.35 * em];
         painter.text(label(&figure.x.label, &ticks[0].offset), below, 0.5, 1.0, ink);
         if let Some((name, scale, ticks)) = &bar {
-            axes::draw_bar(painter, frame, scale, ticks);
+            axes::draw_bar(painter, frame, *scale, ticks);
             painter.text(label(name, &ticks.offset), [outer.right, heading], 1.0, 1.0, ink);
         }
-        legend::draw_at_ends(painter, &at_ends, frame, &self.scales, &mut self.switches);
+        legend::draw_at_ends(painter, &at_ends, &chart, &mut self.switches);
     }
 }

@@ -1,12 +1,13 @@
 //! Reads the values under the pointer, and draws them over the picture.
 
-use super::painter::{Frame, Painter};
+use super::chart::Chart;
+use super::painter::Painter;
 use super::{Item, Picture, text};
 use crate::figure::describe::value_text;
 use crate::figure::label::{self, numeral};
 use crate::figure::rows::Row;
 use crate::figure::style::Pen;
-use crate::figure::{Colour, Point, Role, Series, Shape, clip};
+use crate::figure::{AxisScale, Colour, Point, Role, Series, Shape};
 
 /// A read-out lists at most this many series: those nearest to the pointer.
 const MAX_LINES: usize = 8;
@@ -27,13 +28,18 @@ struct Line {
     name: String,
     value: String,
     colour: Colour,
-    /// The datum in the unit square. A band has no height.
-    place: Point,
+    /// The data point. A band has NaN for its height.
+    point: Point,
+}
+
+fn point_of(row: &Row) -> Point {
+    [row.x, row.y].map(|value| value.unwrap_or(f64::NAN))
 }
 
 impl Picture {
+    /// Where a row lies, in fractions of the axes. Whole pixels could not tell crowded points apart.
     fn place(&self, row: &Row) -> Point {
-        [0, 1].map(|side| [row.x, row.y][side].map_or(f64::NAN, |value| self.scales[side].fraction(value)))
+        [0, 1].map(|side| self.scales[side].fraction(point_of(row)[side]))
     }
 
     /// The row of a series whose place has the least `distance`, with that distance.
@@ -46,7 +52,7 @@ impl Picture {
     fn line(&self, series: &Series, row: &Row, value: String) -> Line {
         let colour = Colour { opacity: 1.0, ..Pen::of(series, &self.figure, self.view.theme).colour };
         let name = if series.pinned { format!("{} (pinned)", series.name()) } else { series.name() };
-        Line { name, value, colour, place: self.place(row) }
+        Line { name, value, colour, point: point_of(row) }
     }
 
     /// Every curve at the abscissa nearest to `at`: the heading, the lines, and that abscissa.
@@ -57,9 +63,11 @@ impl Picture {
         };
         let all: Vec<&Series> = self.figure.shown().filter(is_read).collect();
         let from = |x: f64| {
-            move |place: Point| if clip::is_inside([place[0], 0.5]) { (place[0] - x).abs() } else { f64::NAN }
+            move |place: Point| {
+                if AxisScale::UNIT.contains(place[0]) { (place[0] - x).abs() } else { f64::NAN }
+            }
         };
-        // Separate estimates draw the cursor to them, even where a curve has nearer points.
+        // The cursor snaps to separate estimates, even where a curve has nearer points.
         let has_points = all.iter().any(|series| matches!(series.shape, Shape::Points(_)));
         let leaders = all.iter().filter(|series| !has_points || matches!(series.shape, Shape::Points(_)));
         let found = leaders.filter_map(|series| self.nearest(series, &from(at[0])));
@@ -76,18 +84,21 @@ impl Picture {
             lines.push(self.line(series, &row, value_text(&row) + &place.unwrap_or_default()));
         }
         while lines.len() > MAX_LINES {
-            let distance = |index: &usize| (lines[*index].place[1] - at[1]).abs().min(f64::MAX);
+            let distance =
+                |index: &usize| (self.scales[1].fraction(lines[*index].point[1]) - at[1]).abs().min(f64::MAX);
             let furthest = (0..lines.len()).reduce(|a, b| if distance(&b) >= distance(&a) { b } else { a });
             lines.remove(furthest.unwrap_or(0));
         }
-        Some((format!("{} = {}", self.figure.x.label, numeral(chosen.x?, 7)), lines, x))
+        Some((format!("{} = {}", self.figure.x.label, numeral(chosen.x?, 7)), lines, chosen.x?))
     }
 
-    /// The position `at` in a plane, or the cell or the notable point there.
-    fn read_plane(&self, mut at: Point) -> (String, Vec<Line>, Point) {
-        let [width, height] = self.frame.size();
-        let mut position = [0, 1].map(|side| self.scales[side].round_value(at[side], 0.003));
-        let (mut lines, pointer) = (Vec::new(), at);
+    /// The position under the pointer in a plane, or the cell or the notable point there: the heading,
+    /// the lines, and the pixel of the cross-hair. The pointer is given in fractions and as a pixel.
+    fn read_plane(&self, pointer: Point, mut pixel: Point) -> Option<(String, Vec<Line>, Point)> {
+        let (chart, [width, height]) = (self.chart(), self.frame.size());
+        let under = chart.point_at(pixel)?;
+        let mut position = [0, 1].map(|side| self.scales[side].round(under[side], 0.003));
+        let mut lines = Vec::new();
         let distance =
             |place: Point| libm::hypot((place[0] - pointer[0]) * width, (place[1] - pointer[1]) * height);
         for series in self.figure.shown().filter(|series| !series.pinned) {
@@ -99,11 +110,12 @@ impl Picture {
             if let Some((row, _)) = self.nearest(series, &distance).filter(|found| found.1 < reach) {
                 let value = if row.value.is_some() { value_text(&row) } else { String::new() };
                 lines.push(self.line(series, &row, value));
-                (at, position) = (self.place(&row), [row.x, row.y].map(|value| value.unwrap_or(f64::NAN)));
+                position = point_of(&row);
+                pixel = chart.pixel(position);
             }
         }
         let [x, y] = position.map(|value| numeral(value, 5));
-        (format!("{} = {x},  {} = {y}", self.figure.x.label, self.figure.y.label), lines, at)
+        Some((format!("{} = {x},  {} = {y}", self.figure.x.label, self.figure.y.label), lines, pixel))
     }
 
     fn draw_box(&self, painter: &Painter, heading: &str, lines: &[Line], beside: Point) {
@@ -121,9 +133,9 @@ impl Picture {
             if beside[0] + em + wide < width { beside[0] + em } else { (beside[0] - em - wide).max(1.0) };
         let top = if beside[1] - em - tall > 0.0 { beside[1] - em - tall } else { beside[1] + em };
         let top = top.min(height - tall - 1.0).max(1.0);
-        let corners = Frame { left, top, right: left + wide, bottom: top + tall }.corners();
-        painter.area(&corners, theme.paper().faded(0.95));
-        let outline = [0, 1, 2, 3, 0].map(|corner| corners[corner]);
+        let (right, bottom) = (left + wide, top + tall);
+        painter.rectangle([[left, top], [right, bottom]], theme.paper().faded(0.95));
+        let outline = [[left, top], [right, top], [right, bottom], [left, bottom], [left, top]];
         painter.line(&outline, Pen::hairline(theme.muted().towards(theme.paper(), 0.6)));
         painter.text(heading, [left + 0.6 * em, top + em], 0.0, TYPE_SIZE, theme.ink());
         for (index, ((line, name), value)) in lines.iter().zip(names).zip(values).enumerate() {
@@ -133,26 +145,28 @@ impl Picture {
         }
     }
 
-    /// The values at a point of the unit square. Empty where there are none.
+    /// The values at a position, given in fractions of the axes. Empty where there are none.
     pub fn read(&self, at: Point) -> Readout {
-        if self.figure.is_empty() || !clip::is_inside(at) {
+        let (chart, fractions) = (self.chart(), Chart::new(self.frame, [AxisScale::UNIT; 2]));
+        if self.figure.is_empty() || !fractions.contains(at) {
             return Readout::default();
         }
-        let (heading, lines, cross) = if self.figure.plane {
-            self.read_plane(at)
+        let pointer = fractions.pixel(at);
+        let found = if self.figure.plane {
+            self.read_plane(at, pointer)
         } else {
-            let Some((heading, lines, x)) = self.read_curves(at) else { return Readout::default() };
-            (heading, lines, [x, at[1]])
+            self.read_curves(at)
+                .map(|(heading, lines, x)| (heading, lines, [chart.pixel([x; 2])[0], pointer[1]]))
         };
+        let Some((heading, lines, [x, y])) = found else { return Readout::default() };
         let (painter, frame) = (self.painter(), &self.frame);
-        let ([x, y], pen) = (frame.pixel(cross), Pen::hairline(self.view.theme.muted().faded(0.55)));
+        let pen = Pen::hairline(self.view.theme.muted().faded(0.55));
         painter.line(&[[x, frame.top], [x, frame.bottom]], pen);
         if self.figure.plane {
             painter.line(&[[frame.left, y], [frame.right, y]], pen);
         }
-        for line in lines.iter().filter(|line| clip::is_inside(line.place)) {
-            painter.disc(frame.pixel(line.place), 0.34, self.view.theme.paper());
-            painter.disc(frame.pixel(line.place), 0.24, line.colour);
+        for line in lines.iter().filter(|line| chart.contains(line.point)) {
+            painter.highlight(chart.pixel(line.point), [0.24, 0.34], line.colour);
         }
         self.draw_box(&painter, &heading, &lines, [x, y]);
         let mut words = heading;

@@ -37,7 +37,11 @@ impl TexAxis {
     }
 
     fn coordinate(&self, fraction: f64) -> String {
-        spell(if self.in_units { self.scale.round_value(fraction, 1e-6) } else { round_to(fraction, 5) })
+        spell(if self.in_units {
+            self.scale.round(self.scale.value(fraction), 1e-6)
+        } else {
+            round_to(fraction, 5)
+        })
     }
 
     fn options(&self, name: char, label: &str, ticks: &Ticks) -> String {
@@ -106,15 +110,21 @@ fn marker_style(marker: Marker, tint: Colour) -> String {
 }
 
 fn plot(primitive: &Primitive, axes: &[TexAxis; 2]) -> String {
+    let corners;
     let (points, style, end): (&[Point], _, _) = match primitive {
         Primitive::Line(points, pen) => (points, line_style(pen), ""),
         Primitive::Area(corners, fill) => (corners, area_style(*fill), " -- cycle"),
+        &Primitive::Rectangle([[left, low], [right, high]], fill) => {
+            corners = [[left, low], [right, low], [right, high], [left, high]];
+            (&corners, area_style(fill), " -- cycle")
+        }
         Primitive::Markers(points, marker, tint) => (points, marker_style(*marker, *tint), ""),
     };
     let mut text = format!("\\addplot[{style}, forget plot] coordinates {{");
-    for (index, &[x, y]) in points.iter().enumerate() {
+    for (index, point) in points.iter().enumerate() {
         let space = if index % 6 == 0 { "\n  " } else { " " };
-        text += &format!("{space}({},{})", axes[0].coordinate(x), axes[1].coordinate(y));
+        let [x, y] = [0, 1].map(|side| axes[side].coordinate(axes[side].scale.fraction_at(point[side])));
+        text += &format!("{space}({x},{y})");
     }
     format!("{text}}}{end};\n")
 }

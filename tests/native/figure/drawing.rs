@@ -21,8 +21,7 @@ fn bare(figure: Figure) -> Picture {
 /// The lines of a picture, in the units of its axes, to two decimals.
 fn lines(picture: &Picture) -> Vec<Vec<Point>> {
     let value = |&pixel: &Point| {
-        let at = picture.frame.fraction(pixel);
-        [0, 1].map(|side| (picture.scales[side].value(at[side]) * 100.0).round() / 100.0)
+        picture.chart().point_at(pixel).unwrap().map(|value| (value * 100.0).round() / 100.0)
     };
     let line = |item: &Item| match item {
         Item::Line { points, .. } => Some(points.iter().map(value).collect()),
@@ -44,6 +43,22 @@ fn pictures_match_their_snapshots() {
         }
         assert!(std::fs::read_to_string(&path).unwrap() == drawn, "{name} no longer matches its snapshot");
     }
+}
+
+#[test]
+fn data_land_on_their_pixels_on_linear_and_log_axes() {
+    let mut figure = specimens::line(&[[2.0, 1e-30], [3.0, 1e-20], [6.0, 1e20]], Scale::Log);
+    figure.y.range = Some([1e-30, 1e20]);
+    let picture = bare(figure);
+    let (frame, [width, height]) = (picture.frame, picture.frame.size());
+    let [Item::Line { points, .. }] = &picture.items[..] else { panic!("{:?}", picture.items) };
+    let expected = [frame.left + width / 4.0, frame.bottom - height / 5.0];
+    for pixel in [points[1], picture.chart().pixel([3.0, 1e-20])] {
+        assert!((0..2).all(|side| (pixel[side] - expected[side]).abs() < 0.13), "{pixel:?} for {expected:?}");
+    }
+    let [x, y] = picture.chart().point_at(expected).unwrap();
+    assert!((x - 3.0).abs() < 1e-3 && (y / 1e-20 - 1.0).abs() < 0.05, "{x} and {y}");
+    assert_eq!(picture.chart().point_at([frame.left - 1.0, frame.top]), None);
 }
 
 #[test]
