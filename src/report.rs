@@ -4,23 +4,67 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Why a result is not given: it does not apply, cannot be trusted, or would cost too much.
+/// Why a result is not given.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Withheld(pub String);
+pub struct Withheld {
+    /// The kind of reason, for a program to act on.
+    pub kind: Reason,
+    /// The reason for a reader, as one or more whole sentences. Its wording may change.
+    pub sentence: String,
+}
+
+/// The kinds of reason for withholding a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reason {
+    /// The model or its steps do not meet the result's conditions.
+    Inapplicable,
+    /// The result needs an isolated equilibrium, and none is known.
+    NoEquilibrium,
+    /// The result may exist, but cannot be computed or checked reliably.
+    Unreliable,
+    /// The result would cost more than a stated limit.
+    TooCostly,
+    /// Some paths diverged.
+    Diverged,
+    /// The result has not been computed, or not yet.
+    Pending,
+    /// The scenario asks for something that it does not define.
+    BadInput,
+}
 
 /// A result, or the reason that there is none.
 pub type Finding<T> = Result<T, Withheld>;
 
+macro_rules! constructors {
+    ($($name:ident => $kind:ident),+) => {
+        impl Withheld {
+            $(pub(crate) fn $name(sentence: impl Into<String>) -> Self {
+                Self { kind: Reason::$kind, sentence: sentence.into() }
+            })+
+        }
+    };
+}
+
+constructors! {
+    inapplicable => Inapplicable,
+    no_equilibrium => NoEquilibrium,
+    unreliable => Unreliable,
+    too_costly => TooCostly,
+    diverged => Diverged,
+    pending => Pending,
+    bad_input => BadInput
+}
+
 impl Withheld {
-    /// A reason, as one or more whole sentences.
-    pub fn new(reason: impl Into<String>) -> Self {
-        Self(reason.into())
+    /// The same reason, after a sentence that says what is missing.
+    pub(crate) fn after(&self, opening: &str) -> Self {
+        Self { kind: self.kind, sentence: format!("{opening} {self}") }
     }
 }
 
 impl fmt::Display for Withheld {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&self.sentence)
     }
 }
 

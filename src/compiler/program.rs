@@ -57,7 +57,7 @@ impl Program {
         let step = Tape::in_order(graph, &inputs, &values, &order(graph, &values, &inputs));
         let live = step.registers - step.known.len();
         if graph.exhausted() || step.instructions.len() > MAX_OPERATIONS || live > MAX_LIVE_VALUES {
-            return Err(Withheld::new(format!(
+            return Err(Withheld::too_costly(format!(
                 "One step is too large to compile: the limit is {MAX_OPERATIONS} operations. Use a smaller model."
             )));
         }

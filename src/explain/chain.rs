@@ -35,8 +35,8 @@ pub(super) fn chains(study: &Study) -> Vec<Chain> {
             System::Formulas { .. } => (1..=source.transitions.len()).collect(),
         };
         let mut chain = Chain { names, ..Chain::default() };
-        if let Err(Withheld(reason)) = chain.fill(source, model) {
-            chain.note = reason;
+        if let Err(reason) = chain.fill(source, model) {
+            chain.note = reason.sentence;
         }
         if study.cases.len() > 1 {
             chain.note = format!("For the case “{}”. {}", case.label, chain.note);
@@ -50,7 +50,9 @@ impl Chain {
     fn fill(&mut self, source: &Source, model: &Model) -> Finding<()> {
         let states = self.names.len();
         if states > MOST_SOLVED {
-            return Err(Withheld(format!("A chain with more than {MOST_SOLVED} states is not drawn.")));
+            return Err(Withheld::too_costly(format!(
+                "A chain with more than {MOST_SOLVED} states is not drawn."
+            )));
         }
         let (point, place) = match &model.equilibrium {
             Ok(equilibrium) => (&equilibrium.point, "equilibrium"),

@@ -111,7 +111,7 @@ fn line(item: &Item) -> Line {
         Item::Check { label, verdict, detail } => {
             Line { verdict: Some(*verdict), detail: prose(detail), ..plain("check", label) }
         }
-        Item::Withheld(reason) => plain("withheld", &reason.0),
+        Item::Withheld(reason) => plain("withheld", &reason.sentence),
         Item::Note(text) => plain("note", text),
         Item::Value { symbol, rows, meaning } => {
             let (height, width) = (rows.len(), rows[0].len());
@@ -144,7 +144,7 @@ fn item_latex(item: &Item) -> String {
             };
             paragraph(&format!("{label} ({verdict}). {detail}"))
         }
-        Item::Withheld(reason) => paragraph(&reason.0),
+        Item::Withheld(reason) => paragraph(&reason.sentence),
         Item::Note(text) => paragraph(text),
         Item::Value { symbol, rows, .. } => {
             // amsmath allows ten columns unless told otherwise.

@@ -24,7 +24,7 @@ pub enum Failure {
 impl Failure {
     /// The reason to give for withholding `subject`, which starts the sentence.
     pub fn withholds(self, subject: &str) -> Withheld {
-        Withheld(format!("{subject} cannot be computed reliably: {self}."))
+        Withheld::unreliable(format!("{subject} cannot be computed reliably: {self}."))
     }
 }
 

@@ -14,7 +14,7 @@ pub use mean::Mean;
 pub use recursion::{Recursion, Source, Transition};
 pub use tracking::{Tracker, Tracking};
 
-use crate::report::Finding;
+use crate::report::{Finding, Withheld};
 use crate::scenario::{Problem, Scenario};
 pub use crate::scenario::{Region, Schedule};
 
@@ -37,6 +37,7 @@ impl Model {
         let mean = Mean::new(&mut recursion);
         let equilibrium =
             mean.as_ref().map_err(Clone::clone).and_then(|mean| Equilibrium::find(&recursion, mean));
+        let equilibrium = equilibrium.map_err(|reason| Withheld::no_equilibrium(reason.sentence));
         let tracking = mean.as_ref().map_err(Clone::clone);
         let tracking =
             tracking.and_then(|mean| Tracking::new(&mut recursion, mean, equilibrium.as_ref().ok()));

@@ -49,9 +49,9 @@ impl Tracking {
         let (x, drift) = (&state[..fast], &mean.drift[..fast]);
         let degree = recursion.graph.degree(drift, x);
         if fast == 0 {
-            return Err(Withheld::new("There is no fast variable."));
+            return Err(Withheld::inapplicable("There is no fast variable."));
         } else if degree == Degree::Free {
-            return Err(Withheld::new("There is no h(y): the averaged f does not depend on x."));
+            return Err(Withheld::inapplicable("There is no h(y): the averaged f does not depend on x."));
         }
         let mut graph = recursion.graph.clone();
         let (step, exact_slope) = newton_step(&mut graph, state, drift, &reference, degree)?;
@@ -87,7 +87,7 @@ fn newton_step(
             (0..fast).flat_map(|axis| reference.iter().copied().chain(unit(axis))).collect();
         let columns = Evaluator::new(graph, &[state, &direction].concat(), &slope).batch(fast, &points);
         let inverse = linalg::inverse(&Matrix::from_vec(fast, fast, columns)).map_err(|_| {
-            Withheld::new("There is no single h(y): the averaged f has a singular derivative in x.")
+            Withheld::inapplicable("There is no single h(y): the averaged f has a singular derivative in x.")
         })?;
         if fast > MAX_PIVOTED {
             let step = graph.times(&linalg::rows(&inverse), drift);
@@ -248,9 +248,9 @@ impl Tracker {
         let roots: Vec<Vec<f64>> =
             self.solve(&(0..SURVEY).map(start).collect::<Vec<_>>()).into_iter().flatten().collect();
         let at = if y.is_empty() { String::new() } else { format!(" at y = {}", point(y)) };
-        let first = roots
-            .first()
-            .ok_or_else(|| Withheld(format!("No h(y) was found: the averaged f has no root in x{at}.")))?;
+        let first = roots.first().ok_or_else(|| {
+            Withheld::unreliable(format!("No h(y) was found: the averaged f has no root in x{at}."))
+        })?;
         let apart =
             |root: &&Vec<f64>| root.iter().zip(first).any(|(a, b)| (a - b).abs() > 1e-2 * (1.0 + b.abs()));
         Ok(roots.iter().find(apart).map(|other| {

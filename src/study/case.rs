@@ -140,7 +140,7 @@ pub(super) fn exact_run(theory: &Theory, settings: Settings) -> Finding<ExactRun
 }
 
 pub(super) fn last_exact<'a>(exact: Option<&'a ExactRun>, reason: Option<&Withheld>) -> Finding<&'a Moments> {
-    let unasked = || Withheld::new("Exact moments were not asked for.");
+    let unasked = || Withheld::pending("Exact moments were not asked for.");
     exact.ok_or_else(|| reason.cloned().unwrap_or_else(unasked))?.last()
 }
 

@@ -68,7 +68,7 @@ impl Case {
     fn notices(&self, goal: Goal) -> Vec<Notice> {
         let model = &self.theory.model;
         let mut notices = Vec::new();
-        notices.extend(self.no_run.as_ref().map(|reason| warning("too-large", &reason.0)));
+        notices.extend(self.no_run.as_ref().map(|reason| warning("too-large", &reason.sentence)));
         if let Some(results) = self.results() {
             notices.extend(of_paths(results, model));
             notices.extend(
@@ -107,7 +107,9 @@ fn of_model(model: &Model) -> Vec<Notice> {
     };
     match &model.tracking {
         Ok(tracking) => notices.extend(tracking.note.as_ref().map(|note| warning("several-targets", note))),
-        Err(reason) if model.fast > 0 && model.mean.is_ok() => notices.push(info("no-target", &reason.0)),
+        Err(reason) if model.fast > 0 && model.mean.is_ok() => {
+            notices.push(info("no-target", &reason.sentence))
+        }
         Err(_) => {}
     }
     notices
@@ -192,7 +194,7 @@ fn wording(notice: &Notice) -> impl Iterator<Item = char> {
 impl Point {
     fn notices(&self) -> Vec<Notice> {
         let mut notices: Vec<Notice> =
-            self.withheld().map(|reason| warning("withheld", &reason.0)).into_iter().collect();
+            self.withheld().map(|reason| warning("withheld", &reason.sentence)).into_iter().collect();
         let Some(theory) = self.theory() else { return notices };
         notices.extend(of_model(&theory.model));
         notices.extend(self.results().and_then(|_| of_mean_square(theory)));

@@ -24,7 +24,7 @@ pub struct Check {
 impl Check {
     fn new(name: &'static str, statement: &'static str, verdict: Finding<(bool, String)>) -> Self {
         let (holds, evidence) =
-            verdict.map_or_else(|reason| (None, reason.0), |(holds, text)| (Some(holds), text));
+            verdict.map_or_else(|reason| (None, reason.sentence), |(holds, text)| (Some(holds), text));
         Self { name, statement, holds, evidence }
     }
 }

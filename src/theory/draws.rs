@@ -29,7 +29,7 @@ impl Outcomes {
         let affordable =
             (MAX_DRAWS.min(MAX_SAMPLES / self.next.len()) as f64).min(MAX_WORK / 4.0 / work_per_draw);
         let order = ((libm::pow(affordable, 1.0 / count as f64) + 1e-9) as usize).min(MAX_ORDER);
-        let too_coarse = Withheld::new(
+        let too_coarse = Withheld::unreliable(
             "The drift is not affine in its normal noise, and no affordable quadrature averages it accurately.",
         );
         if order < 3 {

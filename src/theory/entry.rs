@@ -37,7 +37,7 @@ impl Entry {
     /// Adds the reason for each withheld part to `reasons`, under its dotted path.
     pub(crate) fn gather_reasons(&self, path: &str, reasons: &mut Vec<(String, Self)>) {
         match self {
-            Self::Withheld(reason) => reasons.push((path.into(), Self::Text(reason.0.clone()))),
+            Self::Withheld(reason) => reasons.push((path.into(), Self::Text(reason.sentence.clone()))),
             Self::Record(parts) => {
                 parts.iter().for_each(|(name, part)| part.gather_reasons(&format!("{path}.{name}"), reasons));
             }
@@ -70,7 +70,7 @@ impl From<f64> for Entry {
         if value.is_finite() {
             Self::Number(value + 0.0)
         } else {
-            Self::Withheld(Withheld::new("It is infinite or undefined."))
+            Self::Withheld(Withheld::unreliable("It is infinite or undefined."))
         }
     }
 }

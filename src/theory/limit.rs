@@ -73,7 +73,7 @@ fn two_scales(theory: &Theory) -> Finding<LimitCovariance> {
     let (beta, power) = (theory.steps().1, theory.powers().1);
     let min_beta = theory.min_beta()?;
     if power == 1.0 && beta <= min_beta {
-        return Err(Withheld(format!(
+        return Err(Withheld::inapplicable(format!(
             "β = {} is not above 1/(2 min Re λ(Δ)) = {}: the iterates still converge, but the error falls more \
              slowly than 1/k.",
             number(beta),
@@ -128,7 +128,7 @@ impl Theory {
         let rates = [("J’s fast block", "x", reduction.fast_rate()?), ("Δ", "y", reduction.slow_rate()?)];
         match rates.into_iter().find(|&(_, _, rate)| rate <= 0.0) {
             None => Ok(reduction),
-            Some((matrix, variable, rate)) => Err(Withheld(format!(
+            Some((matrix, variable, rate)) => Err(Withheld::inapplicable(format!(
                 "On two time scales {variable} is not drawn to the equilibrium: min Re λ of {matrix} is {}.",
                 number(rate)
             ))),
@@ -150,11 +150,15 @@ impl Theory {
     /// J_xx⁻¹ Γˣ J_xx⁻ᵀ, the limit of k times the covariance of the running average of x (Theorem 4.2).
     pub fn averaged_covariance(&self) -> Finding<Matrix> {
         if self.model.fast == 0 || !self.fast_ignores_slow() {
-            return Err(Withheld::new("Averaging applies to a fast recursion that does not read y."));
+            return Err(Withheld::inapplicable(
+                "Averaging applies to a fast recursion that does not read y.",
+            ));
         }
         let drift = &self.jacobian()?.xx;
         if super::local::rate(drift)? <= 0.0 {
-            return Err(Withheld::new("x is not drawn to the equilibrium, so averaging it does not help."));
+            return Err(Withheld::inapplicable(
+                "x is not drawn to the equilibrium, so averaging it does not help.",
+            ));
         }
         let inverse =
             linalg::inverse(drift).map_err(|failure| failure.withholds("The averaged covariance"))?;

@@ -52,7 +52,7 @@ impl Reduction {
     /// Eliminates the fast variable from `jacobian`.
     pub fn new(jacobian: &Blocks) -> Finding<Self> {
         let slope = linalg::solve(&jacobian.xx, &jacobian.xy).map_err(|_| {
-            Withheld::new(
+            Withheld::inapplicable(
                 "The fast block of the Jacobian is singular, so y does not fix a single value h(y) of x.",
             )
         })?;

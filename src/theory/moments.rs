@@ -56,7 +56,8 @@ impl Theory {
 
 impl From<&Moments> for Entry {
     fn from(moments: &Moments) -> Self {
-        let mse_x = moments.mse_x.ok_or_else(|| Withheld::new("y does not fix a single value h(y) of x."));
+        let mse_x =
+            moments.mse_x.ok_or_else(|| Withheld::inapplicable("y does not fix a single value h(y) of x."));
         Self::record([
             ("bias_x", moments.bias_x[..].into()),
             ("bias_y", moments.bias_y[..].into()),

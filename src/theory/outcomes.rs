@@ -64,7 +64,7 @@ impl Outcomes {
         }
         let structure = ChainStructure::of(&transition);
         if structure.closed_classes.len() > 1 {
-            return Err(Withheld(format!(
+            return Err(Withheld::inapplicable(format!(
                 "The noise has {} closed classes of states, so its long-run average depends on where it starts.",
                 structure.closed_classes.len()
             )));
@@ -145,7 +145,7 @@ pub(super) fn within(count: f64, limit: f64, what: &str) -> Finding<()> {
     if count <= limit {
         return Ok(());
     }
-    Err(Withheld(format!(
+    Err(Withheld::too_costly(format!(
         "The noise has {} {what}, and the theory’s limit is {}.",
         number(count),
         number(limit)

@@ -33,10 +33,12 @@ impl StableRatios {
     pub fn new(jacobian: &Blocks) -> Finding<Self> {
         let size = jacobian.whole.nrows();
         if jacobian.xy.is_empty() {
-            return Err(Withheld::new("The model has only one step size, so there is no ratio to choose."));
+            return Err(Withheld::inapplicable(
+                "The model has only one step size, so there is no ratio to choose.",
+            ));
         }
         if size > MAX_SIZE {
-            return Err(Withheld(format!(
+            return Err(Withheld::too_costly(format!(
                 "The stable ratios α/β are sought for at most {MAX_SIZE} variables."
             )));
         }

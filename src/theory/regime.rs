@@ -40,7 +40,7 @@ impl Theory {
     pub fn regime(&self) -> Finding<Regime> {
         let ((fast, slow), (alpha, beta)) = (self.powers(), self.steps());
         let (xi, nu) = (number(fast), number(slow));
-        Err(Withheld(if self.has_constant_steps() {
+        Err(Withheld::inapplicable(if self.has_constant_steps() {
             "The steps are constant, so the error levels off and does not decay.".into()
         } else if alpha <= 0.0 || beta <= 0.0 {
             "A step is 0, so its variable never moves.".into()

@@ -75,7 +75,9 @@ fn asymptotic(theory: &Theory) -> Finding<Entry> {
     let (limit, model) = (theory.limit(), &theory.model);
     let is_one_scale = theory.regime() == Ok(Regime::OneScale) && model.fast > 0 && model.slow > 0;
     let sigma = |sigma: &Finding<Matrix>| match is_one_scale {
-        true => Entry::Withheld(Withheld::new("Both steps decay at the same rate: see single_scale.")),
+        true => {
+            Entry::Withheld(Withheld::inapplicable("Both steps decay at the same rate: see single_scale."))
+        }
         false => sigma.as_ref().map_err(Withheld::clone).into(),
     };
     let remainder = theory.remainder_exponents().map(|found| {

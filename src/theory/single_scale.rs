@@ -50,7 +50,7 @@ impl Theory {
 /// Σ, the limit of E (z − z*)(z − z*)ᵀ/βₖ on one time scale.
 pub(super) fn covariance(theory: &Theory) -> Finding<Blocks> {
     if theory.regime()? != Regime::OneScale {
-        return Err(Withheld::new("The two steps decay at different rates."));
+        return Err(Withheld::inapplicable("The two steps decay at different rates."));
     }
     let (ratio, fast) = (theory.ratio(), theory.model.fast);
     let noise = Blocks::new(theory.noise_covariance()?.scaled_rows(ratio, 1.0).transpose(), fast);
@@ -65,13 +65,13 @@ pub(super) fn decaying_lyapunov(drift: &Matrix, noise: &Matrix, size: f64, power
     let least = rate(drift)?;
     let shift = if power == 1.0 { 0.5 / size } else { 0.0 };
     if least <= 0.0 {
-        return Err(Withheld(format!(
+        return Err(Withheld::inapplicable(format!(
             "With these steps the equilibrium does not attract: min Re λ = {}.",
             number(least)
         )));
     }
     if least <= shift {
-        return Err(Withheld(format!(
+        return Err(Withheld::inapplicable(format!(
             "The iterates converge, but the error falls more slowly than 1/k. For that rate, multiply the steps by \
              more than {}.",
             number(shift / least)

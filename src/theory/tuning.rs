@@ -52,7 +52,7 @@ impl BetaConstant {
     /// The β with the least σ².
     pub(super) fn best(&self) -> Finding<f64> {
         if linalg::largest(self.noise.as_slice()) == 0.0 {
-            return Err(Withheld::new("No noise reaches y at the equilibrium, so no β is best."));
+            return Err(Withheld::inapplicable("No noise reaches y at the equilibrium, so no β is best."));
         }
         // In s = 1/β, σ² = tr Σ/s is log-convex, and least where tr Σ/tr Σ′ = s. That equation is linear
         // in one dimension, so a secant method, kept inside a bracket, needs few solves.
@@ -75,7 +75,7 @@ impl BetaConstant {
             }
         }
         if s > end * (1.0 - 1e-6) {
-            return Err(Withheld::new(
+            return Err(Withheld::inapplicable(
                 "No noise reaches y’s slowest direction, so σ² falls all the way to the smallest β.",
             ));
         }
@@ -117,7 +117,7 @@ impl Theory {
     pub fn remainder_exponents(&self) -> Finding<RemainderExponents> {
         self.limit().slow.as_ref().map_err(Clone::clone)?;
         if self.regime()? != Regime::Harmonic || !self.is_linear() {
-            return Err(Withheld::new(
+            return Err(Withheld::inapplicable(
                 "The remainder is bounded only for a linear model with ½ < ξ < 1 and βₖ = β/(k + K₀).",
             ));
         }
@@ -127,6 +127,10 @@ impl Theory {
     }
 
     fn with_slow_variable(&self) -> Finding<()> {
-        if self.model.slow == 0 { Err(Withheld::new("The model has no slow variable.")) } else { Ok(()) }
+        if self.model.slow == 0 {
+            Err(Withheld::inapplicable("The model has no slow variable."))
+        } else {
+            Ok(())
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use crate::figure::{Axis, Figure, Point, Reading, Role, Scale, Series, Shape};
 use crate::model::Model;
-use crate::report::Withheld;
+use crate::report::{Reason, Withheld};
 use crate::simulate::{Band, Checkpoint, Estimate, Results};
 use crate::study::{Case, Study};
 use crate::theory::Moments;
@@ -182,8 +182,8 @@ pub(super) fn note_case(figure: &mut Figure, case: &Case, sentence: &str) {
 /// Says that a prediction is missing from the figure, and why.
 pub(super) fn note_withheld(figure: &mut Figure, case: &Case, what: &str, reason: &Withheld) {
     // Why there is no equilibrium is a long story, which the study's notices tell once for all panels.
-    match &case.theory.model.equilibrium {
-        Err(cause) if cause == reason => {
+    match reason.kind {
+        Reason::NoEquilibrium => {
             note_case(figure, case, &format!("No {what} without an isolated equilibrium."))
         }
         _ => note_case(figure, case, &format!("No {what}. {reason}")),

@@ -43,7 +43,9 @@ fn along_axis<'a>(study: &'a Study, figure: &Figure, name: &'a str) -> Vec<Place
 fn heights(curve: &Curve, places: &[Place]) -> Finding<Vec<Point>> {
     let found: Vec<_> = places.iter().map(|place| evaluate(&curve.formula.expr, &place.1)).collect();
     match found.first() {
-        Some(Err(error)) if found.iter().all(Result::is_err) => Err(Withheld(error.message.clone())),
+        Some(Err(error)) if found.iter().all(Result::is_err) => {
+            Err(Withheld::bad_input(error.message.clone()))
+        }
         _ => Ok(places
             .iter()
             .zip(found)

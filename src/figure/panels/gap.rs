@@ -15,7 +15,9 @@ pub(super) fn draw(study: &Study) -> Finding<Figure> {
     for subject in subjects(study, &[()], &|()| (String::new(), FAST_HUE)) {
         let (model, results) = (subject.model, subject.results);
         if model.fast == 0 || (!in_plane && (model.fast, model.slow) != (1, 1)) {
-            return Err(Withheld::new("This plane needs two fast coordinates, or one fast and one slow."));
+            return Err(Withheld::inapplicable(
+                "This plane needs two fast coordinates, or one fast and one slow.",
+            ));
         }
         let place = |z: &[f64], error: &[f64]| match *error {
             [across, up, ..] => [across, up],

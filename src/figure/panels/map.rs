@@ -57,7 +57,7 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
     let ([across, up], Some(sweep), Some(&variable)) =
         (swept(study)?, &case.sweep, variables(study, panel)?.last())
     else {
-        return Err(Withheld::new("A map needs two numbers under [sweep], such as alpha and beta."));
+        return Err(Withheld::bad_input("A map needs two numbers under [sweep], such as alpha and beta."));
     };
     let name = mse::name(variable).0;
     let [x, y] = [across, up].map(|swept| Axis { reach: Vec::new(), ..swept_axis(swept) });
@@ -105,7 +105,7 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
     }
     note_gaps(&mut figure, case, sweep);
     if let Some(reason) = mse::missing(variable, &case.theory.model) {
-        note_case(&mut figure, case, &reason.0);
+        note_case(&mut figure, case, &reason.sentence);
     }
     if study.cases.len() > 1 {
         figure.note(&format!("Shows the first case, {}.", case.label));

@@ -28,7 +28,7 @@ fn chosen<'a>(study: &'a Study, panel: &Panel) -> Finding<Vec<&'a str>> {
         }
     }
     if known.is_empty() {
-        return Err(Withheld::new(
+        return Err(Withheld::bad_input(
             "The scenario has no measures. Add one under [measures], such as distance = \"norm(y)\".",
         ));
     }
@@ -40,7 +40,10 @@ fn chosen<'a>(study: &'a Study, panel: &Panel) -> Finding<Vec<&'a str>> {
         let exact = known.iter().find(|known| **known == canonical_name(name));
         let found = exact.or(known.iter().find(|known| known.eq_ignore_ascii_case(name)));
         found.copied().ok_or_else(|| {
-            Withheld(format!("There is no measure “{name}”. The scenario has {}.", known.join(", ")))
+            Withheld::bad_input(format!(
+                "There is no measure “{name}”. The scenario has {}.",
+                known.join(", ")
+            ))
         })
     };
     panel.of.iter().map(find).collect()

@@ -26,7 +26,7 @@ use crate::study::Study;
 /// The figure of one panel, from the study's results as they stand.
 pub fn draw(study: &Study, panel: &Panel) -> Figure {
     let mut figure =
-        of_kind(study, panel).unwrap_or_else(|reason| Figure::empty("Nothing to draw", &reason.0));
+        of_kind(study, panel).unwrap_or_else(|reason| Figure::empty("Nothing to draw", &reason.sentence));
     // A note about every case needs no list of them.
     let labels: Vec<&str> = study.cases.iter().map(|case| &*case.label).collect();
     let everyone = format!("{}: ", labels.join("; "));

@@ -37,7 +37,7 @@ pub(super) fn of(variable: Quantity, moments: &Moments) -> Option<Estimate> {
 /// Why a model has no such error, if it has none.
 pub(super) fn missing(variable: Quantity, model: &Model) -> Option<Withheld> {
     let reason = if variable.fast { model.tracking.as_ref().err() } else { model.equilibrium.as_ref().err() };
-    reason.map(|reason| Withheld(format!("There is no {}. {reason}", name(variable).0)))
+    reason.map(|reason| reason.after(&format!("There is no {}.", name(variable).0)))
 }
 
 /// The first-order prediction of a variable's error in the steady state.
@@ -120,7 +120,7 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
         let variable = subject.quantity;
         note_divergence(&mut figure, subject.case, subject.results);
         if let Some(reason) = missing(variable, subject.model) {
-            note_case(&mut figure, subject.case, &reason.0);
+            note_case(&mut figure, subject.case, &reason.sentence);
             continue;
         }
         figure.add(subject.series(

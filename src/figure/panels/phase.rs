@@ -27,7 +27,9 @@ fn axes(study: &Study, panel: &Panel) -> Finding<[Quantity; 2]> {
         [slow, _] if panel.of.is_empty() && slow.len() > 1 => Ok([slow[0], slow[1]]),
         [across, up] if across[0] != up[0] => Ok([across[0], up[0]]),
         [only] if only.len() > 1 => Ok([only[0], only[1]]),
-        _ => Err(Withheld::new("A phase plane needs two different coordinates, as in of = [\"y\", \"x\"].")),
+        _ => Err(Withheld::bad_input(
+            "A phase plane needs two different coordinates, as in of = [\"y\", \"x\"].",
+        )),
     }
 }
 

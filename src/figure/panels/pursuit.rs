@@ -32,10 +32,9 @@ pub(super) fn path_at(trace: &Trace, frames: &[usize]) -> Vec<Vec<f64>> {
 
 /// h(y) at each point z, or nothing where none is found.
 pub(super) fn targets(model: &Model, points: &[Vec<f64>]) -> Finding<Vec<Vec<f64>>> {
-    let tracking =
-        model.tracking.as_ref().map_err(|reason| Withheld(format!("There is no target $h(y)$. {reason}")))?;
+    let tracking = model.tracking.as_ref().map_err(|reason| reason.after("There is no target $h(y)$."))?;
     if model.fast > MOST_SEARCHED && tracking.closed_form.is_none() {
-        return Err(Withheld(format!(
+        return Err(Withheld::too_costly(format!(
             "Finding $h(y)$ along a path takes too long with over {MOST_SEARCHED} fast coordinates."
         )));
     }
@@ -46,7 +45,7 @@ pub(super) fn draw(study: &Study) -> Finding<Figure> {
     let case = &study.cases[0];
     let (model, results) = (&case.theory.model, results_of(case));
     if model.fast == 0 {
-        return Err(Withheld::new("There is no fast variable to do the chasing."));
+        return Err(Withheld::inapplicable("There is no fast variable to do the chasing."));
     }
     let in_plane = model.fast > 1;
     let mut figure = if in_plane {

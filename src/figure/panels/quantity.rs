@@ -81,7 +81,7 @@ pub(super) fn chosen(study: &Study, panel: &Panel, usual: &[Quantity]) -> Findin
     let find = |name: &String| {
         Quantity::named(name).filter(exists).ok_or_else(|| {
             let [fast, slow] = [Quantity::X, Quantity::Y].map(|variable| variable.size(study));
-            Withheld(format!(
+            Withheld::bad_input(format!(
                 "The panel’s “of” names “{name}”, which is not x, y or one of their coordinates, such as y1. \
                  Here x has {fast} and y has {slow}."
             ))
@@ -97,9 +97,10 @@ pub(super) fn variables(study: &Study, panel: &Panel) -> Finding<Vec<Quantity>> 
         .iter()
         .find(|quantity| quantity.index.is_some() && Quantity { index: None, ..**quantity }.size(study) > 1)
     {
-        Some(one) => {
-            Err(Withheld(format!("This panel shows all of x or all of y, not ${}$ alone.", one.symbol())))
-        }
+        Some(one) => Err(Withheld::bad_input(format!(
+            "This panel shows all of x or all of y, not ${}$ alone.",
+            one.symbol()
+        ))),
         None => Ok(chosen.into_iter().map(|quantity| Quantity { index: None, ..quantity }).collect()),
     }
 }

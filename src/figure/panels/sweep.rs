@@ -23,7 +23,7 @@ const MOST_SLICES: usize = 6;
 pub(super) fn swept(study: &Study) -> Finding<&[SweepAxis]> {
     let advice = "The scenario sweeps nothing. Add [sweep] with a line such as \
                   alpha = { from = 0.01, to = 0.1, points = 10, scale = \"log\" }.";
-    study.cases[0].sweep.as_ref().map(|sweep| &sweep.axes[..]).ok_or(Withheld::new(advice))
+    study.cases[0].sweep.as_ref().map(|sweep| &sweep.axes[..]).ok_or(Withheld::bad_input(advice))
 }
 
 /// The axis of a swept number. It is whole from the start.
@@ -67,7 +67,7 @@ pub(super) fn note_gaps(figure: &mut Figure, case: &Case, sweep: &Sweep) {
         note_case(figure, case, &format!("Not shown, because paths diverged: {points}."));
     }
     if let Some((points, first)) = which(&|point| point.withheld().is_some()) {
-        let reason = first.withheld().map_or("", |reason| &reason.0);
+        let reason = first.withheld().map_or("", |reason| &reason.sentence);
         note_case(figure, case, &format!("Not simulated: {points}. {reason}"));
     }
 }
@@ -203,7 +203,7 @@ pub(super) fn mse(study: &Study, panel: &Panel) -> Finding<Figure> {
     let mut figure = draw(study, panel, &subjects, ["Mean squared error", &mse::axis_label(&variables)])?;
     for subject in &subjects {
         if let Some(reason) = mse::missing(subject.quantity, subject.model) {
-            note_case(&mut figure, subject.case, &reason.0);
+            note_case(&mut figure, subject.case, &reason.sentence);
         }
     }
     Ok(figure)

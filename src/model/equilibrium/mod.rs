@@ -37,7 +37,7 @@ impl Equilibrium {
         let mut graph = recursion.graph.clone();
         let field = Field::new(&mut graph, &recursion.state, &mean.drift);
         if graph.exhausted() {
-            return Err(Withheld::new("The averaged drift is too large to differentiate."));
+            return Err(Withheld::too_costly("The averaged drift is too large to differentiate."));
         }
         let speeds = flow::speeds(recursion);
         let origin = vec![0.0; recursion.state.len()];
@@ -86,7 +86,7 @@ fn affine_root(jacobian: &Matrix, offset: &[f64]) -> Finding<Vec<f64>> {
     }
     let inverse = linalg::pseudo_inverse(jacobian).map_err(|failure| failure.withholds("The equilibrium"))?;
     let missed = jacobian * (inverse * &target) - &target;
-    Err(Withheld::new(if largest(missed.as_slice()) <= 1e-8 * largest(offset) {
+    Err(Withheld::no_equilibrium(if largest(missed.as_slice()) <= 1e-8 * largest(offset) {
         "There is no isolated equilibrium: the averaged drift is affine with a singular Jacobian, and \
          vanishes on a whole line or plane."
     } else {
@@ -96,7 +96,7 @@ fn affine_root(jacobian: &Matrix, offset: &[f64]) -> Finding<Vec<f64>> {
 
 /// The root to measure errors from, and the others at which the iterates could rest.
 fn choose(recursion: &Recursion, roots: Vec<Root>) -> Finding<(Root, Vec<Vec<f64>>)> {
-    let (mut usable, mut refusal) = (Vec::new(), Withheld::new("No equilibrium was found."));
+    let (mut usable, mut refusal) = (Vec::new(), Withheld::no_equilibrium("No equilibrium was found."));
     for root in roots {
         match admit(recursion, &root.point) {
             Ok(()) => usable.push(root),
@@ -114,7 +114,7 @@ fn choose(recursion: &Recursion, roots: Vec<Root>) -> Finding<(Root, Vec<Vec<f64
 /// Fails for a root that the iterates cannot rest at.
 fn admit(recursion: &Recursion, root: &[f64]) -> Finding<()> {
     if clearance(recursion, root) < -edge_width(root) {
-        return Err(Withheld(format!(
+        return Err(Withheld::no_equilibrium(format!(
             "The averaged drift vanishes at {}, outside the projection’s region, so paths settle on the \
              region’s edge instead. Widen the region to get the theory.",
             point(root)
@@ -122,7 +122,9 @@ fn admit(recursion: &Recursion, root: &[f64]) -> Finding<()> {
     }
     for source in recursion.sources.iter().filter(|source| source.is_controlled(&recursion.graph)) {
         source.stationary_at(recursion, root).map_err(|reason| {
-            Withheld(format!("There is no equilibrium at which the noise is a proper chain. {reason}"))
+            Withheld::no_equilibrium(format!(
+                "There is no equilibrium at which the noise is a proper chain. {reason}"
+            ))
         })?;
     }
     Ok(())
@@ -131,13 +133,13 @@ fn admit(recursion: &Recursion, root: &[f64]) -> Finding<()> {
 fn local_jacobian(recursion: &Recursion, root: &[f64], jacobian: Option<Matrix>) -> Finding<Matrix> {
     let here = point(root);
     if clearance(recursion, root) <= edge_width(root) {
-        return Err(Withheld(format!(
+        return Err(Withheld::inapplicable(format!(
             "The equilibrium {here} lies on the edge of the projection’s region, where the recursion has no \
              linear approximation."
         )));
     }
     jacobian.ok_or_else(|| {
-        Withheld(format!(
+        Withheld::inapplicable(format!(
             "The averaged drift has a kink at the equilibrium {here}, so it has no Jacobian there."
         ))
     })

@@ -111,8 +111,9 @@ impl Search<'_> {
     /// The reason to give if ḡ is undefined where f̄ vanishes for the y of `z`.
     fn undefined_beside(&self, z: &[f64]) -> Option<Withheld> {
         let tracked = newton::solve(self.field, z, self.recursion.fast, 0.0)?;
-        (!largest(&self.field.at(&tracked)).is_finite())
-            .then(|| Withheld::new("There is no isolated equilibrium: g is undefined where x = h(y)."))
+        (!largest(&self.field.at(&tracked)).is_finite()).then(|| {
+            Withheld::no_equilibrium("There is no isolated equilibrium: g is undefined where x = h(y).")
+        })
     }
 
     /// The reason to give if a search that starts beside `root` ends at another root just as near.
@@ -126,7 +127,7 @@ impl Search<'_> {
             found.is_some_and(|found| (0.05 * reach..5.0 * reach).contains(&distance(&found, &root.point)))
         };
         neighbours(&root.point, 0.01).iter().any(strays).then(|| {
-            Withheld(format!(
+            Withheld::no_equilibrium(format!(
                 "There is no isolated equilibrium: the averaged drift vanishes on a whole curve or region, \
                  which holds {}.",
                 point(&root.point)
@@ -137,13 +138,13 @@ impl Search<'_> {
     fn why_none(&self, end: &[f64]) -> Withheld {
         let start = &self.recursion.start;
         if !largest(&self.field.at(start)).is_finite() && self.obstacle.is_none() {
-            return Withheld(format!(
+            return Withheld::no_equilibrium(format!(
                 "No equilibrium was found. The averaged drift is infinite or undefined at the start, {}.",
                 point(start)
             ));
         }
         self.undefined_beside(start).or_else(|| self.obstacle.clone()).unwrap_or_else(|| {
-            Withheld(format!(
+            Withheld::no_equilibrium(format!(
                 "No equilibrium was found, from the start or from points around it. The mean flow was \
                  followed as far as {}.",
                 point(end)

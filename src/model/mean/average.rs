@@ -190,7 +190,7 @@ fn weighted_sums(
 }
 
 pub(super) fn too_costly() -> Withheld {
-    Withheld::new(
+    Withheld::too_costly(
         "The averaged drift is too costly to work out: too many values of the noise enter it nonlinearly, \
          or a chain that depends on the iterates has too many states.",
     )

@@ -39,7 +39,7 @@ impl Source {
                 None if f64::abs(total - 1.0) > SLACK => format!("adds up to {}, not 1", number(total)),
                 None => continue,
             };
-            return Err(Withheld(format!(
+            return Err(Withheld::inapplicable(format!(
                 "At {}, row {} of the noise’s kernel {fault}.",
                 point(z),
                 state + 1
@@ -50,15 +50,16 @@ impl Source {
 
     /// The stationary law π_z of the source's states.
     pub fn stationary_at(&self, recursion: &Recursion, z: &[f64]) -> Finding<Vec<f64>> {
-        linalg::stationary(&self.transition_at(recursion, z)?)
-            .map_err(|_| Withheld(format!("At {}, the noise has more than one stationary law.", point(z))))
+        linalg::stationary(&self.transition_at(recursion, z)?).map_err(|_| {
+            Withheld::inapplicable(format!("At {}, the noise has more than one stationary law.", point(z)))
+        })
     }
 
     /// The same law as nodes of the iterates, added to `graph`.
     pub fn stationary_nodes(&self, graph: &mut Graph) -> Finding<Vec<Node>> {
         let structure = self.structure(graph);
         if structure.closed_classes.len() > 1 {
-            return Err(Withheld::new("The noise has more than one stationary law."));
+            return Err(Withheld::inapplicable("The noise has more than one stationary law."));
         }
         self.eliminate(&mut Averager::new(graph), &structure)
     }
@@ -114,7 +115,7 @@ pub(super) fn read_by<'a>(graph: &Graph, sources: &'a [Source], drift: &[Node]) 
     for (source, number) in sources.iter().zip(1..).filter(|pair| graph.depends(drift, &[pair.0.outcome])) {
         let structure = source.structure(graph);
         if let [first, second, ..] = &structure.closed_classes[..] {
-            return Err(Withheld(format!(
+            return Err(Withheld::inapplicable(format!(
                 "There is no averaged drift: noise {number} has more than one closed class (states {} and {} \
                  never reach each other), so its long-run law depends on where it starts.",
                 first[0] + 1,
@@ -126,7 +127,7 @@ pub(super) fn read_by<'a>(graph: &Graph, sources: &'a [Source], drift: &[Node]) 
                 .any(|d| structure.period.is_multiple_of(d) && other.structure.period.is_multiple_of(d))
         };
         if let Some(other) = chains.iter().find(in_step) {
-            return Err(Withheld(format!(
+            return Err(Withheld::inapplicable(format!(
                 "There is no averaged drift: noises {} and {number} have periods {} and {}, so they stay in \
                  step for ever, and together they have more than one closed class.",
                 other.number, other.structure.period, structure.period

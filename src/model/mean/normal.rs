@@ -34,7 +34,7 @@ impl QuadratureCheck {
             gap(1) > TOLERANCE * (gap(2) + gap(3)) + rounding[row] + rounding[size + row]
         };
         if (0..size).any(disagrees) {
-            return Err(Withheld(format!(
+            return Err(Withheld::unreliable(format!(
                 "The drift cannot be averaged reliably: at {} it bends so sharply in a normal draw that \
                  quadratures of two orders disagree. Noise with finitely many values is averaged exactly.",
                 point(z)
@@ -59,14 +59,14 @@ pub(super) fn average(
     // A root or a power is smooth if its argument stays positive, and is left to the check.
     let kinks = averager.graph.kinks(drift, normals);
     if kinks.iter().any(|kink| !matches!(kink.op, Op::Sqrt | Op::Call(Function::Pow))) {
-        return Err(Withheld::new(
+        return Err(Withheld::unreliable(
             "The drift cannot be averaged reliably: it has a kink or a jump in a normal draw, which \
              quadrature would miss. Noise with finitely many values is averaged exactly.",
         ));
     }
 
     if has_pole(averager.graph, drift, normals) {
-        return Err(Withheld::new(
+        return Err(Withheld::inapplicable(
             "The drift has no average: it divides by something that passes through zero as a normal draw varies.",
         ));
     }

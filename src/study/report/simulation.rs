@@ -16,7 +16,7 @@ pub(super) fn parts(
     let Some(([steps, paths], results)) = run else { return missing(withheld) };
     let reader = Reader { model, results };
     let latest = results.latest();
-    let not_reached = || Entry::Withheld(Withheld::new("The run has not reached its last step."));
+    let not_reached = || Entry::Withheld(Withheld::pending("The run has not reached its last step."));
     let windows = |last: &dyn Fn(&Checkpoint) -> Parts, tail: &dyn Fn(&Tail) -> Parts| {
         let last = latest.map_or_else(not_reached, |latest| Entry::record(last(latest)));
         vec![
@@ -55,7 +55,7 @@ pub(super) fn parts(
 
 /// The keys of a run that there is none of.
 pub(super) fn missing(withheld: Option<&Withheld>) -> Parts {
-    let reason = withheld.cloned().unwrap_or_else(|| Withheld::new("Nothing has been simulated."));
+    let reason = withheld.cloned().unwrap_or_else(|| Withheld::pending("Nothing has been simulated."));
     ["final", "tail", "diverged_paths"].map(|name| (name, Entry::Withheld(reason.clone()))).into()
 }
 
@@ -118,7 +118,10 @@ impl Reader<'_> {
     fn unless_diverged(&self, window: Entry) -> Entry {
         match (window, self.results.divergence()) {
             (Entry::Record(moments), Some(cause)) => Entry::Record(
-                moments.into_iter().map(|(name, _)| (name, Entry::Withheld(Withheld::new(&cause)))).collect(),
+                moments
+                    .into_iter()
+                    .map(|(name, _)| (name, Entry::Withheld(Withheld::diverged(&cause))))
+                    .collect(),
             ),
             (window, _) => window,
         }
@@ -130,7 +133,7 @@ impl Reader<'_> {
 }
 
 fn scalar(estimate: Option<Estimate>, reason: Option<&Withheld>) -> Entry {
-    let undefined = || Withheld::new("The model does not define it on every path.");
+    let undefined = || Withheld::inapplicable("The model does not define it on every path.");
     match estimate {
         Some(estimate) => Entry::record([("value", estimate.value.into()), ("se", estimate.se.into())]),
         None => Entry::Withheld(reason.cloned().unwrap_or_else(undefined)),

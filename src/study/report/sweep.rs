@@ -39,7 +39,7 @@ fn point(sweep: &Sweep, point: &Point) -> Entry {
 
 fn slopes(sweep: &Sweep) -> Entry {
     if sweep.axes.len() > 1 {
-        return Entry::Withheld(Withheld::new("Slopes are fitted to a sweep over one number."));
+        return Entry::Withheld(Withheld::inapplicable("Slopes are fitted to a sweep over one number."));
     }
     let extrapolates = sweep
         .points
@@ -47,7 +47,7 @@ fn slopes(sweep: &Sweep) -> Entry {
         .any(|point| point.moments().is_some_and(|found| found.extrapolated_bias.is_some()));
     let slope = |&(name, moment): &(&'static str, Moment)| {
         let too_few = || {
-            Withheld::new(
+            Withheld::inapplicable(
                 "Fewer than two simulated points have settled at a value that can be told from zero.",
             )
         };

@@ -144,7 +144,7 @@ impl Point {
             shared.scenario.with(&changes).and_then(|scenario| Ok((Theory::of(&scenario)?, scenario)));
         let (theory, scenario) = match built {
             Ok(built) => built,
-            Err(problem) => return self.withheld = Some(Withheld(problem.to_string())),
+            Err(problem) => return self.withheld = Some(Withheld::bad_input(problem.to_string())),
         };
         let mut settings = settings(&scenario, &shared.needs);
         (self.exact, self.no_exact) = split(shared.needs.exact_sweep.then(|| exact_run(&theory, settings)));

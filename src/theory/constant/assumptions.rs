@@ -30,7 +30,7 @@ type Verdict = Finding<(Standing, String)>;
 
 impl Assumption {
     fn new(name: &'static str, statement: &'static str, verdict: Verdict) -> Self {
-        let (standing, evidence) = verdict.unwrap_or_else(|reason| (Standing::Open, reason.0));
+        let (standing, evidence) = verdict.unwrap_or_else(|reason| (Standing::Open, reason.sentence));
         let sampled = standing == Standing::Sampled;
         let holds = (standing != Standing::Open).then_some(standing != Standing::Fails);
         Self { check: Check { name, statement, holds, evidence }, sampled }
@@ -44,8 +44,8 @@ impl Assumption {
         match holds {
             Some(true) => Ok(()),
             None if *name == "A.1" => Ok(()),
-            None => Err(Withheld(format!("Assumption {name} could not be checked. {evidence}."))),
-            Some(false) => Err(Withheld(format!("Assumption {name} fails: {evidence}."))),
+            None => Err(Withheld::unreliable(format!("Assumption {name} could not be checked. {evidence}."))),
+            Some(false) => Err(Withheld::inapplicable(format!("Assumption {name} fails: {evidence}."))),
         }
     }
 }
@@ -98,7 +98,7 @@ fn bounded(theory: &Theory, extent: &Extent, survey: Finding<&Survey>) -> Verdic
     }
     let confined = largest(limits.as_flattened()).is_finite();
     if !confined && model.graph.depends(&model.drift, &model.normals) {
-        return Err(Withheld::new(
+        return Err(Withheld::unreliable(
             "Normal noise has no bound, so it may leave any box. A projection would prevent that.",
         ));
     }
@@ -109,7 +109,7 @@ fn bounded(theory: &Theory, extent: &Extent, survey: Finding<&Survey>) -> Verdic
             Standing::Sampled,
             format!("no step leaves the wider box with {}", wider.describe(model.fast)),
         )),
-        (Some(exit), None) => Err(Withheld(format!(
+        (Some(exit), None) => Err(Withheld::unreliable(format!(
             "A step from {} can leave the box, and no wider box was found that holds the iterates. A \
              projection would keep them in one.",
             point(exit)
@@ -128,11 +128,11 @@ fn noise(theory: &Theory, survey: Finding<&Survey>) -> Verdict {
         .filter(|_| survey.is_err())
         .find_map(|source| source.stationary_at(model, &model.start).err())
     {
-        return fails(reason.0);
+        return fails(reason.sentence);
     }
     let survey = survey?;
     if let Some(reason) = &survey.broken_noise {
-        return fails(reason.0.clone());
+        return fails(reason.sentence.clone());
     }
     if let Some(fault) = not_lipschitz(survey, 2, "the kernel") {
         return fails(fault);
@@ -169,7 +169,7 @@ fn fast(theory: &Theory, survey: &Survey) -> Verdict {
     }
     tracked(survey)?;
     if f.monotonicity.is_infinite() {
-        return Err(Withheld::new("The drift could not be evaluated anywhere in the box."));
+        return Err(Withheld::unreliable("The drift could not be evaluated anywhere in the box."));
     }
     holds(
         theory,
@@ -210,7 +210,7 @@ fn tracked(survey: &Survey) -> Finding<()> {
     survey
         .untracked
         .as_ref()
-        .map_or(Ok(()), |y| Err(Withheld(format!("No h(y) was found at y = {}.", point(y)))))
+        .map_or(Ok(()), |y| Err(Withheld::unreliable(format!("No h(y) was found at y = {}.", point(y)))))
 }
 
 fn averaged(theory: &Theory) -> &'static str {
@@ -228,7 +228,7 @@ fn smooth(theory: &Theory, survey: Finding<&Survey>) -> Verdict {
     theory.point()?;
     let reduction = match theory.reduction() {
         Ok(reduction) => reduction,
-        Err(reason) => return fails(reason.0),
+        Err(reason) => return fails(reason.sentence),
     };
     let rates = [("J_{xx}", reduction.fast_rate()?), ("Δ", reduction.slow_rate()?)];
     let shown = rates.iter().filter(|rate| rate.1.is_finite());

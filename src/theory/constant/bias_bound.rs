@@ -54,7 +54,7 @@ impl BiasBound {
         if let Some((name, value, limit, most)) =
             conditions.into_iter().find(|condition| condition.1 >= condition.3)
         {
-            return Err(Withheld(format!(
+            return Err(Withheld::inapplicable(format!(
                 "Theorem 3 needs {name} < {limit} = {}, and {name} = {}.",
                 number(most),
                 number(value)

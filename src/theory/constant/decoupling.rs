@@ -133,7 +133,7 @@ fn refine(jacobian: &Blocks, guess: &Matrix, ratio: f64) -> Option<Matrix> {
 }
 
 fn not_separated(ratio: f64) -> Withheld {
-    Withheld(format!(
+    Withheld::inapplicable(format!(
         "The two variables cannot be decoupled: by β/α = {} a slow mode of the linearised recursion has \
          caught up with a fast one. Lower β/α.",
         number(ratio)

@@ -75,7 +75,7 @@ impl Guarantees {
             theory.steps_on_two_scales()?;
             assumptions[..needed].iter().try_for_each(Assumption::allows)?;
             if let Some(y) = &barred {
-                return Err(Withheld(format!(
+                return Err(Withheld::inapplicable(format!(
                     "The projection keeps x from reaching h(y) at y = {}.",
                     point(y)
                 )));
@@ -127,11 +127,11 @@ impl Theory {
     fn constant_steps(&self) -> Finding<Vec<f64>> {
         let (model, schedule) = (&self.model, &self.model.schedule);
         if (model.fast > 0 && schedule.alpha_power != 0.0) || (model.slow > 0 && schedule.beta_power != 0.0) {
-            return Err(Withheld::new("This result is for constant steps, and here they decay."));
+            return Err(Withheld::inapplicable("This result is for constant steps, and here they decay."));
         }
         let steps = [vec![schedule.alpha; model.fast], vec![schedule.beta; model.slow]].concat();
         if steps.contains(&0.0) {
-            return Err(Withheld::new("A step size is 0, so that variable never leaves its start."));
+            return Err(Withheld::inapplicable("A step size is 0, so that variable never leaves its start."));
         }
         Ok(steps)
     }
@@ -140,7 +140,7 @@ impl Theory {
     fn steps_on_two_scales(&self) -> Finding<(f64, f64)> {
         self.constant_steps()?;
         if self.model.fast == 0 || self.model.slow == 0 {
-            return Err(Withheld::new("This result needs both a fast and a slow variable."));
+            return Err(Withheld::inapplicable("This result needs both a fast and a slow variable."));
         }
         Ok((self.model.schedule.alpha, self.model.schedule.beta))
     }

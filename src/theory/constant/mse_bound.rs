@@ -54,7 +54,10 @@ impl MseBound {
         let Constants { f, g, iterates, noise, tracked, .. } = *constants;
         let mu = f.monotonicity;
         if beta > alpha {
-            return Err(Withheld(format!("Theorem 1 needs β ≤ α, and β/α = {}.", number(beta / alpha))));
+            return Err(Withheld::inapplicable(format!(
+                "Theorem 1 needs β ≤ α, and β/α = {}.",
+                number(beta / alpha)
+            )));
         }
         let rate = contraction("α", alpha, mu)?;
         let (steering, reach) = (constants.steering(), f.poisson_lipschitz * (iterates + tracked));
@@ -108,7 +111,7 @@ fn contraction(symbol: &str, step: f64, monotonicity: f64) -> Finding<f64> {
     if step * monotonicity < 1.0 {
         return Ok(step * monotonicity);
     }
-    Err(Withheld(format!("Theorem 1 needs {symbol} < 1/μ = {}.", number(1.0 / monotonicity))))
+    Err(Withheld::inapplicable(format!("Theorem 1 needs {symbol} < 1/μ = {}.", number(1.0 / monotonicity))))
 }
 
 /// E‖z₀ − E z₀‖² over `count` coordinates that start uniformly within the spread.
@@ -120,7 +123,8 @@ fn spread_variance(theory: &Theory, count: usize) -> f64 {
 fn fast_start(theory: &Theory, steepness: f64) -> Finding<f64> {
     let model = &theory.model;
     let (x, y) = model.start.split_at(model.fast);
-    let target = model.tracked(y, x).ok_or_else(|| Withheld::new("h(y) was not found at the start."))?;
+    let target =
+        model.tracked(y, x).ok_or_else(|| Withheld::unreliable("h(y) was not found at the start."))?;
     let lag: Vec<f64> = x.iter().zip(target).map(|(x, target)| x - target).collect();
     let offset = length(&lag) + steepness * spread_variance(theory, model.slow).sqrt();
     Ok(offset * offset + spread_variance(theory, model.fast))

@@ -46,12 +46,15 @@ impl FirstOrder {
             !graph.kinks(&[&model.drift[..], &theory.probabilities()].concat(), &model.state).is_empty();
         let terms = [memory(theory, &mut graph, &steps)?, curvature(model, &mut graph, mean, &covariance)];
         if graph.exhausted() {
-            return Err(Withheld::new("The model is too large to differentiate twice."));
+            return Err(Withheld::too_costly("The model is too large to differentiate twice."));
         }
         let shift = |term: &Term| {
             let plain = Some(term(z)).filter(|values| !kinked && largest(values).is_finite());
             let values = plain.or_else(|| limit_at(z, term)).ok_or_else(|| {
-                Withheld(format!("The model is not twice differentiable at the equilibrium {}.", point(z)))
+                Withheld::inapplicable(format!(
+                    "The model is not twice differentiable at the equilibrium {}.",
+                    point(z)
+                ))
             })?;
             let shift = linalg::solve_vector(jacobian, &total(&values, z.len()))
                 .map_err(|failure| failure.withholds("The bias"))?;
@@ -74,13 +77,13 @@ fn covariance(jacobian: &Matrix, noise: &Matrix, steps: &[f64]) -> Finding<Matri
     let pull = jacobian.map_with_location(|row, _, entry| steps[row] * entry);
     let modes = linalg::eigenvalues(&pull).map_err(|failure| failure.withholds("The steady state"))?;
     if modes.iter().any(|mode| mode.re <= 0.0) {
-        return Err(Withheld::new(
+        return Err(Withheld::inapplicable(
             "There is no steady state to predict: at this ratio of the steps, the linearised drift does not \
              pull every direction back to the equilibrium.",
         ));
     }
     if modes.iter().any(|mode| mode.re * mode.re + mode.im * mode.im >= 2.0 * mode.re) {
-        return Err(Withheld::new(
+        return Err(Withheld::inapplicable(
             "There is no steady state to predict: the steps are so large that they overshoot the equilibrium.",
         ));
     }

@@ -54,7 +54,7 @@ pub(super) fn find(
         let slopes = along(graph, nodes, state, &direction);
         let bends = along(graph, &slopes, state, &direction);
         if graph.exhausted() {
-            return Err(Withheld::new("The model is too large to differentiate twice."));
+            return Err(Withheld::too_costly("The model is too large to differentiate twice."));
         }
         let [values, slopes, bends] = [nodes, &slopes, &bends].map(|nodes| {
             let evaluator = noise.evaluator(graph, state, nodes);

@@ -292,7 +292,7 @@ impl Sampler<'_> {
         let (once, each) = if self.theory.is_linear() { (slopes, sample) } else { (0.0, sample + slopes) };
         let each = each + 10.0 * size * size * size;
         if once + POINTS[0] * each > LIMIT {
-            return Err(Withheld::new("The model is too large to be sampled over a box."));
+            return Err(Withheld::too_costly("The model is too large to be sampled over a box."));
         }
         Ok((BUDGET / each).clamp(POINTS[0], POINTS[1]) as usize)
     }

@@ -49,7 +49,7 @@ impl Thresholds {
         theory.steps_on_two_scales()?;
         let (jacobian, reduction) = (theory.jacobian()?, theory.reduction()?);
         if reduction.fast_rate()?.min(reduction.slow_rate()?) <= 0.0 {
-            return Err(Withheld::new(
+            return Err(Withheld::inapplicable(
                 "Theorem 3 needs the negatives of both the fast Jacobian and Δ to be Hurwitz.",
             ));
         }

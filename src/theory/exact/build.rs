@@ -17,12 +17,12 @@ const MAX_WORK: f64 = 1e9;
 impl System {
     pub fn new(theory: &Theory) -> Finding<Self> {
         if !theory.is_linear() {
-            return Err(Withheld::new(
+            return Err(Withheld::inapplicable(
                 "Exact moments need a drift that is affine in x and y, and a constant kernel.",
             ));
         }
         if theory.model.projection.iter().any(Option::is_some) {
-            return Err(Withheld::new(
+            return Err(Withheld::inapplicable(
                 "A projection makes the step nonlinear, so there are no exact moments.",
             ));
         }
@@ -96,7 +96,8 @@ fn drift_matrices(theory: &Theory, noise: &Outcomes) -> Finding<Vec<f64>> {
     let (model, point) = (&theory.model, theory.point()?);
     let (size, samples) = (point.len(), noise.next.len() * noise.draws.len());
     let entries = size * (size + 1);
-    let too_large = Withheld::new("The model has too many variables and noise outcomes for exact moments.");
+    let too_large =
+        Withheld::too_costly("The model has too many variables and noise outcomes for exact moments.");
     let factoring = samples as f64 * (entries * entries.min(samples / noise.law.len())) as f64;
     if samples as f64 * entries as f64 > MAX_ENTRIES as f64 || factoring > MAX_WORK {
         return Err(too_large);

@@ -79,7 +79,7 @@ impl ExactTask {
                 digit: 0,
             }
         } else if unit_work * steps > MAX_WORK {
-            return Err(Withheld(format!(
+            return Err(Withheld::too_costly(format!(
                 "Exact moments of this model are computed for at most {} steps, and the run has {}.",
                 number((MAX_WORK / unit_work).floor()),
                 number(steps)

@@ -24,7 +24,7 @@ impl ExactRun {
     /// The job of finding the moments after each number of `steps`, which must increase.
     pub fn new(theory: &Theory, steps: &[u64]) -> Finding<Self> {
         if !steps.is_sorted() {
-            return Err(Withheld::new("The steps at which exact moments are wanted must increase."));
+            return Err(Withheld::bad_input("The steps at which exact moments are wanted must increase."));
         }
         let (model, system) = (&theory.model, System::new(theory)?);
         let offset: Vec<f64> =
@@ -88,8 +88,10 @@ impl ExactRun {
     pub fn last(&self) -> Finding<&Moments> {
         match self.points.last().filter(|_| self.is_done()) {
             Some((_, moments)) if moments.is_finite() => Ok(moments),
-            Some(_) => Err(Withheld::new("The exact moments grow past the largest number that can be held.")),
-            None => Err(Withheld::new("The exact moments are still being computed.")),
+            Some(_) => {
+                Err(Withheld::unreliable("The exact moments grow past the largest number that can be held."))
+            }
+            None => Err(Withheld::pending("The exact moments are still being computed.")),
         }
     }
 }

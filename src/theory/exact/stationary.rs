@@ -27,12 +27,12 @@ pub struct ExactStationary {
 impl ExactStationary {
     pub(in crate::theory) fn new(theory: &Theory) -> Finding<Self> {
         if !theory.has_constant_steps() {
-            return Err(Withheld::new("The steps decay, so there is no steady state."));
+            return Err(Withheld::inapplicable("The steps decay, so there is no steady state."));
         }
         let system = System::new(theory)?;
         let (count, part, size) = (system.unknowns(), system.part(), system.size);
         if count > MAX_UNKNOWNS || count as f64 * system.cost() > MAX_WORK {
-            return Err(Withheld(format!(
+            return Err(Withheld::too_costly(format!(
                 "The exact steady state would cost too much: it has {count} unknown moments. The limit is \
                  {MAX_UNKNOWNS}, and lower with very many outcomes."
             )));
@@ -60,7 +60,7 @@ impl ExactStationary {
         let moments = if witness.chunks(part).all(is_positive) {
             Ok(moments(system.fast, size, slope, &pooled(&system.law, part, state)))
         } else {
-            Err(Withheld::new(
+            Err(Withheld::inapplicable(
                 "With these steps the recursion is not stable in mean square, so the MSE has no limit.",
             ))
         };

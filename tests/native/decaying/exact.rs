@@ -124,10 +124,10 @@ fn a_stable_mean_with_unstable_squares_has_no_steady_state() {
     let moments = |alpha| scalar(0.0, [3.0, 1.0], NORMAL, alpha).exact_stationary().unwrap().moments.clone();
     assert!(moments(0.199).is_ok());
     assert!(scalar(0.0, [3.0, 1.0], NORMAL, 1e-13).exact_stationary().is_err());
-    assert!(moments(0.201).unwrap_err().0.contains("mean square"));
+    assert!(moments(0.201).unwrap_err().sentence.contains("mean square"));
     let mut run = ExactRun::new(&scalar(0.0, [3.0, 1.0], NORMAL, 0.9), &[10_000]).unwrap();
     run.finish(&mut Interpreter);
-    assert!(run.last().unwrap_err().0.contains("largest number"));
+    assert!(run.last().unwrap_err().sentence.contains("largest number"));
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn tasks_travel_as_bytes_and_the_grid_changes_nothing() {
 #[test]
 fn what_is_not_linear_or_costs_too_much_is_refused_with_its_reason() {
     let reason =
-        |name, changes: &[_], steps| ExactRun::new(&changed(name, changes), &[steps]).err().unwrap().0;
+        |name, changes: &[_], steps| ExactRun::new(&changed(name, changes), &[steps]).err().unwrap().sentence;
     assert!(reason("lambert", &[], 10).contains("affine"));
     assert!(reason("xi-effect", &[("model.projection.x.radius", 9.0)], 10).contains("projection"));
     assert!(reason("xi-effect", &[], 10_000_000_000).contains("at most"));

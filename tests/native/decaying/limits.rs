@@ -135,7 +135,7 @@ fn a_failed_assumption_withholds_what_needs_it() {
         assert_eq!(verdicts(&theory), [0, 1, 2, 3, 4].map(|index| index != failing));
         let limit = theory.limit();
         assert!(limit.fast.is_err() && limit.cross.is_err());
-        assert!(limit.slow.as_ref().unwrap_err().0.contains(reason));
+        assert!(limit.slow.as_ref().unwrap_err().sentence.contains(reason));
         // Where f is free of y, x keeps its own limit.
         assert_close(
             changed("averaging", &[change]).limit().fast.as_ref().unwrap().as_slice(),
@@ -192,6 +192,6 @@ fn a_kink_and_an_unstable_equilibrium_have_no_limit() {
         [("x + u", "y - |x|", "kink"), ("u - x", "y - x", "x is not drawn"), ("x + u", "x - y", "y is not")]
     {
         let found = scalar(f, g, noise).limit().slow.clone().unwrap_err();
-        assert!(found.0.contains(reason), "{found}");
+        assert!(found.sentence.contains(reason), "{found}");
     }
 }

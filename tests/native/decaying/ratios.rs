@@ -30,8 +30,9 @@ fn the_five_matrices_of_the_proof_get_their_classes() {
 #[test]
 fn figure_3_is_stable_above_4_and_reaches_the_rate_later() {
     assert_close(&[changed("single-scale", &[]).stable_ratios().unwrap().intervals[0][0]], &[4.0], 1e-12);
-    let reason =
-        |alpha| changed("single-scale", &[("alpha", alpha)]).single_scale().err().map(|reason| reason.0);
+    let reason = |alpha| {
+        changed("single-scale", &[("alpha", alpha)]).single_scale().err().map(|reason| reason.sentence)
+    };
     assert!(reason(3.9).unwrap().contains("does not attract"));
     assert!(reason(4.5).unwrap().contains("more slowly than 1/k"));
     assert_eq!(reason(5.5), None);

@@ -39,6 +39,6 @@ pub fn assert_near(found: &[f64], expected: &[f64], tolerance: f64) {
 pub fn assert_withheld<T>(finding: &twoscale::report::Finding<T>, words: &str) {
     match finding {
         Ok(_) => panic!("expected no result, because of: {words}"),
-        Err(reason) => assert!(reason.0.contains(words), "{reason} does not say: {words}"),
+        Err(reason) => assert!(reason.sentence.contains(words), "{reason} does not say: {words}"),
     }
 }

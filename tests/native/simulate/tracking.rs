@@ -44,7 +44,7 @@ fn vectors_are_solved_with_pivots_and_with_a_frozen_slope() {
 fn no_h_and_several_are_reported() {
     for f in ["'y'", "'x^2 + 1'"] {
         let theory = model(f, "0");
-        assert!(theory.model.tracking.as_ref().unwrap_err().0.contains("h(y)"), "{f}");
+        assert!(theory.model.tracking.as_ref().unwrap_err().sentence.contains("h(y)"), "{f}");
         assert_eq!(simulate(&theory, plain(3, 1)).latest().unwrap().moments.mse_x, None);
     }
     assert!(

@@ -26,7 +26,7 @@ pub(in crate::figure::panels) fn draw(study: &Study, panel: &Panel) -> Finding<F
         let (case, variable) = (subject.case, subject.quantity);
         note_divergence(&mut figure, case, subject.results);
         if let Some(reason) = mse::missing(variable, subject.model) {
-            note_case(&mut figure, case, &reason.0);
+            note_case(&mut figure, case, &reason.sentence);
             continue;
         }
         let curve = simulated(subject.results, &|at| mse::of(variable, &at.moments));

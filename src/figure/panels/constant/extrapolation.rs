@@ -125,7 +125,7 @@ pub(in crate::figure::panels) fn draw(study: &Study, panel: &Panel) -> Finding<F
     };
     let across = match swept(study) {
         Ok([only]) => swept_axis(only),
-        Ok(_) => return Err(Withheld::new("This panel needs a sweep over one number, or no sweep.")),
+        Ok(_) => return Err(Withheld::bad_input("This panel needs a sweep over one number, or no sweep.")),
         Err(_) => step_axis(study, Scale::Log),
     };
     let mut figure = Figure::new(title, across, Axis::log(&label));

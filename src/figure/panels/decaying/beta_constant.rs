@@ -20,7 +20,7 @@ pub fn draw(study: &Study) -> Finding<Figure> {
             Ok(constant) => constant,
             Err(reason) if study.cases.len() == 1 => return Err(reason),
             Err(reason) => {
-                note_case(&mut figure, case, &reason.0);
+                note_case(&mut figure, case, &reason.sentence);
                 continue;
             }
         };

@@ -147,7 +147,7 @@ pub fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
         if let Some(reason) =
             shown.iter().find_map(|&found| missing(Quantity { index: None, ..found }, subject.model))
         {
-            note_case(&mut figure, subject.case, &reason.0);
+            note_case(&mut figure, subject.case, &reason.sentence);
             continue;
         }
         let errors = Errors { subject, step: subject.results.latest().map_or(0, |latest| latest.step) };

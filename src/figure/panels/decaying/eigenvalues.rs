@@ -17,7 +17,7 @@ pub fn draw(study: &Study) -> Finding<Figure> {
             Ok(curves) => curves,
             Err(reason) if is_shared => return Err(reason),
             Err(reason) => {
-                note_case(&mut figure, case, &reason.0);
+                note_case(&mut figure, case, &reason.sentence);
                 continue;
             }
         };

@@ -32,7 +32,9 @@ fn line(sweep: &Sweep, height: &dyn Fn(&Point) -> Option<f64>) -> Shape {
 
 pub fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
     let [axis] = swept(study)? else {
-        return Err(Withheld::new("This panel needs a sweep over one number, such as alpha_power or beta."));
+        return Err(Withheld::bad_input(
+            "This panel needs a sweep over one number, such as alpha_power or beta.",
+        ));
     };
     let across = swept_axis(axis);
     let names: Vec<&str> = panel.of.iter().map(|name| name.trim()).collect();
@@ -43,7 +45,7 @@ pub fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
         ["exponent"] => {
             (true, Figure::new("How fast it falls", across, Axis::linear("$p$ in $k^{−p}$").reaching(0.0)))
         }
-        _ => return Err(Withheld::new("This panel’s “of” can be “y” or “exponent”.")),
+        _ => return Err(Withheld::bad_input("This panel’s “of” can be “y” or “exponent”.")),
     };
     for (hue, case) in study.cases.iter().enumerate() {
         let Some(sweep) = case.sweep.as_ref().filter(|_| case.theory.model.slow > 0) else {

@@ -84,7 +84,7 @@ fn add(figure: &mut Figure, study: &Study, subject: &Subject<Term>, has_room: bo
     }
     note_divergence(figure, case, subject.results);
     if let Some(reason) = needed.iter().find_map(|&variable| missing(variable, subject.model)) {
-        return note_case(figure, case, &reason.0);
+        return note_case(figure, case, &reason.sentence);
     }
     let size = |step: u64| {
         let (alpha, beta) = subject.model.schedule.at(step);
