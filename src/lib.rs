@@ -9,6 +9,8 @@
 
 pub mod report;
 
+pub mod policy;
+
 pub mod formula;
 
 pub mod graph;
@@ -16,6 +18,8 @@ pub mod graph;
 pub mod compiler;
 
 pub mod linalg;
+
+pub mod noise;
 
 pub mod scenario;
 

@@ -70,6 +70,21 @@ impl fmt::Display for Withheld {
 
 impl std::error::Error for Withheld {}
 
+/// Something that a reader must be told.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Remark {
+    /// What it is about. Remarks with one topic differ only in their details.
+    pub topic: &'static str,
+    /// Whole sentences.
+    pub text: String,
+}
+
+impl Remark {
+    pub(crate) fn new(topic: &'static str, text: impl Into<String>) -> Self {
+        Self { topic, text: text.into() }
+    }
+}
+
 /// `value` to at most `digits` significant digits, as a reader would write it: `0.9`, `−120`, `1.5e−7`.
 pub fn rounded(value: f64, digits: usize) -> String {
     if value.is_nan() {

@@ -1,13 +1,14 @@
-//! Each noise source as numbers for a picture: its moves and its stationary law.
+//! Each noise source as numbers for a picture: its transitions and its stationary law.
 
 use serde::Serialize;
 
-use crate::model::{Model, Source};
+use crate::model::Model;
+use crate::noise::Source;
 use crate::report::{Finding, Withheld, rounded};
 use crate::scenario::System;
 use crate::study::Study;
 
-/// The most states whose moves a diagram can show.
+/// The most states whose transitions a diagram can show.
 const MOST_DRAWN: usize = 12;
 /// The most states whose stationary law is worked out for a picture.
 const MOST_SOLVED: usize = 64;
@@ -17,7 +18,7 @@ const MOST_SOLVED: usize = 64;
 pub struct Chain {
     /// Each state's number in the scenario, from 1. A terminal state is never occupied, and is left out.
     pub names: Vec<usize>,
-    /// The possible moves, between places in `names`. Empty if there are too many states to draw.
+    /// The possible transitions, between places in `names`. Empty if there are too many states to draw.
     pub transitions: Vec<(usize, usize, f64, String)>,
     /// The stationary law. Empty if `note` says why there is none.
     pub stationary: Vec<(f64, String)>,
@@ -32,7 +33,7 @@ pub(super) fn chains(study: &Study) -> Vec<Chain> {
     let describe = |source: &Source| {
         let names = match &scenario.system {
             System::Mdp(mdp) => (1..=mdp.states).filter(|state| !mdp.terminal[state - 1]).collect(),
-            System::Formulas { .. } => (1..=source.transitions.len()).collect(),
+            System::Formulas { .. } => (1..=source.states()).collect(),
         };
         let mut chain = Chain { names, ..Chain::default() };
         if let Err(reason) = chain.fill(source, model) {
@@ -62,14 +63,14 @@ impl Chain {
             self.note = format!("The probabilities depend on x and y. These are the ones at the {place}.");
         }
         if states <= MOST_DRAWN {
-            let transition = source.transition_at(model, point)?;
+            let transition = model.transition_at(source, point)?;
             let pairs = (0..states * states).map(|pair| (pair / states, pair % states));
             let possible = pairs.filter(|&pair| transition[pair] > 0.0);
             self.transitions = possible
                 .map(|pair| (pair.0, pair.1, transition[pair], rounded(transition[pair], 2)))
                 .collect();
         }
-        let law = source.stationary_at(model, point)?;
+        let law = model.stationary_at(source, point)?;
         self.stationary = law.into_iter().map(|probability| (probability, rounded(probability, 3))).collect();
         Ok(())
     }

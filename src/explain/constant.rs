@@ -9,7 +9,7 @@ use crate::theory::constant::{Guarantees, MseBound, Origin};
 pub(super) fn sections(theory: &Theory) -> Vec<Section> {
     let found = theory.guarantees();
     let mut sections = vec![assumptions(theory, &found), prediction(theory)];
-    if theory.model.fast > 0 && theory.model.slow > 0 {
+    if theory.model.dim_x() > 0 && theory.model.dim_y() > 0 {
         sections.extend([mse_bounds(&found), decoupling(theory), bias_bound(theory, &found)]);
     }
     sections
@@ -37,7 +37,7 @@ fn assumptions(theory: &Theory, found: &Guarantees) -> Section {
         .map_or(String::new(), |constants| format!(" at {} points", constants.points));
     section.note(&format!(
         "Checked{points} over a box {origin}, with {}. Set theory.box in the editor to change it.",
-        found.extent.describe(theory.model.fast)
+        found.extent.describe(theory.model.dim_x())
     ));
     section
 }
@@ -46,7 +46,7 @@ fn prediction(theory: &Theory) -> Section {
     let mut section = Section::new("The steady state, to first order", "");
     let finding = theory.first_order();
     let Some(found) = section.given(&finding) else { return section };
-    let (fast, moments) = (theory.model.fast, &found.moments);
+    let (fast, moments) = (theory.model.dim_x(), &found.moments);
     section.vector("bias_x", &moments.bias_x, "$E x − x^*$");
     section.vector("bias_y", &moments.bias_y, "$E y − y^*$");
     section.vector(
@@ -62,7 +62,7 @@ fn prediction(theory: &Theory) -> Section {
     if let Some(mse) = moments.mse_x.filter(|_| fast > 0) {
         section.value("MSE_x", mse, "$E‖x − h(y)‖²$");
     }
-    if theory.model.slow > 0 {
+    if theory.model.dim_y() > 0 {
         section.value("MSE_y", found.mse_y(), "$E‖y − y^*‖²$: the variance, plus the square of the bias");
     }
     section.matrix("W", &found.covariance, "the covariance of $(x, y)$");

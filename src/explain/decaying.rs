@@ -9,7 +9,7 @@ const MAX_LISTED_STATES: usize = 16;
 
 /// The sections that apply to the model's steps.
 pub(super) fn sections(theory: &Theory) -> Vec<Section> {
-    let mut sections = if theory.has_constant_steps() {
+    let mut sections = if theory.model.schedule.is_constant() {
         vec![steady_state(theory), noise(theory)]
     } else {
         vec![assumptions(theory), noise(theory), limit(theory), tuning(theory), averaging(theory)]
@@ -115,7 +115,8 @@ fn averaging(theory: &Theory) -> Section {
 
 fn classes(theory: &Theory) -> Section {
     let mut section = Section::new("One time scale or two", "Haque et al., Proposition 4.3");
-    let (Ok(classes), true) = (theory.stability(), theory.model.fast > 0 && theory.model.slow > 0) else {
+    let (Ok(classes), true) = (theory.stability(), theory.model.dim_x() > 0 && theory.model.dim_y() > 0)
+    else {
         return section;
     };
     section.note(match (classes.two_scale, classes.equal_steps, &classes.some_ratio) {
@@ -164,10 +165,10 @@ fn steady_state(theory: &Theory) -> Section {
     if let Some(moments) = section.given(&found.moments) {
         section.vector("bias_x", &moments.bias_x, "$E x − x^*$");
         section.vector("bias_y", &moments.bias_y, "$E y − y^*$");
-        if let Some(mse) = moments.mse_x.filter(|_| theory.model.fast > 0) {
+        if let Some(mse) = moments.mse_x.filter(|_| theory.model.dim_x() > 0) {
             section.value("MSE_x", mse, "$E‖x − h(y)‖^2$");
         }
-        if theory.model.slow > 0 {
+        if theory.model.dim_y() > 0 {
             section.value("MSE_y", moments.mse_y, "$E‖y − y^*‖^2$");
         }
     }

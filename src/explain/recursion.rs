@@ -5,27 +5,16 @@ use serde::Serialize;
 use super::layout::stacked;
 use super::notation::typeset;
 use super::prose::{MAX_SHOWN, Prose, Run, prose};
+use super::slider::key_symbol;
 use crate::formula::mathml;
+use crate::formula::unicode::greek_letter;
 use crate::report::number;
-use crate::scenario::{Algorithm, Array, Cell, Formula, Mdp, Noise, Scenario, System, is_iterate};
+use crate::scenario::{Algorithm, Array, Cell, Formula, Layout, Mdp, Noise, Scenario, System, Variable};
 
 /// A drift with more formulas than this is named, not printed, and left to the editor.
 const MAX_FORMULAS: usize = 6;
 /// A noise value is listed if it has at most this many states.
 const MAX_LISTED: usize = 4;
-
-/// The symbols of one time scale.
-pub(super) struct TimeScale {
-    pub speed: &'static str,
-    pub variable: &'static str,
-    pub step: &'static str,
-    pub drift: &'static str,
-}
-
-pub(super) const TIME_SCALES: [TimeScale; 2] = [
-    TimeScale { speed: "fast", variable: "x", step: "α", drift: "f" },
-    TimeScale { speed: "slow", variable: "y", step: "β", drift: "g" },
-];
 
 /// One line of the recursion.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -43,24 +32,29 @@ pub struct Update {
 }
 
 pub(super) fn updates(scenario: &Scenario) -> Vec<Update> {
-    let powers = [scenario.schedule.alpha_power, scenario.schedule.beta_power];
-    let update = |at: usize| {
-        let TimeScale { speed, variable, step, drift: name } = TIME_SCALES[at];
+    let update = |variable: &Variable| {
+        let (part, step) = (variable.part, &scenario.schedule.steps()[variable.step]);
+        let name = part.pick("f", "g");
         let (drift, fields) = match &scenario.system {
-            System::Mdp(mdp) => (typeset(td_drifts(mdp.algorithm).1[at]), Vec::new()),
-            System::Formulas { f, g, .. } => written_drift(name, [f, g][at]),
+            System::Mdp(mdp) => (typeset(td_drifts(mdp.algorithm).1[part as usize]), Vec::new()),
+            System::Formulas { f, g, .. } => written_drift(name, part.pick(f, g)),
         };
-        let index = if powers[at] == 0.0 { "" } else { "_k" };
-        let head = typeset(&format!("{variable} ← {variable} − {step}{index}"));
-        let projected = if scenario.projection[at].is_some() { "<mtext>, projected</mtext>" } else { "" };
-        Update { speed, name, head, drift: format!("<mrow>{drift}{projected}</mrow>"), fields }
+        let index = if step.is_constant { "" } else { "_k" };
+        let head = typeset(&format!("{0} ← {0} − {1}{index}", variable.name, symbol(&step.name)));
+        let projected = if variable.projection.is_some() { "<mtext>, projected</mtext>" } else { "" };
+        Update {
+            speed: part.pick("fast", "slow"),
+            name,
+            head,
+            drift: format!("<mrow>{drift}{projected}</mrow>"),
+            fields,
+        }
     };
-    [&scenario.start.x, &scenario.start.y]
-        .iter()
-        .zip(0..)
-        .filter(|(start, _)| !start.is_empty())
-        .map(|(_, at)| update(at))
-        .collect()
+    scenario.layout.variables().map(|(variable, _)| update(variable)).collect()
+}
+
+fn symbol(key: &str) -> String {
+    key_symbol(key).map(String::from).or_else(|| greek_letter(key).map(String::from)).unwrap_or(key.into())
 }
 
 /// Whether the formulas are few and short enough to print.
@@ -93,7 +87,9 @@ pub(super) fn facts(scenario: &Scenario) -> Vec<Prose> {
     let mut facts = vec![step_sizes(scenario)];
     match &scenario.system {
         System::Mdp(mdp) => facts.extend(td_facts(mdp).iter().map(|fact| prose(fact))),
-        System::Formulas { noise, .. } => facts.extend(noise_facts(noise).iter().map(|fact| prose(fact))),
+        System::Formulas { noise, .. } => {
+            facts.extend(noise_facts(noise, &scenario.layout).iter().map(|fact| prose(fact)))
+        }
     }
     facts.retain(|fact| !fact.is_empty());
     facts
@@ -116,11 +112,10 @@ fn step_sizes(scenario: &Scenario) -> Prose {
         _ => symbol.into(),
     };
     let mut statements = Vec::new();
-    let keys = [("alpha", "alpha_power", "ξ"), ("beta", "beta_power", "ν")];
-    let sizes = [scenario.start.x.len(), scenario.start.y.len()];
-    for (at, (key, power_key, power)) in keys.into_iter().enumerate().filter(|&(at, _)| sizes[at] > 0) {
-        let step = TIME_SCALES[at].step;
-        if param(power_key).is_some_and(|param| param.value != 0.0) {
+    for size in scenario.schedule.steps() {
+        let (key, power_key) = (size.name.as_str(), &size.power_key()[..]);
+        let (step, power) = (&symbol(key)[..], &symbol(power_key)[..]);
+        if !size.is_constant {
             let (size, offset) = (written(key, step), written("offset", "K_0"));
             let power = Some(written(power_key, power)).filter(|power| power != "1");
             let power = power.map(|power| format!("^{{{power}}}")).unwrap_or_default();
@@ -152,10 +147,10 @@ fn step_sizes(scenario: &Scenario) -> Prose {
 }
 
 /// One line for each kind of source. Sources that read alike share a line.
-fn noise_facts(sources: &[Noise]) -> Vec<String> {
+fn noise_facts(sources: &[Noise], layout: &Layout) -> Vec<String> {
     let mut lines: Vec<(Vec<String>, String, String)> = Vec::new();
     for source in sources {
-        let (names, set, law) = describe(source);
+        let (names, set, law) = describe(source, layout);
         match lines.last_mut() {
             Some(last) if last.1 == set && last.2 == law => last.0.push(names),
             _ => lines.push((vec![names], set, law)),
@@ -169,7 +164,7 @@ fn noise_facts(sources: &[Noise]) -> Vec<String> {
 }
 
 /// A source's names, the set of its values if that is short, and its law in words.
-fn describe(source: &Noise) -> (String, String, String) {
+fn describe(source: &Noise, layout: &Layout) -> (String, String, String) {
     let (independent, states, probabilities, values) = match source {
         Noise::Finite { independent, states, probabilities, values } => {
             (*independent, *states, probabilities, values)
@@ -185,7 +180,8 @@ fn describe(source: &Noise) -> (String, String, String) {
         }
         _ => String::new(),
     };
-    let steered = |probability: &Cell| matches!(probability, Cell::Formula(formula) if formula.expr.names().into_iter().any(is_iterate));
+    let is_variable = |name: &str| layout.refer(name).is_some();
+    let steered = |cell: &Cell| matches!(cell, Cell::Formula(formula) if formula.expr.names().into_iter().any(is_variable));
     let law = match (independent, set.is_empty()) {
         (true, true) => format!("one of {states} values, drawn anew at each step"),
         (true, false) => "drawn anew at each step".into(),

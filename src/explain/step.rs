@@ -1,14 +1,16 @@
 //! One update of the first path, with its numbers filled in.
 
+use std::ops::Range;
+
 use serde::Serialize;
 
 use super::layout::{nearest_decimal, shortened, stacked};
 use super::notation::typeset;
 use super::prose::{Prose, Run};
-use super::recursion::{TIME_SCALES, is_printable};
+use super::recursion::is_printable;
 use crate::formula::{Expr, mathml, name_mathml};
 use crate::model::Recursion;
-use crate::scenario::{Formula, Scenario, System};
+use crate::scenario::{Formula, Scenario, System, Variable};
 use crate::simulate::WorkedStep;
 use crate::study::Study;
 
@@ -35,7 +37,12 @@ pub(super) fn last_step(study: &Study) -> Option<StepText> {
     let worked = Worked { scenario: &case.scenario, model: &case.theory.model, step: &step };
     Some(StepText {
         caption: worked.caption(&case.label),
-        lines: (0..2).filter_map(|at| worked.line(at)).collect(),
+        lines: worked
+            .model
+            .layout
+            .variables()
+            .map(|(variable, places)| worked.line(variable, places))
+            .collect(),
     })
 }
 
@@ -59,51 +66,47 @@ impl Worked<'_> {
         caption
     }
 
-    /// x₁ = x₀ − α (f with its numbers) = x₀ − α · f = x₁, for the fast variable if `at` is 0.
-    fn line(&self, at: usize) -> Option<Vec<String>> {
-        let range = [0..self.model.fast, self.model.fast..self.step.before.len()][at].clone();
-        if range.is_empty() {
-            return None;
-        }
-        let size = column(&[[self.step.sizes.0, self.step.sizes.1][at]], DIGITS);
+    /// x₁ = x₀ − α (f with its numbers) = x₀ − α · f = x₁.
+    fn line(&self, variable: &Variable, range: Range<usize>) -> Vec<String> {
+        let size = column(&[self.step.sizes[variable.step]], DIGITS);
         let start = format!("{}<mo>−</mo>{size}", column(&self.step.before[range.clone()], ITERATE_DIGITS));
         let mut sides = Vec::new();
-        if let Some(formulas) = self.formulas(at) {
+        if let Some(formulas) = self.formulas(variable) {
             let rows = formulas.iter().map(|formula| mathml(&formula.expr.filled(&|name| self.value(name))));
             sides.push(format!("{start}{}", stacked(&rows.collect::<Vec<_>>())));
         }
         let drift = column(&self.step.drift[range.clone()], DIGITS);
         sides.push(start + &if range.len() == 1 { stacked(&[drift]) } else { drift });
 
-        let mut pieces = vec![typeset(&format!("{}_{{{}}}", TIME_SCALES[at].variable, self.step.step + 1))];
+        let mut pieces = vec![typeset(&format!("{}_{{{}}}", variable.name, self.step.step + 1))];
         pieces.extend(sides.iter().map(|side| format!("<mrow>{EQUALS}{side}</mrow>")));
-        let link =
-            if self.model.projection[at].is_some() { "<mtext>, projected to&#160;</mtext>" } else { EQUALS };
+        let link = if variable.projection.is_some() { "<mtext>, projected to&#160;</mtext>" } else { EQUALS };
         pieces.push(format!("<mrow>{link}{}</mrow>", column(&self.step.after[range], ITERATE_DIGITS)));
-        Some(pieces)
+        pieces
     }
 
     /// The formulas of f or g, if they are few and their variables short.
-    fn formulas(&self, at: usize) -> Option<&[Formula]> {
+    fn formulas(&self, variable: &Variable) -> Option<&[Formula]> {
         let System::Formulas { f, g, .. } = &self.scenario.system else { return None };
-        let formulas = [f, g][at];
-        (self.model.fast.max(self.model.slow) <= MAX_ROWS && is_printable(formulas)).then_some(formulas)
+        let formulas = variable.part.pick(f, g);
+        (self.model.dim_x().max(self.model.dim_y()) <= MAX_ROWS && is_printable(formulas)).then_some(formulas)
     }
 
     /// What a name stood for in this step, unless that is too large to print.
     fn value(&self, name: &str) -> Option<Vec<Vec<f64>>> {
-        let (x, y) = self.step.before.split_at(self.model.fast);
         let noise = self.model.noise_values.iter().zip(&self.step.noise).find(|((own, _), _)| own == name);
         let param = self.scenario.params.iter().find(|param| param.name == name);
         let constant = self.scenario.constants.iter().find(|(own, _)| own == name);
-        let (entries, columns): (&[f64], usize) = match (name, noise, param, constant) {
-            ("x", ..) => (x, 1),
-            ("y", ..) => (y, 1),
-            (_, Some(((_, tensor), entries)), ..) => (entries, tensor.columns),
-            (_, _, Some(param), _) => (std::slice::from_ref(&param.value), 1),
-            (_, _, _, Some((_, array))) => (&array.numbers, array.shape.get(1).copied().unwrap_or(1)),
-            _ => return None,
-        };
+        let (entries, columns): (&[f64], usize) =
+            match (self.model.layout.variable(name), noise, param, constant) {
+                (Some((variable, places)), ..) => {
+                    (&self.step.before[places], variable.shape.get(1).copied().unwrap_or(1))
+                }
+                (_, Some(((_, tensor), entries)), ..) => (entries, tensor.columns),
+                (_, _, Some(param), _) => (std::slice::from_ref(&param.value), 1),
+                (_, _, _, Some((_, array))) => (&array.numbers, array.shape.get(1).copied().unwrap_or(1)),
+                _ => return None,
+            };
         let fits = (1..=MAX_ROWS).contains(&columns) && (1..=MAX_ROWS * columns).contains(&entries.len());
         fits.then(|| shortened(&entries.chunks(columns).map(Vec::from).collect::<Vec<_>>()))
     }

@@ -16,6 +16,11 @@ pub trait Vocabulary {
     /// The rows and columns of what is defined as `name`.
     fn shape(&self, name: &str) -> Option<(usize, usize)>;
 
+    /// Whether `name` is one of the model's variables, which has components even if it is one number.
+    fn is_variable(&self, _name: &str) -> bool {
+        false
+    }
+
     /// Every name, for a message to suggest from.
     fn names(&self) -> Vec<&str> {
         Vec::new()
@@ -73,7 +78,7 @@ impl Resolver<'_> {
         let index: usize = name[base.len()..].parse().ok()?;
         let indices = match (rows, columns) {
             // Beside a number `a`, `a1` is more likely a new name than its only component.
-            (1, 1) if !among(base, "x y") => return None,
+            (1, 1) if !self.0.is_variable(base) => return None,
             (1, _) | (_, 1) => vec![index],
             _ if name.len() == base.len() + 2 => vec![index / 10, index % 10],
             _ => return None,
@@ -204,6 +209,11 @@ type Values<'a> = &'a dyn Fn(&str) -> Option<Vec<Vec<f64>>>;
 impl Vocabulary for Values<'_> {
     fn shape(&self, name: &str) -> Option<(usize, usize)> {
         self(name).map(|rows| (rows.len(), rows.first().map_or(0, Vec::len)))
+    }
+
+    /// A formula that is filled in has been accepted, so any component that it names exists.
+    fn is_variable(&self, _: &str) -> bool {
+        true
     }
 }
 

@@ -101,7 +101,8 @@ impl Expr {
         names
     }
 
-    pub(super) fn parts(&self) -> Vec<&Expr> {
+    /// The formulas that it is made of.
+    pub fn parts(&self) -> Vec<&Expr> {
         match &self.kind {
             Kind::Number(_) | Kind::Name(_) => Vec::new(),
             Kind::Negate(part) | Kind::Index(part, _) => vec![part],

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Definition, Function, Graph, Node, Op};
+use super::Function::{Cos, Exp, Log, Pow, Sin, Tanh};
+use super::op::machine_operations;
+use super::{Definition, Graph, Node, Op};
 
 /// How an expression varies with some of its inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,8 +45,8 @@ impl Graph {
             let found = match op {
                 _ if a.max(b).max(c) == Degree::Free => continue,
                 Op::Mul | Op::Div if first == Some(0.0) => continue,
-                Op::Mul | Op::Call(Function::Pow) if second == Some(0.0) => continue,
-                Op::Call(Function::Pow) if second == Some(1.0) => a,
+                Op::Mul | Op::Call(Pow) if second == Some(0.0) => continue,
+                Op::Call(Pow) if second == Some(1.0) => a,
                 Op::Add | Op::Sub | Op::Neg => a.max(b),
                 Op::Mul | Op::Select if a == Degree::Free => b.max(c),
                 Op::Mul | Op::Div if b == Degree::Free => a,
@@ -70,8 +72,16 @@ impl Graph {
             let switch = match op {
                 Op::Abs | Op::Sign | Op::Sqrt => a,
                 Op::Min | Op::Max | Op::Less => self.sub(a, b),
-                Op::Call(Function::Pow) if !self.value(b).is_some_and(|b| b >= 0.0 && b.fract() == 0.0) => a,
-                _ => continue,
+                Op::Call(Pow) if !self.value(b).is_some_and(|b| b >= 0.0 && b.fract() == 0.0) => a,
+                Op::Add
+                | Op::Sub
+                | Op::Mul
+                | Op::Div
+                | Op::Neg
+                | Op::Sigmoid
+                | Op::Select
+                | Op::Lookup { .. } => continue,
+                Op::Call(Exp | Log | Tanh | Sin | Cos | Pow) | machine_operations!() => continue,
             };
             kinks.push(Kink { op, switch });
         }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::op::machine_operations;
 use super::{Definition, Function, Graph, Node, Op};
 
 impl Graph {
@@ -18,14 +19,14 @@ impl Graph {
             let Definition::Apply(op, operands) = self.definition(node) else { continue };
             let moving = operands.map(|operand| rate(&rates, operand));
             if moving != [zero; 3] {
-                let tangent = self.tangent(node, op, operands, moving);
-                rates.insert(node, tangent);
+                let derivative = self.derivative(node, op, operands, moving);
+                rates.insert(node, derivative);
             }
         }
         roots.iter().map(|&root| rate(&rates, root)).collect()
     }
 
-    fn tangent(&mut self, node: Node, op: Op, [a, b, _]: [Node; 3], [da, db, dc]: [Node; 3]) -> Node {
+    fn derivative(&mut self, node: Node, op: Op, [a, b, _]: [Node; 3], [da, db, dc]: [Node; 3]) -> Node {
         let slope = match op {
             Op::Add | Op::Sub | Op::Neg => return self.apply(op, &[da, db]),
             Op::Mul => return self.dot(&[da, a], &[b, db]),
@@ -44,7 +45,7 @@ impl Graph {
                 return self.div(da, twice);
             }
             Op::Call(Function::Log) => return self.div(da, a),
-            Op::Call(Function::Pow) => return self.power_tangent(node, [a, b], [da, db]),
+            Op::Call(Function::Pow) => return self.power_derivative(node, [a, b], [da, db]),
             Op::Abs => self.sign(a),
             Op::Call(Function::Exp) => node,
             Op::Call(Function::Sin) => self.cos(a),
@@ -60,13 +61,15 @@ impl Graph {
                 let rest = self.complement(node);
                 self.mul(node, rest)
             }
-            // The rest are constant between their jumps.
-            _ => self.constant(0.0),
+            // These are constant between their jumps.
+            Op::Sign | Op::Less | Op::Lookup { .. } => self.constant(0.0),
+            // These work on bits or on memory, and have no derivative.
+            machine_operations!() => self.constant(f64::NAN),
         };
         self.mul(slope, da)
     }
 
-    fn power_tangent(&mut self, node: Node, [base, exponent]: [Node; 2], rates: [Node; 2]) -> Node {
+    fn power_derivative(&mut self, node: Node, [base, exponent]: [Node; 2], rates: [Node; 2]) -> Node {
         let by_base = if self.value(exponent) == Some(0.0) {
             self.constant(0.0)
         } else {

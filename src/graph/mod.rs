@@ -28,11 +28,13 @@ mod op;
 mod range;
 mod simplify;
 mod store;
+mod subgraph;
 mod tape;
 
 pub use analyse::{Degree, Kink};
-pub use elaborate::{Scope, Tensor, elaborate, evaluate};
+pub use elaborate::{Scope, Tensor, count_terms, elaborate, evaluate};
 pub use evaluate::Evaluator;
 pub use op::{Function, Op, Table};
 pub use store::{Definition, Graph, Node, Rule};
+pub use subgraph::Subgraph;
 pub use tape::{Instruction, Tape};

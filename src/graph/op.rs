@@ -25,6 +25,14 @@ impl Function {
     /// Every function, in the order of `function as usize`.
     pub const ALL: [Self; 6] = [Self::Exp, Self::Log, Self::Tanh, Self::Sin, Self::Cos, Self::Pow];
 
+    /// How many arguments it takes.
+    pub fn arity(self) -> usize {
+        match self {
+            Self::Exp | Self::Log | Self::Tanh | Self::Sin | Self::Cos => 1,
+            Self::Pow => 2,
+        }
+    }
+
     /// The value by `libm`, which gives the same bits on every machine.
     pub fn apply(self, a: f64, b: f64) -> f64 {
         match self {
@@ -170,6 +178,30 @@ pub enum Op {
     ScratchLoad(u32),
 }
 
+/// The operations that only compiled programs use, as a pattern. A match that names these and has no wildcard
+/// stops compiling when formulas gain an operation.
+macro_rules! machine_operations {
+    () => {
+        Op::Lower
+            | Op::Higher
+            | Op::And
+            | Op::AndNot
+            | Op::Or
+            | Op::Xor
+            | Op::IntAdd
+            | Op::IntLess
+            | Op::ShiftLeft(_)
+            | Op::ShiftRight(_)
+            | Op::Gather { .. }
+            | Op::Choose { .. }
+            | Op::LibmFallback(_)
+            | Op::ScratchStore(_)
+            | Op::Product { .. }
+            | Op::ScratchLoad(_)
+    };
+}
+pub(super) use machine_operations;
+
 impl Op {
     /// How many operands it reads.
     pub fn arity(self) -> usize {
@@ -178,8 +210,10 @@ impl Op {
             Self::Choose { masks, .. } => masks.into(),
             Self::Add | Self::Sub | Self::Mul | Self::Div | Self::Less | Self::Min | Self::Max => 2,
             Self::Lower | Self::Higher | Self::And | Self::AndNot | Self::Or | Self::Xor | Self::IntAdd => 2,
-            Self::Call(Function::Pow) | Self::IntLess | Self::ScratchStore(_) | Self::Product { .. } => 2,
-            _ => 1,
+            Self::IntLess | Self::ScratchStore(_) | Self::Product { .. } => 2,
+            Self::Neg | Self::Abs | Self::Sqrt | Self::Sign | Self::Sigmoid | Self::Lookup { .. } => 1,
+            Self::ShiftLeft(_) | Self::ShiftRight(_) | Self::Gather { .. } | Self::ScratchLoad(_) => 1,
+            Self::Call(function) => function.arity(),
         }
     }
 

@@ -1,8 +1,8 @@
 //! `[model]` and `[[noise]]` as a graph.
 
-use super::recursion::tensor;
-use super::{Recursion, Source, Transition};
-use crate::graph::{Evaluator, Node, Scope};
+use super::recursion::{Recursion, tensor};
+use crate::graph::{Evaluator, Node, Scope, count_terms};
+use crate::noise::{Distribution, Draw, Source, Transition};
 use crate::scenario::{Array, Cell, Formula, Noise, ProbabilityRows, Problem};
 
 /// Adds the noise, and the drift whose formulas are `[f, g]`.
@@ -39,7 +39,9 @@ pub fn add(
             Noise::Normal(draws) => {
                 for (name, dimension) in draws {
                     let nodes = recursion.graph.inputs(*dimension);
-                    recursion.normals.extend(&nodes);
+                    recursion.draws.extend(
+                        nodes.iter().map(|&input| Draw { input, distribution: Distribution::Normal }),
+                    );
                     recursion.noise_values.push((name.clone(), tensor(&[*dimension], nodes)));
                 }
             }
@@ -49,8 +51,8 @@ pub fn add(
     for (name, value) in &recursion.noise_values {
         scope.insert(name, value.clone());
     }
-    let f = stacked(recursion, drift[0], &scope, ("f", "x0", recursion.fast))?;
-    let g = stacked(recursion, drift[1], &scope, ("g", "y0", recursion.slow))?;
+    let f = stacked(recursion, drift[0], &scope, ("f", "x0", recursion.dim_x()))?;
+    let g = stacked(recursion, drift[1], &scope, ("g", "y0", recursion.dim_y()))?;
     recursion.drift = [f, g].concat();
     Ok(())
 }
@@ -68,7 +70,7 @@ fn value_at(recursion: &mut Recursion, outcome: Node, values: &Array) -> Vec<Nod
     nodes
 }
 
-/// The moves of each row, once its probabilities are checked at the start.
+/// The transitions of each row, once its probabilities are checked at the start.
 fn transitions(
     recursion: &mut Recursion,
     rows: &ProbabilityRows,
@@ -78,7 +80,13 @@ fn transitions(
     for cell in rows.cells {
         nodes.push(match cell {
             Cell::Number(number) => recursion.graph.constant(*number),
-            Cell::Formula(formula) => recursion.scalar(formula, scope, "A probability")?,
+            Cell::Formula(formula) => {
+                let node = recursion.scalar(formula, scope, "A probability")?;
+                if recursion.graph.value(node).is_none() {
+                    recursion.terms += count_terms(&recursion.graph, &formula.expr, scope);
+                }
+                node
+            }
         });
     }
     let graph = &mut recursion.graph;
@@ -120,6 +128,7 @@ fn stacked(
     let mut nodes = Vec::new();
     for formula in formulas {
         let value = recursion.elaborate(formula, scope)?;
+        recursion.terms += count_terms(&recursion.graph, &formula.expr, scope);
         if value.rows > 1 && value.columns > 1 {
             let (rows, columns) = (value.rows, value.columns);
             let message =

@@ -1,5 +1,6 @@
 //! A scenario as mathematics: its recursion as a graph, its averaged drift and its equilibrium.
 
+mod build;
 pub mod equilibrium;
 mod formulas;
 mod mdp;
@@ -11,12 +12,11 @@ use std::ops::Deref;
 
 pub use equilibrium::Equilibrium;
 pub use mean::Mean;
-pub use recursion::{Recursion, Source, Transition};
+pub use recursion::Recursion;
 pub use tracking::{Tracker, Tracking};
 
 use crate::report::{Finding, Withheld};
 use crate::scenario::{Problem, Scenario};
-pub use crate::scenario::{Region, Schedule};
 
 /// A recursion with all that follows from averaging out its noise.
 pub struct Model {
@@ -42,6 +42,11 @@ impl Model {
         let tracking =
             tracking.and_then(|mean| Tracking::new(&mut recursion, mean, equilibrium.as_ref().ok()));
         Ok(Self { recursion, mean, equilibrium, tracking })
+    }
+
+    /// h(y), searched from `guess`. For many points, [`Tracker::solve`] is faster.
+    pub fn tracked(&self, y: &[f64], guess: &[f64]) -> Option<Vec<f64>> {
+        self.tracking.as_ref().ok()?.tracker.solve(&[[guess, y].concat()]).pop()?
     }
 }
 

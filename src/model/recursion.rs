@@ -1,139 +1,108 @@
 //! A scenario's recursion as a graph.
 
-use super::{formulas, mdp};
-use crate::graph::{Graph, Node, Scope, Tensor, elaborate};
-use crate::scenario::{Array, Formula, Problem, Region, Scenario, Schedule, System};
+use crate::graph::{Evaluator, Graph, Node, Scope, Tensor, elaborate};
+use crate::linalg::{self, Matrix};
+use crate::noise::{Draw, Source};
+use crate::policy::Dimensions;
+use crate::report::{Finding, Withheld, point};
+use crate::scenario::{Formula, Layout, Part, PowerLaw, Problem, Schedule};
 
-/// z ← z − Dₖ F(z, o), with z = (x, y), F = (f, g), noise o and Dₖ = diag(αₖ I, βₖ I).
+/// z ← z − Dₖ F(z, o), where z stacks the variables, o is the noise, and the diagonal Dₖ holds each variable's step size.
 #[derive(Clone)]
 pub struct Recursion {
     /// Holds every node below.
     pub graph: Graph,
-    /// The dimension of x. It is 0 for plain TD.
-    pub fast: usize,
-    /// The dimension of y, which may be 0.
-    pub slow: usize,
+    /// The variables, and their places in z.
+    pub layout: Layout,
     /// The inputs z.
     pub state: Vec<Node>,
-    /// F, of `state`, each source's `outcome`, and `normals`.
+    /// F, of `state`, each source's `outcome`, and the `draws`.
     pub drift: Vec<Node>,
     /// The finite noise sources, independent given z.
     pub sources: Vec<Source>,
-    /// Inputs that are standard normal, and drawn afresh at each step.
-    pub normals: Vec<Node>,
+    /// The continuous draws.
+    pub draws: Vec<Draw>,
     /// The centre of the starting points.
     pub start: Vec<f64>,
     /// Each coordinate starts uniformly within ± this of its centre.
     pub spread: f64,
     /// The step sizes.
     pub schedule: Schedule,
-    /// The sets that x and y are projected onto after each step.
-    pub projection: [Option<Region>; 2],
+    /// The numbers that the drift and the kernel are written with: see [`Dimensions::terms`].
+    pub terms: usize,
     /// More quantities of `state` to plot, by name.
     pub measures: Vec<(String, Node)>,
-    /// The noise as the formulas name it, of the outcomes and `normals`.
+    /// The noise as the formulas name it, of the outcomes and the `draws`.
     pub noise_values: Vec<(String, Tensor)>,
     /// F̄ as nodes of `state`, where it is known without averaging the graph, as for an MDP.
     pub known_mean: Option<Vec<Node>>,
 }
 
-/// A finite noise source. From a state, a move draws an outcome, and the outcome fixes the noise values
-/// and the next state.
-///
-/// A Markov chain's outcome is its next state. Independent draws have a single state. An MDP's outcome
-/// is the transition (s, a, s′).
-#[derive(Clone, Debug)]
-pub struct Source {
-    /// The moves from each state.
-    pub transitions: Vec<Vec<Transition>>,
-    /// The state after each outcome.
-    pub next: Vec<usize>,
-    /// The input that holds the outcome's number, from 0.
-    pub outcome: Node,
-}
-
-/// One way to leave a state. A move whose probability is a literal 0 is left out.
-#[derive(Clone, Copy, Debug)]
-pub struct Transition {
-    /// The outcome that it draws.
-    pub outcome: usize,
-    /// Its probability, which may depend on the iterates.
-    pub probability: Node,
-}
-
 impl Recursion {
-    /// Builds the graph, and refuses what only the graph shows: unknown names, sizes that do not
-    /// match, and probabilities that are no law at the start.
-    pub fn build(scenario: &Scenario) -> Result<Self, Problem> {
-        Self::assemble(scenario).map_err(|problem| scenario.locate(problem))
+    /// The dimension of x. It is 0 for plain TD.
+    pub fn dim_x(&self) -> usize {
+        self.layout.places(Part::X).len()
     }
 
-    fn assemble(scenario: &Scenario) -> Result<Self, Problem> {
-        let mut graph = Graph::new();
-        let (fast, slow) = (scenario.start.x.len(), scenario.start.y.len());
-        let mut recursion = Self {
-            state: graph.inputs(fast + slow),
-            graph,
-            fast,
-            slow,
-            drift: Vec::new(),
-            sources: Vec::new(),
-            normals: Vec::new(),
-            start: [&scenario.start.x[..], &scenario.start.y].concat(),
-            spread: scenario.start.spread,
-            schedule: scenario.schedule,
-            projection: scenario.projection.clone(),
-            measures: Vec::new(),
-            noise_values: Vec::new(),
-            known_mean: None,
-        };
-        let mut scope = recursion.scope(scenario);
-        match &scenario.system {
-            System::Formulas { f, g, noise } => formulas::add(&mut recursion, [f, g], noise, &scope)?,
-            System::Mdp(problem) => mdp::add(&mut recursion, problem),
-        }
-        for (name, node) in &recursion.measures {
-            scope.insert(name, Tensor::scalar(*node));
-        }
-        for (name, formula) in &scenario.measures {
-            if recursion.measures.iter().any(|(taken, _)| taken == name) {
-                return Err(Problem::at(
-                    &formula.path,
-                    format!("{name} is a measure already. Choose another name."),
-                ));
-            }
-            let measure = recursion.scalar(formula, &scope, "A measure")?;
-            recursion.measures.push((name.clone(), measure));
-        }
-        Ok(recursion)
+    /// The dimension of y, which may be 0.
+    pub fn dim_y(&self) -> usize {
+        self.layout.places(Part::Y).len()
     }
 
-    /// The fast inputs x.
-    pub fn x(&self) -> &[Node] {
-        &self.state[..self.fast]
+    /// The x and the y of anything that has an entry for each coordinate of z.
+    pub fn split<'a, T>(&self, z: &'a [T]) -> (&'a [T], &'a [T]) {
+        z.split_at(self.dim_x())
     }
 
-    /// The slow inputs y.
-    pub fn y(&self) -> &[Node] {
-        &self.state[self.fast..]
+    /// The diagonal of Dₖ.
+    pub fn step_sizes(&self, k: u64) -> Vec<f64> {
+        self.layout.step_sizes(&self.schedule.at(k))
     }
 
-    /// The names that every formula may use: the params and the iterates.
-    fn scope(&mut self, scenario: &Scenario) -> Scope {
-        let mut scope = Scope::default();
-        for param in &scenario.params {
-            scope.insert(&param.name, Tensor::scalar(self.graph.parameter(param.value)));
+    /// (αₖ, βₖ), the step sizes of x and of y. A missing part takes the other's.
+    pub fn alpha_beta(&self, k: u64) -> (f64, f64) {
+        let sizes = self.schedule.at(k);
+        self.layout.steps_of_parts().map(|step| sizes[step]).into()
+    }
+
+    /// The power laws of those two steps.
+    pub fn power_laws(&self) -> Finding<[PowerLaw; 2]> {
+        match self.layout.steps_of_parts().map(|step| self.schedule.steps()[step].power_law) {
+            [Some(fast), Some(slow)] => Ok([fast, slow]),
+            _ => Err(Withheld::inapplicable("This result needs steps that are powers of k.")),
         }
-        for (name, Array { shape, numbers }) in &scenario.constants {
-            let nodes = numbers.iter().map(|&number| self.known(number)).collect();
-            scope.insert(name, tensor(shape, nodes));
-        }
-        for (name, nodes) in [("x", self.x()), ("y", self.y())] {
-            if !nodes.is_empty() {
-                scope.insert(name, tensor(&[nodes.len()], nodes.to_vec()));
-            }
-        }
-        scope
+    }
+
+    /// The sizes that the [`policy`](crate::policy) goes by.
+    pub(crate) fn dimensions(&self) -> Dimensions {
+        Dimensions { x: self.dim_x(), y: self.dim_y(), terms: self.terms }
+    }
+
+    /// The inputs that hold the continuous draws.
+    pub fn draw_inputs(&self) -> Vec<Node> {
+        self.draws.iter().map(|draw| draw.input).collect()
+    }
+
+    /// Whether the kernel of some source depends on the iterates.
+    pub fn is_controlled(&self) -> bool {
+        self.sources.iter().any(|source| source.is_controlled(&self.graph))
+    }
+
+    /// The probability of each transition of `source` at `z`.
+    pub(crate) fn probabilities_at(&self, source: &Source, z: &[f64]) -> Vec<f64> {
+        Evaluator::new(&self.graph, &self.state, &source.probabilities()).at(z)
+    }
+
+    /// The transition matrix K(z) of `source`. It fails where a row is no law.
+    pub(crate) fn transition_at(&self, source: &Source, z: &[f64]) -> Finding<Matrix> {
+        source.checked_matrix(&self.probabilities_at(source, z), z)
+    }
+
+    /// The stationary law π_z of the states of `source`.
+    pub fn stationary_at(&self, source: &Source, z: &[f64]) -> Finding<Vec<f64>> {
+        linalg::stationary(&self.transition_at(source, z)?).map_err(|_| {
+            Withheld::inapplicable(format!("At {}, the noise has more than one stationary law.", point(z)))
+        })
     }
 
     /// An entry of a given matrix. Zeros are literal, so that a sparse matrix costs only its entries.

@@ -3,18 +3,20 @@
 //! Where f̄ is affine in x, one Newton step from x is exact, and the error is a closed form. Otherwise
 //! a damped Newton iteration starts from x. The iteration is a [`Program`], so it runs compiled.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::equilibrium::Equilibrium;
 use super::mean::{Field, Mean};
-use super::{Model, Recursion};
+use super::recursion::Recursion;
 use crate::compiler::{Backend, Executable, Interpreter, Lanes, Program};
 use crate::graph::{Degree, Evaluator, Graph, Node, Op};
 use crate::linalg::{self, Matrix};
+use crate::noise::Source;
+use crate::policy::{self, Target};
 use crate::report::{Finding, Withheld, point};
 
-/// Up to this many fast variables, ∂f̄/∂x is inverted at every point. With more, once.
-const MAX_PIVOTED: usize = 6;
 const MAX_ITERATIONS: usize = 80;
 /// The starting points of the search for further solutions.
 const SURVEY: usize = 16;
@@ -24,14 +26,27 @@ const SURVEY: usize = 16;
 pub struct Tracking {
     /// x − h(y) as nodes of the state, where it has a closed form.
     pub closed_form: Option<Vec<Node>>,
+    /// The operations in the formulas of one Newton step.
+    pub operations: usize,
+    /// What kind of work it is to find.
+    pub target: Target,
     /// Finds it for many points at once, closed form or not.
     pub tracker: Tracker,
     /// What a reader must know if f̄(·, y) was seen to have several roots.
     pub note: Option<String>,
 }
 
-/// The search for h(y). Its slots are z, x − h, the step to try next, and the least ‖f̄‖² so far, which is
-/// negative once the search has ended.
+/// The slots of a search, which follow those of z.
+struct Slots {
+    /// x − h, as far as the search has come.
+    error: Range<usize>,
+    /// The step to try next.
+    pending: Range<usize>,
+    /// The least ‖f̄‖² so far. It is negative once the search has ended.
+    least: usize,
+}
+
+/// The search for h(y).
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tracker {
     /// One iteration.
@@ -45,7 +60,7 @@ impl Tracking {
     /// Adds the closed form, if there is one, to the recursion's graph.
     pub fn new(recursion: &mut Recursion, mean: &Mean, equilibrium: Option<&Equilibrium>) -> Finding<Self> {
         let reference = equilibrium.map_or(&recursion.start, |found| &found.point).clone();
-        let (fast, state) = (recursion.fast, &recursion.state);
+        let (fast, state) = (recursion.dim_x(), &recursion.state);
         let (x, drift) = (&state[..fast], &mean.drift[..fast]);
         let degree = recursion.graph.degree(drift, x);
         if fast == 0 {
@@ -63,7 +78,39 @@ impl Tracking {
         let program = iteration(&mut graph, state, drift, &step, (!closed).then_some(tolerance))?;
         let tracker = Tracker { program, restart: reference[..fast].to_vec(), size: state.len() };
         let note = if closed { None } else { tracker.survey(&reference)? };
-        Ok(Self { closed_form: closed.then_some(step), tracker, note })
+        let target = target(recursion, closed);
+        Ok(Self {
+            operations: graph.reachable(&step).len(),
+            target,
+            closed_form: closed.then_some(step),
+            tracker,
+            note,
+        })
+    }
+}
+
+/// What finding h(y) takes, as the formula of f shows.
+fn target(recursion: &Recursion, closed: bool) -> Target {
+    let (mut graph, f) = (recursion.graph.clone(), recursion.split(&recursion.drift).0);
+    let seeds: Vec<(Node, Node)> = recursion.state.iter().map(|&input| (input, graph.input())).collect();
+    let slopes = graph.directional_derivatives(f, &seeds);
+    // Whether f̄ is a sum over the values of this noise, with the iterates in each term.
+    let lists = |noise: &[Node]| {
+        graph.degree(f, &recursion.state) > Degree::Affine && graph.degree(&slopes, noise) > Degree::Free
+    };
+    let draws = recursion.draw_inputs();
+    let is_plain = |source: &Source| {
+        let is_steered = source.is_controlled(&graph) && graph.degree(f, &[source.outcome]) > Degree::Free;
+        !is_steered && !lists(&[source.outcome])
+    };
+    if lists(&draws) && graph.degree(f, &draws) > Degree::Affine {
+        Target::Quadrature
+    } else if !closed {
+        Target::Searched
+    } else if recursion.sources.iter().all(is_plain) {
+        Target::Formula
+    } else {
+        Target::Sum
     }
 }
 
@@ -82,14 +129,14 @@ fn newton_step(
     let constant = degree == Degree::Affine && graph.degree(&slope, state) == Degree::Free;
     let unit = |axis: usize| (0..fast).map(move |i| f64::from(i == axis));
 
-    if constant || fast > MAX_PIVOTED {
+    if constant || fast > policy::MAX_PIVOTED {
         let points: Vec<f64> =
             (0..fast).flat_map(|axis| reference.iter().copied().chain(unit(axis))).collect();
         let columns = Evaluator::new(graph, &[state, &direction].concat(), &slope).batch(fast, &points);
         let inverse = linalg::inverse(&Matrix::from_vec(fast, fast, columns)).map_err(|_| {
             Withheld::inapplicable("There is no single h(y): the averaged f has a singular derivative in x.")
         })?;
-        if fast > MAX_PIVOTED {
+        if fast > policy::MAX_PIVOTED {
             let step = graph.times(&linalg::rows(&inverse), drift);
             let is_affine = graph.degree(drift, state) <= Degree::Affine;
             return Ok((if is_affine { collapsed(graph, state, &step, reference) } else { step }, constant));
@@ -198,9 +245,9 @@ impl Tracker {
     /// Reads z from the first slots of `lanes`, and writes x − h(y) from slot `target` on, or NaN where no
     /// h(y) is found. `kernel` is this tracker's program, loaded.
     pub fn track(&self, executable: &mut dyn Executable, lanes: &mut Lanes, target: usize) {
-        let (fast, count) = (self.restart.len(), lanes.count());
-        let least = self.size + 2 * fast;
-        let mut work = Lanes::new(least + 1, count);
+        let count = lanes.count();
+        let Slots { error, pending, least } = self.slots();
+        let mut work = Lanes::new(self.program.slots(), count);
         work.copy(0, lanes, 0..self.size);
         (0..count).for_each(|lane| work.set(least, lane, f64::INFINITY));
         let mut open: Vec<usize> = (0..count).collect();
@@ -213,13 +260,19 @@ impl Tracker {
             for &lane in open.iter().filter(|_| iteration == MAX_ITERATIONS) {
                 work.set(least, lane, f64::INFINITY);
                 for (i, start) in self.restart.iter().enumerate() {
-                    work.set(self.size + i, lane, work.get(i, lane) - start);
-                    work.set(self.size + fast + i, lane, 0.0);
+                    work.set(error.start + i, lane, work.get(i, lane) - start);
+                    work.set(pending.start + i, lane, 0.0);
                 }
             }
         }
-        open.iter().for_each(|&lane| (0..fast).for_each(|i| work.set(self.size + i, lane, f64::NAN)));
-        lanes.copy(target, &work, self.size..self.size + fast);
+        open.iter().for_each(|&lane| error.clone().for_each(|slot| work.set(slot, lane, f64::NAN)));
+        lanes.copy(target, &work, error);
+    }
+
+    fn slots(&self) -> Slots {
+        let error = self.size..self.size + self.restart.len();
+        let pending = error.end..error.end + error.len();
+        Slots { least: pending.end, error, pending }
     }
 
     /// h(y) for each point (x, y) of `points`, searched from its x.
@@ -261,12 +314,5 @@ impl Tracker {
                 point(other)
             )
         }))
-    }
-}
-
-impl Model {
-    /// h(y), searched from `guess`. For many points, [`Tracker::solve`] is faster.
-    pub fn tracked(&self, y: &[f64], guess: &[f64]) -> Option<Vec<f64>> {
-        self.tracking.as_ref().ok()?.tracker.solve(&[[guess, y].concat()]).pop()?
     }
 }

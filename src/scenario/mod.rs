@@ -6,11 +6,13 @@
 
 mod choose;
 mod edit;
+mod layout;
 pub mod limits;
 pub mod link;
 mod probabilities;
 mod problem;
 mod read;
+mod schedule;
 mod settings;
 mod system;
 mod toml;
@@ -20,11 +22,12 @@ mod view;
 use std::rc::Rc;
 
 pub use edit::{edit, set, to_text};
+pub use layout::{Layout, Part, Reference, Region, Variable};
 pub(crate) use probabilities::ProbabilityRows;
 pub use problem::{Fix, Problem};
-pub(crate) use read::is_iterate;
-pub use settings::{Param, RunSettings, Schedule, SweepAxis, TheorySettings, Variant};
-pub use system::{Algorithm, Array, Cell, Formula, Mdp, Noise, Region, Start, System, Transition};
+pub use schedule::{PowerLaw, Schedule, StepSize};
+pub use settings::{Param, RunSettings, SweepAxis, TheorySettings, Variant};
+pub use system::{Algorithm, Array, Cell, Formula, Mdp, Noise, System, Transition};
 pub use toml::document;
 pub use value::Value;
 pub(crate) use value::spell;
@@ -46,10 +49,10 @@ pub struct Scenario {
     pub constants: Vec<(String, Array)>,
     /// The drift and the noise.
     pub system: System,
-    /// Where the paths start.
-    pub start: Start,
-    /// The sets that x and y are kept in, if any.
-    pub projection: [Option<Region>; 2],
+    /// The variables.
+    pub layout: Layout,
+    /// Each coordinate starts uniformly within ± this of its centre.
+    pub spread: f64,
     /// More quantities of x and y to plot, by name.
     pub measures: Vec<(String, Formula)>,
     /// The step sizes.
@@ -80,7 +83,8 @@ impl Scenario {
     }
 
     fn read(text: &str, document: &Value) -> Result<Self, Problem> {
-        read::scenario(text, document).map_err(|problem| toml::locate(problem, text))
+        read::scenario(text, document)
+            .map_err(|problem| toml::locate(problem.keeping_free(&Layout::default()), text))
     }
 
     /// The scenario with changes made. A name is a param, a step key, a run key or a dotted path.
@@ -111,6 +115,6 @@ impl Scenario {
 
     /// The problem with the line and column of its path in this scenario's text.
     pub fn locate(&self, problem: Problem) -> Problem {
-        toml::locate(problem, &self.text)
+        toml::locate(problem.keeping_free(&self.layout), &self.text)
     }
 }

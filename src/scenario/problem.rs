@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::{Formula, Value};
+use super::{Formula, Layout, Value};
 use crate::formula::{FormulaError, excerpt};
 
 /// Why a scenario is refused.
@@ -65,12 +65,19 @@ impl Problem {
 
     /// A fault found on evaluating `formula`. A name that is not known is offered as a slider.
     pub(crate) fn in_formula(formula: &Formula, error: FormulaError) -> Self {
-        let unknown = error.unknown.clone().filter(|name| !super::read::is_iterate(name));
+        let unknown = error.unknown.clone();
         let problem = Self::in_text(&formula.path, &formula.text, error);
         let Some(name) = unknown else { return problem };
         let slider = [("value", 1.0), ("min", 0.0), ("max", 2.0)];
         let value = Value::Table(slider.map(|(key, number)| (key.into(), number.into())).into());
         problem.with_fix(format!("Make {name} a slider"), format!("params.{name}"), value)
+    }
+
+    /// The same problem, without the offer of a slider under a name that the variables take.
+    pub(super) fn keeping_free(self, layout: &Layout) -> Self {
+        let mut fixes = self.fixes.into_vec();
+        fixes.retain(|fix| !fix.path.strip_prefix("params.").is_some_and(|name| layout.reserves(name)));
+        Self { fixes: fixes.into(), ..self }
     }
 
     pub(crate) fn with_fix(self, label: impl Into<String>, path: String, value: Value) -> Self {

@@ -1,6 +1,6 @@
 //! The parts of a scenario that say how to run the recursion.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Formula, Scale, Value};
 
@@ -13,37 +13,8 @@ pub struct Param {
     pub value: f64,
     /// The formula that ties it to other numbers, such as `alpha^1.5`. None for a free number.
     pub tie: Option<Formula>,
-}
-
-/// The step sizes: αₖ = alpha / (k + offset)^alpha_power for k from 0, and βₖ alike.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Schedule {
-    /// The fast step's constant, α.
-    pub alpha: f64,
-    /// The slow step's constant, β.
-    pub beta: f64,
-    /// ξ, the exponent of the fast step.
-    pub alpha_power: f64,
-    /// ν, the exponent of the slow step.
-    pub beta_power: f64,
-    /// K₀.
-    pub offset: f64,
-}
-
-impl Schedule {
-    /// The keys of `[steps]`.
-    pub const KEYS: [&str; 5] = ["alpha", "beta", "alpha_power", "beta_power", "offset"];
-
-    /// (αₖ, βₖ).
-    pub fn at(&self, k: u64) -> (f64, f64) {
-        let time = k as f64 + self.offset;
-        (self.alpha / libm::pow(time, self.alpha_power), self.beta / libm::pow(time, self.beta_power))
-    }
-
-    /// Whether neither step decays.
-    pub fn is_constant(&self) -> bool {
-        self.alpha_power == 0.0 && self.beta_power == 0.0
-    }
+    /// Whether it is a key of `[steps]`.
+    pub is_step_key: bool,
 }
 
 /// `[run]`.
@@ -81,8 +52,8 @@ impl RunSettings {
 /// `[theory]`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TheorySettings {
-    /// The box over which assumptions are checked: for x and for y, each coordinate's `[min, max]`.
-    pub region: [Option<Vec<[f64; 2]>>; 2],
+    /// The box over which assumptions are checked: the `[min, max]` of each coordinate of z, where one is given.
+    pub region: Vec<Option<[f64; 2]>>,
     /// The error for which to report a sample size.
     pub wanted_error: Option<f64>,
 }

@@ -1,4 +1,4 @@
-//! The parts of a scenario that define the recursion: its drift, its noise and its start.
+//! The parts of a scenario that define the recursion: its drift and its noise.
 
 use crate::formula::Expr;
 
@@ -72,36 +72,6 @@ pub enum Cell {
     Formula(Box<Formula>),
 }
 
-/// Where the paths start.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Start {
-    /// x₀. Its length is the fast dimension, which is 0 for plain TD.
-    pub x: Vec<f64>,
-    /// y₀. Its length is the slow dimension, which may be 0.
-    pub y: Vec<f64>,
-    /// Each coordinate starts uniformly within ± this of its centre.
-    pub spread: f64,
-}
-
-/// A set that an iterate is projected onto after each step.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Region {
-    /// Each coordinate is clamped. An open side is infinite.
-    Box {
-        /// The lower end of each coordinate.
-        min: Vec<f64>,
-        /// The upper end of each coordinate.
-        max: Vec<f64>,
-    },
-    /// A Euclidean ball.
-    Ball {
-        /// Its centre.
-        center: Vec<f64>,
-        /// Its radius, which is positive.
-        radius: f64,
-    },
-}
-
 /// A policy evaluation problem with linear features.
 #[derive(Clone, Debug)]
 pub struct Mdp {
@@ -126,6 +96,13 @@ pub struct Mdp {
     pub terminal: Vec<bool>,
     /// The law of an episode's first state. Empty for a continuing problem.
     pub start: Vec<f64>,
+}
+
+impl Mdp {
+    /// The policy that picks every action alike.
+    pub(super) fn uniform_policy(states: usize, actions: usize) -> Array {
+        Array { shape: vec![states, actions], numbers: vec![1.0 / actions as f64; states * actions] }
+    }
 }
 
 /// One transition of an [`Mdp`]. States and actions count from 0.

@@ -1,7 +1,8 @@
 //! The records of all blocks, merged in the order of the blocks whatever the order in which they arrive.
 
-use super::record::{BANDED_PATHS, Record, Time};
+use super::record::{Record, Time};
 use super::results::{Band, QUANTILES};
+use crate::policy::BANDED_PATHS;
 
 /// The total at one time.
 #[derive(Debug)]

@@ -4,12 +4,14 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 use serde::{Deserialize, Serialize};
 
-use super::failure::{self, Failure, WINDOW};
+use super::failure::{self, Failure};
+use super::grid;
 use super::plan::{Plan, tail_marks};
-use super::record::{BANDED_PATHS, CLOUD_PATHS, Record, Time};
+use super::record::{Record, Time};
 use super::summary::Summary;
-use super::{grid, random};
 use crate::compiler::{Backend, Executable, Lanes, Program};
+use crate::noise::first_state;
+use crate::policy::{BANDED_PATHS, CLOUD_PATHS, EXAMINATION_WINDOW};
 
 /// The sample paths, which are the first ones. They all lie in the first block.
 const TRACED_PATHS: usize = 8;
@@ -22,7 +24,7 @@ pub(super) struct Block {
     pub step: u64,
     /// Empty until the block has started.
     lanes: Lanes,
-    /// The lanes at the last multiple of [`WINDOW`], from which a divergence is traced.
+    /// The lanes at the last multiple of [`EXAMINATION_WINDOW`], from which a divergence is traced.
     anchor: Lanes,
     /// The lanes that had diverged by then.
     ended: Vec<bool>,
@@ -86,8 +88,14 @@ impl<'a> Machine<'a> {
             let stops = if block.index == 0 { &self.frames } else { &self.checkpoints };
             let stop = stops.get(stops.partition_point(|&stop| stop <= block.step)).copied();
             let worked = if block.index == 0 { target - 1 } else { 0 };
-            let marks =
-                [(block.step / WINDOW + 1) * WINDOW, tail, halfway, worked, sample.0, stop.unwrap_or(0)];
+            let marks = [
+                (block.step / EXAMINATION_WINDOW + 1) * EXAMINATION_WINDOW,
+                tail,
+                halfway,
+                worked,
+                sample.0,
+                stop.unwrap_or(0),
+            ];
             let next = marks.into_iter().filter(|&mark| mark > block.step).fold(until, u64::min);
 
             if block.ended.contains(&false) {
@@ -102,8 +110,8 @@ impl<'a> Machine<'a> {
                 let now = block.lanes.clone();
                 block.lanes.copy(plan.halfway, &now, plan.sums.clone());
             }
-            if next % WINDOW == 0 {
-                (block.ended, block.failure) = self.examine(block, next - WINDOW);
+            if next % EXAMINATION_WINDOW == 0 {
+                (block.ended, block.failure) = self.examine(block, next - EXAMINATION_WINDOW);
                 block.anchor.clone_from(&block.lanes);
             }
             self.look(block, target, &mut findings);
@@ -115,7 +123,7 @@ impl<'a> Machine<'a> {
         let plan = self.plan;
         block.lanes = Lanes::new(plan.start.slots(), block.paths);
         for (lane, path) in plan.paths_of(block.index).take(block.paths).enumerate() {
-            for (slot, word) in (plan.stream..).zip(random::first_state(plan.settings.seed, path)) {
+            for (slot, word) in (plan.stream..).zip(first_state(plan.settings.seed, path)) {
                 block.lanes.set(slot, lane, f64::from_bits(word));
             }
         }
@@ -137,7 +145,7 @@ impl<'a> Machine<'a> {
         (ended, failure)
     }
 
-    /// The next step after `step` at which a thinned tracking error is sampled, and the steps that it stands for.
+    /// The next step after `step` at which the tracking error is sampled, and the steps that it stands for.
     ///
     /// Each half of the tail is cut into strides, and one step is drawn from each. That is unbiased, and
     /// no cycle of the iterates can fall in step with it.
@@ -169,7 +177,7 @@ impl<'a> Machine<'a> {
 
     fn add_tracking_error(&mut self, block: &mut Block, weight: u64) {
         self.track(block);
-        let (lanes, sum) = (&mut block.lanes, self.plan.sums.end - 2);
+        let (lanes, sum) = (&mut block.lanes, self.plan.tracking_error_sum);
         for lane in 0..block.paths {
             let square: f64 = self
                 .plan
@@ -189,7 +197,7 @@ impl<'a> Machine<'a> {
         if !read && !traced {
             return;
         }
-        let (ended, failure) = self.examine(block, step - step % WINDOW);
+        let (ended, failure) = self.examine(block, step - step % EXAMINATION_WINDOW);
         if traced {
             let value = |lane: usize, slot| if ended[lane] { f64::NAN } else { block.lanes.get(slot, lane) };
             let lanes = 0..block.paths.min(TRACED_PATHS);

@@ -4,17 +4,12 @@
 //! exactly and z − w has the mean of z. Near the equilibrium w follows z − z* closely, and z − w varies
 //! far less than z.
 
-use super::noise::{self, State};
-use super::step::Replica;
+use super::replica::{Replica, State};
 use crate::graph::{Graph, Node, Op};
 use crate::linalg;
 use crate::model::Model;
+use crate::policy;
 use crate::theory::{Outcomes, Poisson, Theory};
-
-/// The control variate is left out where it would cost more than this many steps of the model itself.
-const MAX_RELATIVE_COST: usize = 4;
-/// The cost that any step has, besides its drift.
-const STEP_OVERHEAD: usize = 100;
 
 /// The parts of the control variate's drift.
 pub(super) struct ControlVariate<'a> {
@@ -32,16 +27,10 @@ impl<'a> ControlVariate<'a> {
         let model: &Model = &theory.model;
         let equilibrium = model.equilibrium.as_ref().ok().filter(|found| found.attracting)?;
         let (jacobian, mean) = (equilibrium.jacobian.as_ref().ok()?, model.mean.as_ref().ok()?);
-        let controlled = model.sources.iter().any(|source| source.is_controlled(graph));
-        let size = model.state.len();
-        let transitions: f64 = model
-            .sources
-            .iter()
-            .map(|source| source.transitions.iter().map(Vec::len).sum::<usize>() as f64)
-            .product();
-        let cost =
-            (2 * size * size) as f64 + if controlled { transitions * (2 * size + 4) as f64 } else { 0.0 };
-        if cost > (MAX_RELATIVE_COST * (graph.reachable(&model.drift).len() + STEP_OVERHEAD)) as f64 {
+        let controlled = model.is_controlled();
+        let transitions = model.sources.iter().map(|source| source.probabilities().len() as f64);
+        let steered_transitions = if controlled { transitions.product() } else { 0.0 };
+        if !policy::has_control_variate(model.dimensions(), steered_transitions) {
             return None;
         }
         let memory = if controlled { Some((theory.outcomes().ok()?, theory.poisson().ok()?)) } else { None };
@@ -80,7 +69,7 @@ fn memory_term(
         drawn = graph.mul_add(source.outcome, weight, drawn);
         radix *= source.next.len() as f64;
         let mut joint = Vec::new();
-        for probability in noise::probabilities_of_outcomes(graph, source, state.index) {
+        for probability in source.probabilities_of_outcomes(graph, state.index) {
             joint.extend(probabilities.iter().map(|&earlier| graph.mul(earlier, probability)));
         }
         probabilities = joint;

@@ -4,12 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
 use crate::compiler::{Executable, Lanes};
-
-/// A path has diverged once a coordinate is not a number or is this large. Its fourth power is still finite.
-pub const DIVERGENCE_BOUND: f64 = 1e60;
-
-/// Paths are examined after every so many steps, and whenever they are read.
-pub(super) const WINDOW: u64 = 256;
+use crate::policy::{DIVERGENCE_BOUND, EXAMINATION_WINDOW};
 
 /// Why a path ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,7 +45,7 @@ impl Failure {
         first_path: u64,
     ) -> Option<Self> {
         let mut before = lanes.clone();
-        for step in step..=step + WINDOW {
+        for step in step..=step + EXAMINATION_WINDOW {
             if let Some((lane, cause)) =
                 (0..lanes.count()).find_map(|lane| Some((lane, cause(plan, &lanes, lane)?)))
             {

@@ -1,7 +1,7 @@
 //! Monte Carlo: many independent paths of a model, and their statistics.
 //!
 //! A [`Run`] turns a model into a *plan*: a few programs over the same slots, which start a path
-//! (`start`), take a step (`step`, with `noise` and `control_variate`) and read off the quantities to average
+//! (`start`), take a step (`step`, with `control_variate`) and read off the quantities to average
 //! (`observe`). Paths go in *blocks* (`block`). A [`PathsTask`] carries the plan and some blocks, so any
 //! worker can run it, and brings back *records* of sums (`record`), which the run merges in the order of
 //! the blocks and turns into [`Results`].
@@ -27,12 +27,14 @@ mod block;
 mod control_variate;
 mod failure;
 mod grid;
-mod noise;
+
+mod builder;
+mod estimates;
 mod notes;
 mod observe;
 mod plan;
-mod random;
 mod record;
+mod replica;
 mod results;
 mod run;
 mod start;
@@ -41,7 +43,7 @@ mod summary;
 mod task;
 mod worked;
 
-pub use failure::{Cause, DIVERGENCE_BOUND, Failure};
+pub use failure::{Cause, Failure};
 pub use grid::checkpoints;
 pub use plan::Settings;
 pub use results::{Band, Bands, Checkpoint, Moments, QUANTILES, Results, Sample, Tail, Trace};

@@ -1,10 +1,11 @@
 //! What a reader must be told before trusting a run's numbers.
 
-use super::failure::{Cause, DIVERGENCE_BOUND};
+use super::failure::Cause;
 use super::results::{Checkpoint, Results};
 use crate::linalg::largest;
 use crate::model::Model;
-use crate::report::{number, point};
+use crate::policy::DIVERGENCE_BOUND;
+use crate::report::{Remark, number, point};
 
 /// An error below this share of the iterates' size has few correct digits left.
 const ROUNDING: f64 = 1e-14;
@@ -33,7 +34,7 @@ impl Results {
     }
 
     /// The other warnings: heavy tails, another equilibrium, a lost h(y), and errors as small as rounding.
-    pub fn notes(&self, model: &Model) -> Vec<String> {
+    pub fn notes(&self, model: &Model) -> Vec<Remark> {
         let Some(latest) = self.latest().filter(|latest| latest.diverged < latest.paths) else {
             return Vec::new();
         };
@@ -44,25 +45,26 @@ impl Results {
             .flat_map(|moments| moments.mse_x.iter().chain(&moments.mse_y).chain(&moments.mean))
             .any(|mean| mean.heavy_tailed)
         {
-            notes.push(
-                "The errors are heavy-tailed: one path carries over half of a variance. Means and their error \
-                 bars may be far too small; the quantiles hold."
-                    .into(),
-            );
+            notes.push(Remark::new("heavy tails", "The errors are heavy-tailed: one path carries over half of a variance. Means and their error \
+                 bars may be far too small; the quantiles hold."));
         }
         if latest.elsewhere > 0.0 {
-            notes.push(format!(
+            notes.push(Remark::new("another equilibrium", format!(
                 "{}% of the paths end nearer to another equilibrium than to the one that bias and MSE are measured from.",
                 number(100.0 * latest.elsewhere)
-            ));
+            )));
         }
         if model.tracking.is_ok() && all_moments().any(|moments| moments.mse_x.is_none()) {
-            notes.push("On some paths no h(y) was found, so the fast error has no mean there.".into());
+            notes.push(Remark::new(
+                "lost target",
+                "On some paths no h(y) was found, so the fast error has no mean there.",
+            ));
         }
-        if is_near_rounding(latest, model.fast) {
-            notes.push(
-                "An error is as small as the rounding of the iterates, so its value is not accurate.".into(),
-            );
+        if is_near_rounding(latest, model.dim_x()) {
+            notes.push(Remark::new(
+                "rounding",
+                "An error is as small as the rounding of the iterates, so its value is not accurate.",
+            ));
         }
         notes
     }

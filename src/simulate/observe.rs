@@ -1,13 +1,11 @@
 //! What is measured on each path, as nodes: at one step, and as an average over the tail.
 
-use super::step::{Replica, Step, StepBuilder};
+use super::builder::StepBuilder;
+use super::step::Step;
 use crate::graph::{Degree, Graph, Node, Op};
 use crate::model::Model;
-
-/// A closed form of x − h(y) is summed at every step if it takes at most this share of the drift's operations.
-const CHEAP_SHARE: f64 = 0.25;
-/// It is also if it takes at most this many.
-const CHEAP_OPERATIONS: usize = 24;
+use crate::policy;
+use crate::scenario::Part;
 
 /// A number that each path has.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,7 +17,7 @@ pub(super) enum Quantity {
     /// ‖y − y*‖².
     SlowError(Iterate),
     /// The change in `FastError` or `SlowError` between the halves of the tail.
-    ErrorDrift { fast: bool },
+    ErrorDrift(Part),
     /// ‖x̄ − x*‖² for the tail average x̄.
     AveragedFastError,
     /// Σᵢ (x − h(y))ᵢ (y − y*)ᵢ, over the coordinates that both have.
@@ -45,14 +43,44 @@ pub(super) enum Iterate {
 /// Quantities with their nodes.
 pub(super) type Columns = Vec<(Quantity, Node)>;
 
-/// The running sums over the tail.
+/// One replica's distance from the centre.
+#[derive(Clone)]
+struct Offsets {
+    /// z − centre.
+    iterates: Vec<Node>,
+    /// w, if there is a control variate.
+    control_variate: Vec<Node>,
+}
+
+/// A node for each thing that is summed over the tail.
+#[derive(Clone)]
 pub(super) struct Sums {
-    /// Their slots: z − centre and w for each replica, then ‖x − h(y)‖² and ‖y − y*‖².
-    pub slots: Vec<Node>,
-    /// What each step of the tail adds to them.
-    pub updates: Vec<(Node, Node)>,
-    /// Whether ‖x − h(y)‖² is too costly for every step, and has to be added from outside.
-    pub thinned: bool,
+    replicas: Vec<Offsets>,
+    /// Of ‖x − h(y)‖².
+    pub fast_error: Node,
+    /// Of ‖y − y*‖².
+    slow_error: Node,
+}
+
+impl Sums {
+    /// All of them, in the order of their slots.
+    pub fn nodes(&self) -> Vec<Node> {
+        let offsets =
+            self.replicas.iter().flat_map(|replica| replica.iterates.iter().chain(&replica.control_variate));
+        offsets.copied().chain([self.fast_error, self.slow_error]).collect()
+    }
+
+    /// The same sums, held by `nodes` in the order of [`Self::nodes`].
+    pub fn held_by(&self, nodes: &[Node]) -> Self {
+        let mut rest = nodes.iter().copied();
+        let mut take = |count: usize| rest.by_ref().take(count).collect::<Vec<Node>>();
+        let offsets = |replica: &Offsets| Offsets {
+            iterates: take(replica.iterates.len()),
+            control_variate: take(replica.control_variate.len()),
+        };
+        let replicas = self.replicas.iter().map(offsets).collect();
+        Self { replicas, fast_error: take(1)[0], slow_error: take(1)[0] }
+    }
 }
 
 /// Builds the measurements of one model.
@@ -72,36 +100,37 @@ impl<'a> Observer<'a> {
         Self { model, centre: graph.parameters(centre(model)) }
     }
 
-    pub fn sums(&self, builder: &mut StepBuilder, step: &Step) -> Sums {
+    /// The slots of the sums, and the updates by which a step of the tail adds to them. A tracking error that is only
+    /// sampled is added from outside.
+    pub fn sums(&self, builder: &mut StepBuilder, step: &Step) -> (Sums, Vec<(Node, Node)>) {
         let (model, graph) = (self.model, &mut builder.graph);
-        let after = |replica: &Replica| {
-            [graph.zip(Op::Sub, &replica.next_iterates, &self.centre), replica.next_control_variate.clone()]
-                .concat()
-        };
-        let mut terms: Vec<Node> = step.replicas.iter().flat_map(after).collect();
-
-        let affordable =
-            CHEAP_OPERATIONS.max((CHEAP_SHARE * graph.reachable(&model.drift).len() as f64) as usize);
+        let after = step
+            .replicas
+            .iter()
+            .map(|replica| self.offsets(graph, &replica.next_iterates, &replica.next_control_variate));
+        let replicas: Vec<Offsets> = after.collect();
+        let offsets = &replicas[0].iterates;
         let tracking = model.tracking.as_ref().ok();
-        let tracking_error = tracking.and_then(|tracking| tracking.closed_form.as_ref());
-        let tracking_error = tracking_error
-            .filter(|tracking_error| graph.reachable_above(tracking_error, &model.state).len() <= affordable);
+        let summed =
+            tracking.filter(|tracking| policy::sums_tracking_error(model.dimensions(), tracking.target));
+        let closed_form = summed.and_then(|tracking| tracking.closed_form.as_deref()).unwrap_or_default();
         let moved: Vec<(Node, Node)> =
             model.state.iter().copied().zip(step.replicas[0].next_iterates.iter().copied()).collect();
-        let error_or_none = tracking_error.map_or(&[][..], |tracking_error| tracking_error);
-        let next_error = self
-            .linear_tracking_error(graph, error_or_none, &terms)
-            .unwrap_or_else(|| graph.substitute(error_or_none, &moved));
-        let slow = if model.equilibrium.is_ok() {
-            terms[model.fast..model.state.len()].to_vec()
-        } else {
-            Vec::new()
-        };
-        terms.extend([graph.dot(&next_error, &next_error), graph.dot(&slow, &slow)]);
+        let fast = self
+            .linear_tracking_error(graph, closed_form, offsets)
+            .unwrap_or_else(|| graph.substitute(closed_form, &moved));
+        let slow = if model.equilibrium.is_ok() { model.split(offsets).1 } else { &[] };
+        let terms = Sums { fast_error: graph.dot(&fast, &fast), slow_error: graph.dot(slow, slow), replicas };
+        let slots = builder.slots(terms.nodes().len());
+        let updates = slots.iter().copied().zip(builder.graph.zip(Op::Add, &slots, &terms.nodes())).collect();
+        (terms.held_by(&slots), updates)
+    }
 
-        let slots = builder.slots(terms.len());
-        let updates = slots.iter().copied().zip(builder.graph.zip(Op::Add, &slots, &terms)).collect();
-        Sums { slots, updates, thinned: tracking.is_some() && tracking_error.is_none() }
+    fn offsets(&self, graph: &mut Graph, iterates: &[Node], control_variate: &[Node]) -> Offsets {
+        Offsets {
+            iterates: graph.zip(Op::Sub, iterates, &self.centre),
+            control_variate: control_variate.to_vec(),
+        }
     }
 
     /// Where h is linear, `tracking_error` = x − h(y) from the `offsets` z − z*, which are summed anyway.
@@ -112,15 +141,12 @@ impl<'a> Observer<'a> {
         offsets: &[Node],
     ) -> Option<Vec<Node>> {
         let (model, one) = (self.model, graph.constant(1.0));
-        let is_small = tracking_error.len() * model.slow <= CHEAP_OPERATIONS / 2;
-        if model.equilibrium.is_err()
-            || !is_small
-            || graph.degree(tracking_error, &model.state) > Degree::Affine
-        {
+
+        if model.equilibrium.is_err() || graph.degree(tracking_error, &model.state) > Degree::Affine {
             return None;
         }
         let mut linear = offsets[..tracking_error.len()].to_vec();
-        for (&y, &offset) in model.state.iter().zip(offsets).skip(model.fast) {
+        for (&y, &offset) in model.state.iter().zip(offsets).skip(model.dim_x()) {
             for (entry, slope) in
                 linear.iter_mut().zip(graph.directional_derivatives(tracking_error, &[(y, one)]))
             {
@@ -134,12 +160,13 @@ impl<'a> Observer<'a> {
     /// The quantities at one step. `tracking_error` holds x − h(y).
     pub fn instant(&self, graph: &mut Graph, step: &Step, tracking_error: &[Node]) -> Columns {
         let model = self.model;
-        let now = |replica: &Replica| {
-            [graph.zip(Op::Sub, &replica.iterates, &self.centre), replica.control_variate.clone()].concat()
-        };
-        let values: Vec<Node> = step.replicas.iter().flat_map(now).collect();
-        let mut columns = self.coordinates(graph, step, &values);
-        let slow = &values[model.fast..model.state.len()];
+        let now = step
+            .replicas
+            .iter()
+            .map(|replica| self.offsets(graph, &replica.iterates, &replica.control_variate));
+        let replicas: Vec<Offsets> = now.collect();
+        let mut columns = self.coordinates(graph, &replicas);
+        let slow = model.split(&replicas[0].iterates).1;
         if !tracking_error.is_empty() {
             columns.push((Quantity::FastError, graph.dot(tracking_error, tracking_error)));
         }
@@ -161,52 +188,49 @@ impl<'a> Observer<'a> {
     }
 
     /// The quantities of the tail, from its `sums`, their values `halfway`, and the steps in its two halves.
-    pub fn tail(
-        &self,
-        graph: &mut Graph,
-        step: &Step,
-        [sums, halfway]: [&[Node]; 2],
-        halves: [u64; 2],
-    ) -> Columns {
-        let model = self.model;
+    pub fn tail(&self, graph: &mut Graph, sums: &Sums, halfway: &[Node], halves: [u64; 2]) -> Columns {
+        let (model, totals) = (self.model, sums.nodes());
         let mut average = |totals: &[Node], steps: u64| {
             let steps = vec![graph.parameter(steps as f64); totals.len()];
             graph.zip(Op::Div, totals, &steps)
         };
-        let (whole, early) = (average(sums, halves[0] + halves[1]), average(halfway, halves[0]));
-        let (late, spent) = (average(sums, halves[1]), average(halfway, halves[1]));
+        let (whole, early) = (average(&totals, halves[0] + halves[1]), average(halfway, halves[0]));
+        let (late, spent) = (average(&totals, halves[1]), average(halfway, halves[1]));
         let late = graph.zip(Op::Sub, &late, &spent);
-        let drift = graph.zip(Op::Sub, &late, &early);
+        let (whole, drift) = (sums.held_by(&whole), sums.held_by(&graph.zip(Op::Sub, &late, &early)));
 
-        let (size, errors) = (model.state.len(), sums.len() - 2);
-        let mut columns = self.coordinates(graph, step, &whole[..errors]);
-        columns.extend(coordinates_of(graph, Iterate::Drift, size, &drift[..errors / step.replicas.len()]));
+        let mut columns = self.coordinates(graph, &whole.replicas);
+        columns.extend(coordinates_of(graph, Iterate::Drift, &drift.replicas[0]));
         if model.tracking.is_ok() {
-            columns.push((Quantity::FastError, whole[errors]));
-            columns.push((Quantity::ErrorDrift { fast: true }, drift[errors]));
+            columns.push((Quantity::FastError, whole.fast_error));
+            columns.push((Quantity::ErrorDrift(Part::X), drift.fast_error));
         }
         if model.equilibrium.is_ok() {
-            let (x, y) = whole[..size].split_at(model.fast);
+            let (x, y) = model.split(&whole.replicas[0].iterates);
             columns.extend((!x.is_empty()).then(|| (Quantity::AveragedFastError, graph.dot(x, x))));
             if !y.is_empty() {
-                columns.push((Quantity::SlowError(Iterate::Plain), whole[errors + 1]));
-                columns.push((Quantity::ErrorDrift { fast: false }, drift[errors + 1]));
+                columns.push((Quantity::SlowError(Iterate::Plain), whole.slow_error));
+                columns.push((Quantity::ErrorDrift(Part::Y), drift.slow_error));
                 columns.push((Quantity::SlowError(Iterate::Averaged), graph.dot(y, y)));
             }
         }
         columns
     }
 
-    /// `values` holds z − centre and w for each replica in turn.
-    fn coordinates(&self, graph: &mut Graph, step: &Step, values: &[Node]) -> Columns {
-        let size = self.model.state.len();
-        let (single, double) = values.split_at(values.len() / step.replicas.len());
-        let mut columns = coordinates_of(graph, Iterate::Plain, size, single);
-        if !double.is_empty() {
-            let twice = graph.zip(Op::Add, single, single);
-            let combined = graph.zip(Op::Sub, &twice, double);
-            columns.extend(coordinates_of(graph, Iterate::Extrapolated, size, &combined));
-            let slow = &combined[self.model.fast..size];
+    /// The coordinates of the plain iterate, and with a second replica those of the extrapolated one.
+    fn coordinates(&self, graph: &mut Graph, replicas: &[Offsets]) -> Columns {
+        let mut columns = coordinates_of(graph, Iterate::Plain, &replicas[0]);
+        if let [single, double] = replicas {
+            let mut extrapolate = |single: &[Node], double: &[Node]| {
+                let twice = graph.zip(Op::Add, single, single);
+                graph.zip(Op::Sub, &twice, double)
+            };
+            let combined = Offsets {
+                iterates: extrapolate(&single.iterates, &double.iterates),
+                control_variate: extrapolate(&single.control_variate, &double.control_variate),
+            };
+            columns.extend(coordinates_of(graph, Iterate::Extrapolated, &combined));
+            let slow = self.model.split(&combined.iterates).1;
             if self.model.equilibrium.is_ok() && !slow.is_empty() {
                 columns.push((Quantity::SlowError(Iterate::Extrapolated), graph.dot(slow, slow)));
             }
@@ -229,10 +253,9 @@ impl<'a> Observer<'a> {
     }
 }
 
-/// The columns of one iterate, whose `size` coordinates are followed in `values` by those of its control variate, if any.
-fn coordinates_of(graph: &mut Graph, kind: Iterate, size: usize, values: &[Node]) -> Columns {
-    let (plain, control_variate) = values.split_at(size);
-    let reduced = graph.zip(Op::Sub, plain, control_variate);
+/// The columns of one iterate: as it is, and less its control variate if it has one.
+fn coordinates_of(graph: &mut Graph, kind: Iterate, offsets: &Offsets) -> Columns {
+    let reduced = graph.zip(Op::Sub, &offsets.iterates, &offsets.control_variate);
     let named = |nodes: &[Node], variance_reduced: bool| -> Columns {
         nodes
             .iter()
@@ -240,5 +263,5 @@ fn coordinates_of(graph: &mut Graph, kind: Iterate, size: usize, values: &[Node]
             .map(|(index, &node)| (Quantity::Coordinate { kind, index, variance_reduced }, node))
             .collect()
     };
-    [named(plain, false), named(&reduced, true)].concat()
+    [named(&offsets.iterates, false), named(&reduced, true)].concat()
 }

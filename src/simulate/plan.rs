@@ -4,25 +4,16 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::builder::StepBuilder;
 use super::observe::{Columns, Iterate, Observer, Quantity};
 use super::start;
-use super::step::{Step, StepBuilder};
+use super::step::Step;
 use crate::compiler::Program;
 use crate::graph::Node;
 use crate::model::{Model, Tracker};
+use crate::policy;
 use crate::report::Finding;
 use crate::theory::Theory;
-
-/// The most paths in a block.
-const MAX_BLOCK: usize = 128;
-/// The numbers that a block's steps work on should stay in the processor's nearest cache.
-const MAX_WORKING_SET: usize = 3072;
-/// The coordinates of x, and of y, that get quantile bands.
-const BANDED_COORDINATES: usize = 4;
-/// A thinned tracking error costs about this share of the steps between two of its samples.
-const THINNED_SHARE: f64 = 0.12;
-/// It is still sampled at least this often in the tail, or at every step of a shorter one.
-const MIN_TAIL_SAMPLES: u64 = 128;
 
 /// The iterations that a search for h(y) usually takes, and the operations that starting it is worth.
 const USUAL_ITERATIONS: usize = 4;
@@ -75,6 +66,8 @@ pub(super) struct Plan {
     pub stream: usize,
     pub fault: Option<usize>,
     pub sums: Range<usize>,
+    /// The one among them that sums ‖x − h(y)‖².
+    pub tracking_error_sum: usize,
     /// The first slot of the copy of the sums that is taken halfway through the tail.
     pub halfway: usize,
     /// The slots that the tracker writes x − h(y) to.
@@ -82,7 +75,7 @@ pub(super) struct Plan {
     pub columns: usize,
     /// The columns of `instant` whose quantiles are wanted.
     pub banded: Vec<usize>,
-    /// If the tracking error is thinned, the steps for which one sample of it stands.
+    /// If the tracking error is only sampled, the steps for which one sample of it stands.
     pub stride: Option<u64>,
     /// The paths in a full block.
     pub block: usize,
@@ -103,16 +96,14 @@ impl Plan {
         let variance_reduced = settings.variance_reduction && is_random(model);
         let step = Step::new(&mut builder, theory, variance_reduced, settings.extrapolate);
         let observer = Observer::new(&mut builder.graph, model);
-        let sums = observer.sums(&mut builder, &step);
-        let working_set = builder.slots.len();
-
-        let halfway = builder.slots(sums.slots.len());
+        let (sums, additions) = observer.sums(&mut builder, &step);
+        let halfway = builder.slots(additions.len());
         let tracker = model.tracking.as_ref().ok().map(|tracking| tracking.tracker.clone());
-        let tracking_error = builder.slots(if tracker.is_some() { model.fast } else { 0 });
+        let tracking_error = builder.slots(if tracker.is_some() { model.dim_x() } else { 0 });
         let [start, middle] = tail_marks(settings.steps);
         let halves = [middle - start, settings.steps - middle];
         let instant = observer.instant(&mut builder.graph, &step, &tracking_error);
-        let tail = observer.tail(&mut builder.graph, &step, [&sums.slots, &halfway], halves);
+        let tail = observer.tail(&mut builder.graph, &sums, &halfway, halves);
         let columns = builder.slots(instant.len().max(tail.len()));
         let first_steps = start::updates(&mut builder.graph, model, &step);
 
@@ -120,7 +111,7 @@ impl Plan {
             Program::new(&mut builder.graph, &builder.slots, Some(step.step_index), updates)
         };
         let (start, plain_step) = (program(&first_steps)?, program(&step.updates)?);
-        let tail_step = program(&[&step.updates[..], &sums.updates].concat())?;
+        let tail_step = program(&[&step.updates[..], &additions].concat())?;
         let mut reading = |wanted: &Columns| {
             let updates: Vec<_> =
                 columns.iter().zip(wanted).map(|(&slot, column)| (slot, column.1)).collect();
@@ -135,13 +126,14 @@ impl Plan {
             size: model.state.len(),
             stream: builder.place(step.stream[0]),
             fault: step.fault.map(|slot| builder.place(slot)),
-            sums: builder.place(sums.slots[0])..working_set,
-            halfway: working_set,
-            tracking_error: working_set + halfway.len()..builder.place(columns[0]),
+            sums: builder.places(&sums.nodes()),
+            tracking_error_sum: builder.place(sums.fast_error),
+            halfway: builder.place(halfway[0]),
+            tracking_error: builder.places(&tracking_error),
             columns: builder.place(columns[0]),
-            banded: (0..instant.len()).filter(|&column| is_banded(instant[column], model.fast)).collect(),
-            stride: sums.thinned.then(|| stride(model, settings.steps)),
-            block: (MAX_WORKING_SET / working_set).next_power_of_two().clamp(8, MAX_BLOCK),
+            banded: (0..instant.len()).filter(|&column| is_banded(instant[column], model)).collect(),
+            stride: stride(model, settings.steps),
+            block: policy::block_paths(model.dimensions()),
             start,
             step: plain_step,
             tail_step,
@@ -179,27 +171,25 @@ pub(super) fn tail_marks(steps: u64) -> [u64; 2] {
 pub(super) fn is_random(model: &Model) -> bool {
     let draws: Vec<Node> =
         model.sources.iter().filter(|source| source.next.len() > 1).map(|source| source.outcome).collect();
-    model.spread > 0.0 || model.graph.depends(&model.drift, &[&draws[..], &model.normals].concat())
+    model.spread > 0.0 || model.graph.depends(&model.drift, &[&draws[..], &model.draw_inputs()].concat())
 }
 
-fn is_banded(quantity: Quantity, fast: usize) -> bool {
+fn is_banded(quantity: Quantity, model: &Model) -> bool {
     match quantity {
-        Quantity::Coordinate { kind: Iterate::Plain, index, variance_reduced: false } => {
-            index.checked_sub(fast).unwrap_or(index) < BANDED_COORDINATES
-        }
+        Quantity::Coordinate { kind: Iterate::Plain, index, variance_reduced: false } => model
+            .layout
+            .coordinates()
+            .nth(index)
+            .is_some_and(|(_, component)| component < policy::BANDED_COMPONENTS),
         Quantity::FastError | Quantity::SlowError(Iterate::Plain) | Quantity::Measure(_) => true,
         _ => false,
     }
 }
 
-/// The spacing of the tracking error's samples. A model with no randomness has no error bar to hide in.
-fn stride(model: &Model, steps: u64) -> u64 {
-    const STEP_OVERHEAD: usize = 60;
-    const COST_PER_COORDINATE: usize = 60;
-    let (Ok(tracking), true) = (&model.tracking, is_random(model)) else { return 1 };
-    let iterations = if tracking.closed_form.is_some() { 1 } else { USUAL_ITERATIONS };
-    let sample = iterations * tracking.tracker.program.cost() + COST_PER_COORDINATE * model.state.len();
-    let step = model.graph.reachable(&model.drift).len() + STEP_OVERHEAD;
-    let wanted = (sample as f64 / step as f64 / THINNED_SHARE) as u64;
-    wanted.min(steps / 2 / MIN_TAIL_SAMPLES).max(1)
+/// The spacing of the tracking error's samples, if there is one and the step does not sum it.
+fn stride(model: &Model, steps: u64) -> Option<u64> {
+    let (target, dimensions) = (model.tracking.as_ref().ok()?.target, model.dimensions());
+    // A deterministic model has no sampling error, so measure it at every step.
+    let stride = if is_random(model) { policy::tracking_stride(dimensions, target, steps) } else { 1 };
+    (!policy::sums_tracking_error(dimensions, target)).then_some(stride)
 }

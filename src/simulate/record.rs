@@ -5,11 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::failure::Failure;
 use super::summary::Summary;
 
-/// Quantiles come from this many paths, the first ones.
-pub(super) const BANDED_PATHS: u64 = 1024;
-/// The cloud shows this many.
-pub(super) const CLOUD_PATHS: u64 = 2048;
-
 /// When a record was taken. The tail comes after every step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Time {

@@ -136,11 +136,9 @@ impl Run {
         self.accumulator.totals.iter().any(is_there) || self.is_done()
     }
 
-    /// The operations in the whole run. One core does some twenty in a nanosecond, compiled.
-    pub fn cost(&self) -> f64 {
-        self.simulated_paths().max(8) as f64
-            * self.plan.settings.steps as f64
-            * self.plan.tail_step.cost() as f64
+    /// The updates of single paths in the whole run.
+    pub fn updates(&self) -> f64 {
+        self.simulated_paths() as f64 * self.plan.settings.steps as f64
     }
 
     /// The next piece of work, unless all of it is done or out.

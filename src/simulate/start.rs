@@ -1,10 +1,9 @@
 //! The start of a path, as nodes: its iterates, and the first state of each source.
 
-use super::noise;
-use super::random::Stream;
 use super::step::Step;
 use crate::graph::{Graph, Node, Op};
-use crate::model::{Model, Source, Transition};
+use crate::model::Model;
+use crate::noise::{Source, Stream};
 
 /// The updates that take freshly seeded slots to step 0.
 pub(super) fn updates(graph: &mut Graph, model: &Model, step: &Step) -> Vec<(Node, Node)> {
@@ -20,16 +19,11 @@ pub(super) fn updates(graph: &mut Graph, model: &Model, step: &Step) -> Vec<(Nod
     let at_start: Vec<(Node, Node)> = model.state.iter().copied().zip(start.iter().copied()).collect();
 
     let mut updates = Vec::new();
-    for (index, source) in model.sources.iter().enumerate().filter(|(_, source)| source.transitions.len() > 1)
-    {
+    for (index, source) in model.sources.iter().enumerate().filter(|(_, source)| source.states() > 1) {
         let law = first_law(graph, model, source);
-        let transitions = law
-            .into_iter()
-            .enumerate()
-            .map(|(outcome, probability)| Transition { outcome, probability })
-            .collect();
+
         let (only, uniform) = (graph.constant(0.0), stream.fine(graph));
-        let state = noise::outcome(graph, &[transitions], only, uniform);
+        let state = Source::independent(&law, source.outcome).sample(graph, only, uniform);
         let state = graph.substitute(&[state], &at_start)[0];
         updates.extend(step.replicas.iter().filter_map(|replica| replica.states[index].set(graph, state)));
     }
@@ -42,8 +36,8 @@ pub(super) fn updates(graph: &mut Graph, model: &Model, step: &Step) -> Vec<(Nod
 
 /// The stationary law at the path's own start. A chain with several such laws starts uniformly.
 fn first_law(graph: &mut Graph, model: &Model, source: &Source) -> Vec<Node> {
-    let count = source.transitions.len();
-    let Ok(at_centre) = source.stationary_at(model, &model.start) else {
+    let count = source.states();
+    let Ok(at_centre) = model.stationary_at(source, &model.start) else {
         return graph.parameters(&vec![1.0 / count as f64; count]);
     };
 

@@ -2,51 +2,17 @@
 
 use rustc_hash::FxHashMap;
 
+use super::builder::StepBuilder;
 use super::control_variate::ControlVariate;
-use super::noise::{self, State};
-use super::random::{Stream, Uniform};
+use super::replica::{Replica, State};
 use crate::graph::{Definition, Graph, Node, Op};
-use crate::model::{Model, Region};
+use crate::model::Model;
+use crate::noise::{Stream, Uniform};
+use crate::scenario::Region;
 use crate::theory::Theory;
 
 /// A factor counts as shared from this many uses on.
 const MIN_COMMON: usize = 4;
-
-/// A graph under construction, with the slots that it has asked for.
-pub(super) struct StepBuilder {
-    pub graph: Graph,
-    pub slots: Vec<Node>,
-}
-
-impl StepBuilder {
-    /// `count` new slots, which start at zero.
-    pub fn slots(&mut self, count: usize) -> Vec<Node> {
-        let fresh = self.graph.inputs(count);
-        self.slots.extend(&fresh);
-        fresh
-    }
-
-    /// The place of a slot in the lanes.
-    pub fn place(&self, slot: Node) -> usize {
-        self.slots.iter().position(|&other| other == slot).expect("it is a slot")
-    }
-}
-
-/// One copy of the recursion. Extrapolation runs a second, with twice the steps and the same draws.
-pub(super) struct Replica {
-    /// The slots of z.
-    pub iterates: Vec<Node>,
-    /// The state of each source.
-    pub states: Vec<State>,
-    /// The slots of the control variate w, if there is one.
-    pub control_variate: Vec<Node>,
-    /// The model's inputs (z, the outcomes, the normal draws), each with what it stands for in this step.
-    pub bindings: Vec<(Node, Node)>,
-    /// z after the step.
-    pub next_iterates: Vec<Node>,
-    /// w after the step.
-    pub next_control_variate: Vec<Node>,
-}
 
 /// A step of all replicas.
 pub(super) struct Step {
@@ -72,22 +38,25 @@ impl Step {
         let control_variate =
             if variance_reduced { ControlVariate::new(&mut builder.graph, theory) } else { None };
         let stream_slots = [(); 4].map(|()| builder.slots(1)[0]);
-        let controlled = model.sources.iter().any(|source| source.is_controlled(&model.graph));
-        let fault = controlled.then(|| builder.slots(1)[0]);
+        let fault = model.is_controlled().then(|| builder.slots(1)[0]);
 
         let graph = &mut builder.graph;
         let step_index = graph.input();
         let mut stream = Stream::new(stream_slots);
         let uniforms: Vec<Uniform> =
-            model.sources.iter().map(|source| noise::uniform_for(graph, &mut stream, source)).collect();
-        let normals = stream.normals(graph, model.normals.len());
+            model.sources.iter().map(|source| source.uniform(graph, &mut stream)).collect();
+        let draws: Vec<(Node, Node)> = model
+            .draws
+            .iter()
+            .map(|draw| (draw.input, draw.distribution.sample(graph, &mut stream)))
+            .collect();
         let updates = stream_slots.into_iter().zip(stream.state).collect();
         let mut step = Self { step_index, stream: stream_slots, fault, replicas: Vec::new(), updates };
 
         for scale in if extrapolated { &[1.0, 2.0][..] } else { &[1.0] } {
             let iterates = if *scale == 1.0 { model.state.clone() } else { builder.slots(model.state.len()) };
             let mut replica = step.draw(builder, model, iterates, &uniforms);
-            replica.bindings.extend(model.normals.iter().copied().zip(normals.iter().copied()));
+            replica.bindings.extend(&draws);
             let sizes = step_sizes(&mut builder.graph, model, step_index, *scale);
             let drift = builder.graph.substitute(&model.drift, &replica.bindings);
             let moved = descend(&mut builder.graph, &replica.iterates, &sizes, &drift);
@@ -98,11 +67,12 @@ impl Step {
                 replica.next_control_variate =
                     descend(&mut builder.graph, &replica.control_variate, &sizes, &drift);
             }
-            // xᵢ and yᵢ often read the same values, so they move side by side.
-            let mut places: Vec<usize> = (0..moved.len()).collect();
-            places.sort_by_key(|&at| at.checked_sub(model.fast).unwrap_or(at));
+            // The like components of different variables often read the same values, so they move side by side.
+            let mut places: Vec<(usize, usize)> =
+                model.layout.coordinates().map(|(_, index)| index).zip(0..).collect();
+            places.sort_unstable();
             step.updates
-                .extend(places.into_iter().map(|at| (replica.iterates[at], replica.next_iterates[at])));
+                .extend(places.into_iter().map(|(_, at)| (replica.iterates[at], replica.next_iterates[at])));
             step.updates.extend(
                 replica.control_variate.iter().copied().zip(replica.next_control_variate.iter().copied()),
             );
@@ -127,9 +97,9 @@ impl Step {
         let (mut states, mut bindings) = (Vec::new(), own.clone());
         for (source, &uniform) in model.sources.iter().zip(uniforms) {
             let state = State::new(builder, source);
-            let outcome = noise::outcome(&mut builder.graph, &source.transitions, state.index, uniform);
+            let outcome = source.sample(&mut builder.graph, state.index, uniform);
             let outcome = builder.graph.substitute(&[outcome], &own)[0];
-            let next = noise::next_state(&mut builder.graph, source, outcome);
+            let next = source.next_state(&mut builder.graph, outcome);
             self.updates.extend(state.set(&mut builder.graph, next));
             states.push(state);
             bindings.push((source.outcome, outcome));
@@ -149,14 +119,15 @@ impl Step {
         let sources = model.sources.iter().zip(&self.replicas[0].states);
         sources
             .filter(|(source, _)| source.is_controlled(&model.graph))
-            .fold(fault, |fault, (source, state)| noise::check_law(graph, source, state.index, fault))
+            .fold(fault, |fault, (source, state)| source.check_law(graph, state.index, fault))
     }
 }
 
 /// The step size of each coordinate, times `scale`.
 fn step_sizes(graph: &mut Graph, model: &Model, step_index: Node, scale: f64) -> Vec<Node> {
-    let [alpha, beta] = model.schedule.nodes(graph, step_index).map(|size| graph.with(Op::Mul, size, scale));
-    [vec![alpha; model.fast], vec![beta; model.slow]].concat()
+    let sizes = model.schedule.nodes(graph, step_index);
+    let scaled: Vec<Node> = sizes.into_iter().map(|size| graph.with(Op::Mul, size, scale)).collect();
+    model.layout.step_sizes(&scaled)
 }
 
 /// `from` − `sizes`·`drift`. Where many coordinates share a factor, as a TD error, the size multiplies that once.
@@ -198,8 +169,9 @@ fn products(graph: &Graph, node: Node) -> Option<Vec<[Node; 2]>> {
 /// The nearest point of the projections' regions.
 fn project(graph: &mut Graph, model: &Model, z: &[Node]) -> Vec<Node> {
     let mut projected = Vec::new();
-    for (region, part) in model.projection.iter().zip([&z[..model.fast], &z[model.fast..]]) {
-        projected.extend(match region {
+    for (variable, places) in model.layout.variables() {
+        let part = &z[places];
+        projected.extend(match &variable.projection {
             None => part.to_vec(),
             Some(Region::Box { min, max }) => {
                 let [min, max] = [min, max].map(|ends| graph.parameters(ends));

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// With fewer paths than this, one path's share of the variance says little about the tails.
-const MIN_PATHS_FOR_TAILS: u64 = 250;
+use crate::policy::MIN_PATHS_FOR_TAILS;
 
 /// A mean across paths.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -16,8 +16,8 @@ pub struct WorkedStep {
     pub noise: Vec<Vec<f64>>,
     /// F = (f, g).
     pub drift: Vec<f64>,
-    /// (αₖ, βₖ).
-    pub sizes: (f64, f64),
+    /// The size of each of the schedule's steps.
+    pub sizes: Vec<f64>,
     /// z after, projected if the model has a projection.
     pub after: Vec<f64>,
 }

@@ -4,13 +4,12 @@ use serde::Serialize;
 
 use super::sweep::Relaxation;
 use super::{Case, Goal, Point, Study, Sweep};
+use crate::formula::unicode::greek_letter;
 use crate::model::Model;
-use crate::report::number;
+use crate::policy::MAX_UNASKED_SECOND_MOMENTS;
+use crate::report::{Remark, number};
 use crate::simulate::{Results, Tail};
 use crate::theory::Theory;
-
-/// Stability in mean square is checked unasked only for so many second moments, which takes no time.
-const MAX_SECOND_MOMENTS: f64 = 64.0;
 
 /// How much a notice matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -31,14 +30,21 @@ pub struct Notice {
     pub kind: &'static str,
     /// Whole sentences.
     pub text: String,
+    /// What it is about, more finely than its kind. Notices with one topic differ only in their details.
+    #[serde(skip)]
+    topic: &'static str,
 }
 
 fn info(kind: &'static str, text: impl Into<String>) -> Notice {
-    Notice { level: Level::Info, kind, text: text.into() }
+    Notice { level: Level::Info, kind, text: text.into(), topic: kind }
 }
 
 fn warning(kind: &'static str, text: impl Into<String>) -> Notice {
-    Notice { level: Level::Warning, kind, text: text.into() }
+    Notice { level: Level::Warning, kind, text: text.into(), topic: kind }
+}
+
+fn remarked(kind: &'static str, remark: Remark) -> Notice {
+    Notice { topic: remark.topic, ..warning(kind, remark.text) }
 }
 
 impl Study {
@@ -89,7 +95,7 @@ impl Case {
 
     fn of_tail(&self, tail: &Tail) -> Option<Notice> {
         let too_short = || Relaxation::new(&self.theory).is_too_short(self.scenario.run.steps_or_default());
-        let unsettled = self.theory.has_constant_steps()
+        let unsettled = self.theory.model.schedule.is_constant()
             && tail.diverged == 0
             && (tail.settled == Some(false) || too_short());
         unsettled.then(|| {
@@ -100,14 +106,16 @@ impl Case {
 
 fn of_model(model: &Model) -> Vec<Notice> {
     let mut notices = match &model.equilibrium {
-        Ok(equilibrium) => equilibrium.notes().into_iter().map(|note| warning("equilibrium", note)).collect(),
+        Ok(equilibrium) => {
+            equilibrium.notes().into_iter().map(|note| remarked("equilibrium", note)).collect()
+        }
         Err(reason) => {
             vec![info("no-equilibrium", format!("{reason} Without one there is no bias and no slow error."))]
         }
     };
     match &model.tracking {
         Ok(tracking) => notices.extend(tracking.note.as_ref().map(|note| warning("several-targets", note))),
-        Err(reason) if model.fast > 0 && model.mean.is_ok() => {
+        Err(reason) if model.dim_x() > 0 && model.mean.is_ok() => {
             notices.push(info("no-target", &reason.sentence))
         }
         Err(_) => {}
@@ -119,8 +127,8 @@ fn of_model(model: &Model) -> Vec<Notice> {
 fn of_mean_square(theory: &Theory) -> Option<Notice> {
     let model = &theory.model;
     let attracts = model.equilibrium.as_ref().is_ok_and(|equilibrium| equilibrium.attracting);
-    let states: f64 = model.sources.iter().map(|source| source.transitions.len() as f64).product();
-    if !attracts || states * (model.state.len() * model.state.len()) as f64 > MAX_SECOND_MOMENTS {
+    let states: f64 = model.sources.iter().map(|source| source.states() as f64).product();
+    if !attracts || states * (model.state.len() * model.state.len()) as f64 > MAX_UNASKED_SECOND_MOMENTS {
         return None;
     }
     let growth = theory.exact_stationary().ok()?.radius.filter(|&radius| radius > 1.0 + 1e-9)?;
@@ -133,12 +141,13 @@ fn of_mean_square(theory: &Theory) -> Option<Notice> {
 }
 
 fn of_steps(model: &Model, steps: u64) -> Option<Notice> {
-    let (alpha, beta) = model.schedule.at(steps);
-    if model.fast > 0 && alpha == 0.0 {
-        Some(warning("zero-step", "α is 0, so x never moves."))
-    } else if model.slow > 0 && beta == 0.0 {
-        Some(warning("zero-step", "β is 0, so y never moves."))
-    } else if model.fast > 0 && model.slow > 0 && beta > alpha {
+    let (alpha, beta) = model.alpha_beta(steps);
+    let sizes = model.schedule.at(steps);
+    if let Some((variable, _)) = model.layout.variables().find(|(variable, _)| sizes[variable.step] == 0.0) {
+        let step = &model.schedule.steps()[variable.step].name;
+        let symbol = greek_letter(step).map_or(step.clone(), String::from);
+        Some(warning("zero-step", format!("{symbol} is 0, so {} never moves.", variable.name)))
+    } else if beta > alpha {
         let text = "The step of y is larger than that of x, so y is not the slow variable. Results for two time scales need β ≤ α.";
         Some(info("reversed-steps", text))
     } else {
@@ -149,7 +158,7 @@ fn of_steps(model: &Model, steps: u64) -> Option<Notice> {
 fn of_paths(results: &Results, model: &Model) -> Vec<Notice> {
     let mut notices: Vec<Notice> =
         results.divergence().map(|text| warning("diverged", text)).into_iter().collect();
-    notices.extend(results.notes(model).into_iter().map(|note| warning("estimate", note)));
+    notices.extend(results.notes(model).into_iter().map(|note| remarked("estimate", note)));
     if results.latest().and_then(|latest| latest.moments.mean.first()).is_some_and(|mean| mean.se.is_none()) {
         notices.push(info("one-path", "One path gives no error bars, and its squared error is not a mean."));
     }
@@ -157,12 +166,12 @@ fn of_paths(results: &Results, model: &Model) -> Vec<Notice> {
 }
 
 impl Sweep {
-    /// Notices that differ only in their numbers are given once: the first point's, with how many have one.
+    /// Notices that have one topic are given once: the first point's, with how many have one.
     fn notices(&self) -> Vec<Notice> {
         let mut kinds: Vec<(Notice, &Point, usize)> = Vec::new();
         for point in &self.points {
             for notice in point.notices() {
-                match kinds.iter_mut().find(|(seen, ..)| wording(seen).eq(wording(&notice))) {
+                match kinds.iter_mut().find(|(seen, ..)| seen.topic == notice.topic) {
                     Some((.., count)) => *count += 1,
                     None => kinds.push((notice, point, 1)),
                 }
@@ -184,11 +193,6 @@ impl Sweep {
         };
         kinds.into_iter().map(placed).collect()
     }
-}
-
-/// A notice's letters without those of its numbers, such as the e of 1e−5.
-fn wording(notice: &Notice) -> impl Iterator<Item = char> {
-    notice.text.chars().filter(|letter| letter.is_ascii_alphabetic() && *letter != 'e')
 }
 
 impl Point {

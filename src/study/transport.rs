@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::{Case, Study, Sweep};
-use crate::simulate::Run;
 
 /// How long playing takes from the first step to the last.
 const PLAY_SECONDS: f64 = 10.0;
@@ -81,8 +80,7 @@ impl Study {
 impl Case {
     /// The cost and the progress of each calculation.
     fn workloads(&self) -> Vec<[f64; 2]> {
-        let updates = |run: &Run| run.settings().steps as f64 * run.simulated_paths() as f64;
-        let run = self.run.as_ref().map(|run| [updates(run), run.progress()]);
+        let run = self.run.as_ref().map(|run| [run.updates(), run.progress()]);
         let exact = self.exact.as_ref().map(|exact| [exact.cost() / OPERATIONS_PER_UPDATE, exact.progress()]);
         let sweep = self.sweep.as_ref().map(|sweep| [sweep.updates(), sweep.progress()]);
         [run, exact, sweep].into_iter().flatten().collect()

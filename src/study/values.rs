@@ -1,39 +1,144 @@
-//! Results as single named numbers, for the text of a lesson and for an author's own page.
+//! The one table of named results, which lessons, an author's own page and the docs share.
 
-use super::{Case, Moment, Point, Study, Sweep};
-use crate::simulate::{Estimate, Moments};
-use crate::theory;
+use std::sync::LazyLock;
+
+use super::{Case, Moment, Point, Study};
+use crate::simulate::{Checkpoint, Estimate, Moments, Results};
+use crate::theory::named::{Group, from_groups};
+use crate::theory::{self, NamedResult, Theory};
 
 /// The names that [`Study::values`] lists. None needs any theory beyond the equilibrium.
-const LISTED: &str = "x_star y_star k diverged_paths mean_x mean_y bias_x bias_y mse_x mse_y se_mse_x se_mse_y \
-                      tail_bias_x tail_bias_y tail_mse_x tail_mse_y exact_mse_x exact_mse_y exact_best \
-                      slope_bias_x slope_bias_y slope_mse_x slope_mse_y slope_extrapolated_bias_y";
+const MAIN: &str = "x_star y_star k diverged_paths mean_x mean_y bias_x bias_y mse_x mse_y se_mse_x se_mse_y \
+    tail_bias_x tail_bias_y tail_mse_x tail_mse_y exact_mse_x exact_mse_y exact_best \
+    slope_bias_x slope_bias_y slope_mse_x slope_mse_y slope_extrapolated_bias_y";
+
+/// One number of a run's moments, given the dimension of x.
+type OfMoments = fn(&Moments, usize) -> Option<Estimate>;
+
+const MOMENTS: [(&str, OfMoments); 9] = [
+    ("mean_x", |moments, fast| x(&moments.mean, fast)),
+    ("mean_y", |moments, fast| y(&moments.mean, fast)),
+    ("bias_x", |moments, fast| x(moments.bias.as_ref()?, fast)),
+    ("bias_y", |moments, fast| y(moments.bias.as_ref()?, fast)),
+    ("mse_x", |moments, _| moments.mse_x),
+    ("mse_y", |moments, _| moments.mse_y),
+    ("extrapolated_bias_x", |moments, fast| x(moments.extrapolated_bias.as_ref()?, fast)),
+    ("extrapolated_bias_y", |moments, fast| y(moments.extrapolated_bias.as_ref()?, fast)),
+    ("extrapolated_mse_y", |moments, _| moments.extrapolated_mse_y),
+];
+
+/// A prefix of the names in [`MOMENTS`], its meaning, and the moments that it stands for.
+type Window = (&'static str, &'static str, fn(&Results) -> Option<&Moments>);
+
+const WINDOWS: [Window; 2] = [
+    ("", "Simulated, at the latest step", |results| Some(&results.latest()?.moments)),
+    ("tail_", "Simulated, over the tail", |results| Some(&results.tail.as_ref()?.moments)),
+];
+
+const AVERAGED: &str = "The squared error of each path's tail average";
+
+/// An estimate's name, its meaning, and how to read it.
+type OfResults = (&'static str, &'static str, fn(&Results) -> Option<Estimate>);
+
+const OTHER_ESTIMATES: [OfResults; 3] = [
+    ("cross", "The cross term, at the latest step", |results| results.latest()?.cross),
+    ("averaged_mse_x", AVERAGED, |results| results.tail.as_ref()?.averaged_mse_x),
+    ("averaged_mse_y", AVERAGED, |results| results.tail.as_ref()?.averaged_mse_y),
+];
+
+const GROUPS: &[Group<Case>] = &[
+    (
+        "The latest step, the paths that have diverged by then, and the step at which the first did",
+        &[
+            ("k", |case| Some(latest(case)?.step as f64)),
+            ("diverged_paths", |case| Some(latest(case)?.diverged as f64)),
+            ("diverged_step", |case| Some(case.results()?.failure.as_ref()?.step as f64)),
+        ],
+    ),
+    (
+        "Exact, after the last step",
+        &[
+            ("exact_bias_x", |case| exact(case)?.bias_x.first().copied()),
+            ("exact_bias_y", |case| exact(case)?.bias_y.first().copied()),
+            ("exact_mse_x", |case| exact(case)?.mse_x),
+            ("exact_mse_y", |case| Some(exact(case)?.mse_y)),
+            ("exact_cross", |case| exact(case)?.cross),
+        ],
+    ),
+    ("The swept value with the least exact MSE_y", &[("exact_best", exact_best)]),
+];
+
+/// A prefix of a swept moment's name, its meaning, and how to read it.
+type OfSweep = (&'static str, &'static str, fn(&super::Sweep, Moment) -> Option<f64>);
+
+const SWEPT: [OfSweep; 4] = [
+    ("slope", "A sweep's log-log slope", |sweep, moment| Some(sweep.slope(moment)?.slope)),
+    ("margin", "Half the 95% interval of that slope", |sweep, moment| Some(sweep.slope(moment)?.margin)),
+    ("first", "At a sweep's first point, with a bias as its norm", |sweep, moment| {
+        Some(sweep.points.first()?.estimate(moment)?.value)
+    }),
+    ("last", "The same at its last point", |sweep, moment| {
+        Some(sweep.points.last()?.estimate(moment)?.value)
+    }),
+];
+
+static NAMED: LazyLock<Vec<NamedResult<Case>>> = LazyLock::new(|| {
+    let mut results = Vec::new();
+    for (prefix, meaning, window) in WINDOWS {
+        for (name, read) in MOMENTS {
+            let estimate = move |case: &Case| read(window(undiverged(case)?)?, case.theory.model.dim_x());
+            results.extend(with_error(&format!("{prefix}{name}"), meaning, estimate));
+        }
+    }
+    for (name, meaning, read) in OTHER_ESTIMATES {
+        results.extend(with_error(name, meaning, move |case| read(undiverged(case)?)));
+    }
+    results.extend(from_groups(GROUPS));
+    for (prefix, meaning, read) in SWEPT {
+        for &(name, moment) in Moment::PLAIN.iter().chain(&Moment::EXTRAPOLATED) {
+            let read = move |case: &Case| read(case.sweep.as_ref()?, moment);
+            results.push(NamedResult::new(format!("{prefix}_{name}"), meaning, read));
+        }
+    }
+    let of_theory = |result: &'static NamedResult<Theory>| {
+        NamedResult::new(result.name.clone(), result.meaning, |case: &Case| result.of(&case.theory))
+    };
+    results.extend(Theory::named_results().iter().map(of_theory));
+    results
+});
+
+/// An estimate under `name`, and its standard error under that name after `se_`.
+fn with_error(
+    name: &str,
+    meaning: &'static str,
+    estimate: impl Fn(&Case) -> Option<Estimate> + Copy + Send + Sync + 'static,
+) -> [NamedResult<Case>; 2] {
+    [
+        NamedResult::new(name.into(), meaning, move |case| Some(estimate(case)?.value)),
+        NamedResult::new(format!("se_{name}"), "The standard errors of those estimates", move |case| {
+            estimate(case)?.se
+        }),
+    ]
+}
 
 impl Study {
+    /// Every name that [`Self::value`] knows, besides a scenario's own measures. docs/results.md lists them.
+    pub fn named_results() -> &'static [NamedResult<Case>] {
+        &NAMED
+    }
+
     /// The number called `name`, if there is one by now. A vector gives its first coordinate.
     ///
-    /// | Names | Meaning |
-    /// |---|---|
-    /// | `mean_x`, `mean_y`, `bias_x`, `bias_y`, `mse_x`, `mse_y`, `extrapolated_bias_x`, `extrapolated_bias_y`, `extrapolated_mse_y` | At the latest step. None once a path has diverged |
-    /// | `tail_` before those | Over the tail |
-    /// | `cross`, a measure's name | At the latest step |
-    /// | `averaged_mse_x`, `averaged_mse_y` | Of each path's tail average |
-    /// | `se_` before any of the above | Its standard error |
-    /// | `k`, `diverged_paths`, `diverged_step` | The latest step, the paths lost by then, and when the first was |
-    /// | `exact_` before a bias or an MSE | Exact, after the last step |
-    /// | `slope_`, `margin_` before a bias or an MSE | A sweep's log-log slope, and half its 95% interval |
-    /// | `first_`, `last_` before a bias or an MSE | At a sweep's first and last point, with a bias as its norm |
-    /// | `exact_best` | The swept value with the least exact MSE_y |
-    /// | Those of [`theory::Theory::value`] | |
-    ///
-    /// These are of the first case. `mse_y_2` is of the second, and so on.
+    /// It is one of [`Self::named_results`] or a measure, and belongs to the first case. `mse_y_2` belongs to the second,
+    /// and so on.
     pub fn value(&self, name: &str) -> Option<f64> {
-        let of_later_case = || {
-            let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
-            let case = self.cases.get(name[stem.len()..].parse::<usize>().ok()?.checked_sub(1)?)?;
-            case.value(stem.trim_end_matches('_'))
+        let of_numbered_case = |(case, number): (&Case, usize)| {
+            let stem = name.strip_suffix(&number.to_string())?;
+            case.value(stem.strip_suffix('_').unwrap_or(stem))
         };
-        self.cases[0].value(name).or_else(of_later_case).filter(|value| !value.is_nan())
+        let found =
+            self.cases[0].value(name).or_else(|| self.cases.iter().zip(1..).find_map(of_numbered_case));
+        found.filter(|value| !value.is_nan())
     }
 
     /// The main values of every case, and the measures.
@@ -43,93 +148,50 @@ impl Study {
             let suffix = if index == 0 { String::new() } else { format!("_{}", index + 1) };
             let measures = case.theory.model.measures.iter().map(|(name, _)| name.as_str());
             let named = |name| Some((format!("{name}{suffix}"), case.value(name)?));
-            values.extend(LISTED.split(' ').chain(measures).filter_map(named));
+            values.extend(MAIN.split(' ').chain(measures).filter_map(named));
         }
         values
     }
 }
 
 impl Case {
+    /// A measure's name comes before the table's.
     fn value(&self, name: &str) -> Option<f64> {
-        self.estimate(name)
-            .map(|estimate| estimate.value)
-            .or_else(|| self.estimate(name.strip_prefix("se_")?)?.se)
-            .or_else(|| self.count(name).map(|count| count as f64))
-            .or_else(|| exact(self.exact_moments().ok()?, name.strip_prefix("exact_")?))
-            .or_else(|| self.sweep.as_ref()?.value(name))
-            .or_else(|| self.theory.value(name))
-    }
-
-    fn estimate(&self, name: &str) -> Option<Estimate> {
-        let (model, results) =
-            (&self.theory.model, self.results().filter(|results| results.failure.is_none())?);
-        let (latest, tail) = (results.latest()?, results.tail.as_ref());
-        if let Some(measure) = model.measures.iter().position(|(measure, _)| measure == name) {
-            return latest.measures[measure];
+        for (index, (measure, _)) in self.theory.model.measures.iter().enumerate() {
+            let estimate = || undiverged(self)?.latest()?.measures[index];
+            if name == measure {
+                return Some(estimate()?.value);
+            } else if name == format!("se_{measure}") {
+                return estimate()?.se;
+            }
         }
-        match (name, name.strip_prefix("tail_")) {
-            (_, Some(name)) => simulated(&tail?.moments, model.fast, name),
-            ("averaged_mse_x", _) => tail?.averaged_mse_x,
-            ("averaged_mse_y", _) => tail?.averaged_mse_y,
-            ("cross", _) => latest.cross,
-            _ => simulated(&latest.moments, model.fast, name),
-        }
-    }
-
-    fn count(&self, name: &str) -> Option<u64> {
-        let results = self.results()?;
-        match name {
-            "k" => Some(results.latest()?.step),
-            "diverged_paths" => Some(results.latest()?.diverged),
-            "diverged_step" => Some(results.failure.as_ref()?.step),
-            _ => None,
-        }
+        NAMED.iter().find(|result| result.name == name)?.of(self)
     }
 }
 
-impl Sweep {
-    fn value(&self, name: &str) -> Option<f64> {
-        if name == "exact_best" {
-            let error = |point: &Point| Some((point.at[0], point.exact_moments().ok()?.mse_y));
-            let errors = self.points.iter().filter(|_| self.is_done()).filter_map(error);
-            return errors.min_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0);
-        }
-        let (reading, name) = name.split_once('_')?;
-        let moment = Moment::PLAIN.iter().chain(&Moment::EXTRAPOLATED).find(|(known, _)| *known == name)?.1;
-        match reading {
-            "slope" => Some(self.slope(moment)?.slope),
-            "margin" => Some(self.slope(moment)?.margin),
-            "first" => Some(self.points.first()?.estimate(moment)?.value),
-            "last" => Some(self.points.last()?.estimate(moment)?.value),
-            _ => None,
-        }
-    }
+/// A mean over the survivors alone must not pass for the mean.
+fn undiverged(case: &Case) -> Option<&Results> {
+    case.results().filter(|results| results.failure.is_none())
 }
 
-fn simulated(moments: &Moments, fast: usize, name: &str) -> Option<Estimate> {
-    let (vector, variable) = match name.rsplit_once('_')? {
-        ("mse", "x") => return moments.mse_x,
-        ("mse", "y") => return moments.mse_y,
-        ("extrapolated_mse", "y") => return moments.extrapolated_mse_y,
-        ("mean", variable) => (&moments.mean, variable),
-        ("bias", variable) => (moments.bias.as_ref()?, variable),
-        ("extrapolated_bias", variable) => (moments.extrapolated_bias.as_ref()?, variable),
-        _ => return None,
-    };
-    match variable {
-        "x" if fast > 0 => vector.first().copied(),
-        "y" => vector.get(fast).copied(),
-        _ => None,
-    }
+fn latest(case: &Case) -> Option<&Checkpoint> {
+    case.results()?.latest()
 }
 
-fn exact(moments: &theory::Moments, name: &str) -> Option<f64> {
-    match name {
-        "bias_x" => moments.bias_x.first().copied(),
-        "bias_y" => moments.bias_y.first().copied(),
-        "mse_x" => moments.mse_x,
-        "mse_y" => Some(moments.mse_y),
-        "cross" => moments.cross,
-        _ => None,
-    }
+fn exact(case: &Case) -> Option<&theory::Moments> {
+    case.exact_moments().ok()
+}
+
+fn exact_best(case: &Case) -> Option<f64> {
+    let sweep = case.sweep.as_ref().filter(|sweep| sweep.is_done())?;
+    let error = |point: &Point| Some((point.at[0], point.exact_moments().ok()?.mse_y));
+    sweep.points.iter().filter_map(error).min_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0)
+}
+
+fn x(z: &[Estimate], fast: usize) -> Option<Estimate> {
+    z.get(..fast)?.first().copied()
+}
+
+fn y(z: &[Estimate], fast: usize) -> Option<Estimate> {
+    z.get(fast).copied()
 }

@@ -33,16 +33,16 @@ impl Theory {
     /// The assumptions of Theorem 4.1 that concern the variables which the model has, and under steps that
     /// decay alike, those of a single time scale.
     pub fn assumptions(&self) -> Vec<Check> {
-        let (model, (xi, nu), beta) = (&self.model, self.powers(), self.steps().1);
+        let (model, (xi, nu), beta) = (&self.model, self.powers(), self.scales().1);
         let positive =
             |matrix: &str, rate: f64| (rate > 0.0, format!("$min Re λ({matrix})$ = {}", number(rate)));
         let mut checks = Vec::new();
-        if model.fast > 0 {
+        if model.dim_x() > 0 {
             let rate = self.jacobian().and_then(|jacobian| rate(&jacobian.xx));
             checks.push(Check::new("3.1", "$−J_{xx}$ is Hurwitz", rate.map(|rate| positive("J_{xx}", rate))));
         }
         let slow_rate = self.reduction().and_then(|reduction| reduction.slow_rate());
-        if model.slow > 0 {
+        if model.dim_y() > 0 {
             checks.push(Check::new(
                 "3.1",
                 "$−Δ$ is Hurwitz",
@@ -50,8 +50,8 @@ impl Theory {
             ));
         }
         checks.push(Check::new("3.2", "the noise is irreducible and aperiodic", self.outcomes().map(mixing)));
-        if model.fast > 0 && model.slow > 0 {
-            let offset = model.schedule.offset;
+        if let (Ok([law, _]), true) = (model.power_laws(), model.dim_x() > 0 && model.dim_y() > 0) {
+            let offset = law.offset;
             let evidence = format!("$ξ$ = {}, $ν$ = {}, $K_0$ = {}", number(xi), number(nu), number(offset));
             let holds = 0.5 < xi && xi < 1.0 && nu == 1.0 && offset >= 1.0;
             checks.push(Check::new(
@@ -60,11 +60,12 @@ impl Theory {
                 Ok((holds, evidence)),
             ));
         }
-        if self.regime() == Ok(Regime::OneScale) && model.fast > 0 {
+        if self.regime() == Ok(Regime::OneScale) && model.dim_x() > 0 {
             let rate = self.single_scale_rate();
             let verdict = rate.clone().map(|rate| positive("A_κ", rate));
             checks.extend(
-                (model.slow > 0).then(|| Check::new("4.2", "on one time scale, $−A_κ$ is Hurwitz", verdict)),
+                (model.dim_y() > 0)
+                    .then(|| Check::new("4.2", "on one time scale, $−A_κ$ is Hurwitz", verdict)),
             );
             let verdict = rate.map(|rate| {
                 (
@@ -79,7 +80,7 @@ impl Theory {
                 (nu == 1.0)
                     .then(|| Check::new("4.2", "the steps are large enough for the rate $1/k$", verdict)),
             );
-        } else if model.slow > 0 && nu == 1.0 {
+        } else if model.dim_y() > 0 && nu == 1.0 {
             let verdict = slow_rate.map(|rate| {
                 let evidence = format!("$β$ = {} must be above {}", number(beta), number(0.5 / rate));
                 (beta * rate > 0.5, if rate > 0.0 { evidence } else { "no $β$ is large enough".into() })

@@ -1,34 +1,32 @@
-//! Weighted points that stand for the normal noise in an average.
+//! Weighted points that stand for the continuous draws in an average.
 
-use super::Outcomes;
-use super::outcomes::{MAX_SAMPLES, within};
+use super::outcomes::{Outcomes, within};
 use crate::graph::Degree;
-use crate::linalg;
 use crate::model::Recursion;
+use crate::noise::Draw;
+use crate::policy::{self, MAX_COVARIANCE_OPERATIONS, MAX_NOISE_SAMPLES, SECOND_MOMENT_TOLERANCE};
 use crate::report::{Finding, Withheld};
 
-/// The most operations in one pass of the drift and its covariance over all outcomes and draws.
-const MAX_WORK: f64 = 5e9;
-/// The most draws of a Gauss–Hermite rule, and the most along one axis.
-const MAX_DRAWS: usize = 1 << 14;
-const MAX_ORDER: usize = 40;
-/// How closely two Gauss–Hermite rules must agree.
-const QUADRATURE_TOLERANCE: f64 = 1e-7;
-
 impl Outcomes {
-    /// Sigma points where they are exact, else a Gauss–Hermite rule that a coarser one confirms.
+    /// Sigma points where they are exact, else a Gauss rule that a coarser one confirms.
     pub(super) fn choose_draws(&mut self, recursion: &Recursion, point: &[f64]) -> Finding<()> {
-        let count = recursion.normals.len();
+        let (draws, dimensions) = (&recursion.draws, recursion.dimensions());
         let drift = self.evaluator(&recursion.graph, &recursion.state, &recursion.drift);
-        let work_per_draw = (self.next.len() * (drift.cost() + point.len() * point.len())) as f64;
-        if recursion.graph.degree(&recursion.drift, &recursion.normals) <= Degree::Affine {
-            self.draws = sigma_points(count);
-            within((self.next.len() * self.draws.len()) as f64, MAX_SAMPLES as f64, "outcomes and draws")?;
-            return within(work_per_draw * self.draws.len() as f64, MAX_WORK, "operations in its average");
+        let work_per_draw = policy::covariance_operations(dimensions, self.next.len());
+        if recursion.graph.degree(&recursion.drift, &recursion.draw_inputs()) <= Degree::Affine {
+            self.draws = sigma_points(draws);
+            within(
+                (self.next.len() * self.draws.len()) as f64,
+                MAX_NOISE_SAMPLES as f64,
+                "outcomes and draws",
+            )?;
+            return within(
+                work_per_draw * self.draws.len() as f64,
+                MAX_COVARIANCE_OPERATIONS,
+                "operations in its average",
+            );
         }
-        let affordable =
-            (MAX_DRAWS.min(MAX_SAMPLES / self.next.len()) as f64).min(MAX_WORK / 4.0 / work_per_draw);
-        let order = ((libm::pow(affordable, 1.0 / count as f64) + 1e-9) as usize).min(MAX_ORDER);
+        let order = policy::covariance_order(dimensions, self.next.len(), draws.len());
         let too_coarse = Withheld::unreliable(
             "The drift is not affine in its normal noise, and no affordable quadrature averages it accurately.",
         );
@@ -42,7 +40,7 @@ impl Outcomes {
         let aside: Vec<f64> = point.iter().map(|value| value + distance * (1.0 + value.abs())).collect();
         let mut squares = Vec::new();
         for order in [order - 1, order] {
-            self.draws = product_rule(order, count)?;
+            self.draws = product_rule(order, draws)?;
             for place in [point, &aside] {
                 let mut sums = vec![0.0; point.len()];
                 self.each(&drift, place, &mut |outcome, weight, values| {
@@ -53,31 +51,33 @@ impl Outcomes {
             }
         }
         let (coarse, fine) = squares.split_at(squares.len() / 2);
-        let differs = |(coarse, fine): (&f64, &f64)| (coarse - fine).abs() > QUADRATURE_TOLERANCE * fine;
+        let differs = |(coarse, fine): (&f64, &f64)| (coarse - fine).abs() > SECOND_MOMENT_TOLERANCE * fine;
         if coarse.iter().zip(fine).any(differs) { Err(too_coarse) } else { Ok(()) }
     }
 }
 
-/// The points ±√n on each of n axes, which have the normal law's first three moments.
-fn sigma_points(count: usize) -> Vec<(Vec<f64>, f64)> {
+/// For each of n draws, the two points at ±√n deviations from the mean. They have the draws' first two moments.
+fn sigma_points(draws: &[Draw]) -> Vec<(Vec<f64>, f64)> {
+    let count = draws.len();
     let point = |index: usize| {
-        let mut draw = vec![0.0; count];
-        draw[index / 2] = (count as f64).sqrt() * [1.0, -1.0][index % 2];
-        (draw, 0.5 / count as f64)
+        let mut values: Vec<f64> = draws.iter().map(|draw| draw.distribution.mean()).collect();
+        values[index / 2] +=
+            (count as f64).sqrt() * [1.0, -1.0][index % 2] * draws[index / 2].distribution.deviation();
+        (values, 0.5 / count as f64)
     };
     if count == 0 { vec![(Vec::new(), 1.0)] } else { (0..2 * count).map(point).collect() }
 }
 
-/// The Gauss–Hermite rule of `order` points on each of `count` axes.
-fn product_rule(order: usize, count: usize) -> Finding<Vec<(Vec<f64>, f64)>> {
-    let axis = linalg::gauss_hermite(order).map_err(|failure| failure.withholds("The normal quadrature"))?;
-    let mut draws = vec![(Vec::new(), 1.0)];
-    for _ in 0..count {
-        let mut longer = Vec::new();
-        for (draw, weight) in &draws {
-            longer.extend(axis.iter().map(|&(node, share)| ([&draw[..], &[node]].concat(), weight * share)));
+/// The Gauss rule of `order` points for each draw.
+fn product_rule(order: usize, draws: &[Draw]) -> Finding<Vec<(Vec<f64>, f64)>> {
+    let mut points = vec![(Vec::new(), 1.0)];
+    for draw in draws {
+        let (axis, mut longer) = (draw.distribution.gauss_rule(order)?, Vec::new());
+        for (values, weight) in &points {
+            longer
+                .extend(axis.iter().map(|&(node, share)| ([&values[..], &[node]].concat(), weight * share)));
         }
-        draws = longer;
+        points = longer;
     }
-    Ok(draws)
+    Ok(points)
 }

@@ -70,7 +70,7 @@ impl LimitCovariance {
 
 fn two_scales(theory: &Theory) -> Finding<LimitCovariance> {
     let separated = theory.separated()?;
-    let (beta, power) = (theory.steps().1, theory.powers().1);
+    let (beta, power) = (theory.scales().1, theory.powers().1);
     let min_beta = theory.min_beta()?;
     if power == 1.0 && beta <= min_beta {
         return Err(Withheld::inapplicable(format!(
@@ -91,7 +91,7 @@ fn two_scales(theory: &Theory) -> Finding<LimitCovariance> {
 /// The one covariance of a single time scale, in the coordinates and units of the three.
 fn one_scale(theory: &Theory) -> Finding<LimitCovariance> {
     let covariance = theory.single_scale()?;
-    let (alpha, beta) = theory.steps();
+    let (alpha, beta) = theory.scales();
     let tracking = theory.reduction().map(|reduction| reduction.tracking_covariance(&covariance.whole));
     Ok(LimitCovariance {
         fast: tracking.clone().map(|blocks| blocks.xx * (beta / alpha)),
@@ -102,8 +102,9 @@ fn one_scale(theory: &Theory) -> Finding<LimitCovariance> {
 
 /// Σˣ of a fast recursion that does not read y, whatever y does.
 fn fast_alone(theory: &Theory) -> Option<Matrix> {
-    let (alpha, power) = (theory.steps().0, theory.powers().0);
-    if !(theory.model.fast > 0 && theory.fast_ignores_slow() && alpha > 0.0 && power > 0.0 && power <= 1.0) {
+    let (alpha, power) = (theory.scales().0, theory.powers().0);
+    if !(theory.model.dim_x() > 0 && theory.fast_ignores_slow() && alpha > 0.0 && power > 0.0 && power <= 1.0)
+    {
         return None;
     }
     decaying_lyapunov(&theory.jacobian().ok()?.xx, &theory.noise_covariance().ok()?.xx, alpha, power).ok()
@@ -113,12 +114,11 @@ impl Theory {
     /// The leading terms of the mean squared errors after `step` steps.
     pub fn leading(&self, step: f64) -> Leading {
         let limit = self.limit();
-        let ((alpha, beta), (xi, nu)) = (self.steps(), self.powers());
-        let at = |size: f64, power: f64| size * libm::pow(step + self.model.schedule.offset, -power);
+        let (alpha, beta) = self.model.alpha_beta(step as u64);
         Leading {
-            mse_x: limit.fast.as_ref().ok().map(|sigma| at(alpha, xi) * sigma.trace()),
-            mse_y: limit.slow.as_ref().ok().map(|sigma| at(beta, nu) * sigma.trace()),
-            cross: limit.cross.as_ref().ok().map(|sigma| at(beta, nu) * cross_term(sigma)),
+            mse_x: limit.fast.as_ref().ok().map(|sigma| alpha * sigma.trace()),
+            mse_y: limit.slow.as_ref().ok().map(|sigma| beta * sigma.trace()),
+            cross: limit.cross.as_ref().ok().map(|sigma| beta * cross_term(sigma)),
         }
     }
 
@@ -138,9 +138,9 @@ impl Theory {
     /// Whether y is the running average of x near the equilibrium, as with g = y − x and an f free of y.
     pub fn is_averaging(&self) -> bool {
         let (Ok(jacobian), Ok(noise)) = (self.jacobian(), self.noise_covariance()) else { return false };
-        let unit = linalg::identity(self.model.fast);
+        let unit = linalg::identity(self.model.dim_x());
         let is_zero = |matrix: &Matrix| linalg::largest(matrix.as_slice()) < 1e-12;
-        self.model.fast == self.model.slow
+        self.model.dim_x() == self.model.dim_y()
             && self.fast_ignores_slow()
             && is_zero(&(&jacobian.yy - &unit))
             && is_zero(&(&jacobian.yx + unit))
@@ -149,7 +149,7 @@ impl Theory {
 
     /// J_xx⁻¹ Γˣ J_xx⁻ᵀ, the limit of k times the covariance of the running average of x (Theorem 4.2).
     pub fn averaged_covariance(&self) -> Finding<Matrix> {
-        if self.model.fast == 0 || !self.fast_ignores_slow() {
+        if self.model.dim_x() == 0 || !self.fast_ignores_slow() {
             return Err(Withheld::inapplicable(
                 "Averaging applies to a fast recursion that does not read y.",
             ));
@@ -169,7 +169,7 @@ impl Theory {
     fn fast_ignores_slow(&self) -> bool {
         let model = &self.model;
         let roots: Vec<Node> =
-            model.drift[..model.fast].iter().copied().chain(self.probabilities()).collect();
-        model.graph.degree(&roots, &model.state[model.fast..]) == Degree::Free
+            model.drift[..model.dim_x()].iter().copied().chain(self.probabilities()).collect();
+        model.graph.degree(&roots, &model.state[model.dim_x()..]) == Degree::Free
     }
 }

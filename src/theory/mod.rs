@@ -16,6 +16,7 @@ mod exact;
 mod limit;
 mod local;
 mod moments;
+pub(crate) mod named;
 mod outcomes;
 mod poisson;
 mod ratio;
@@ -34,6 +35,7 @@ pub use exact::{ExactOutcome, ExactRun, ExactStationary, ExactTask};
 pub use limit::{Leading, LimitCovariance, Separated};
 pub use local::{Blocks, Reduction};
 pub use moments::{Moments, cross_term};
+pub use named::NamedResult;
 pub use outcomes::Outcomes;
 pub use poisson::Poisson;
 pub use ratio::{EigenvalueCurves, StableRatios};
@@ -44,6 +46,7 @@ pub use tuning::{BetaConstant, RemainderExponents};
 
 use crate::graph::{Degree, Node};
 use crate::model::Model;
+use crate::noise::Source;
 use crate::report::{Finding, Withheld};
 use crate::scenario::{Problem, Scenario};
 
@@ -142,7 +145,7 @@ impl Theory {
     pub fn jacobian(&self) -> Finding<&Blocks> {
         cached(&self.found.jacobian, || {
             let equilibrium = self.model.equilibrium.as_ref().map_err(Withheld::clone)?;
-            Ok(Blocks::new(equilibrium.jacobian.clone()?, self.model.fast))
+            Ok(Blocks::new(equilibrium.jacobian.clone()?, self.model.dim_x()))
         })
     }
 
@@ -150,7 +153,7 @@ impl Theory {
     pub fn noise_covariance(&self) -> Finding<&Blocks> {
         cached(&self.found.noise_covariance, || {
             let covariance = self.poisson()?.covariance(&self.model, self.outcomes()?, self.point()?)?;
-            Ok(Blocks::new(covariance, self.model.fast))
+            Ok(Blocks::new(covariance, self.model.dim_x()))
         })
     }
 
@@ -204,13 +207,8 @@ impl Theory {
         cached(&self.found.exact_stationary, || ExactStationary::new(self))
     }
 
-    /// The probability of every move of every source.
+    /// The probability of every transition of every source.
     fn probabilities(&self) -> Vec<Node> {
-        self.model
-            .sources
-            .iter()
-            .flat_map(|source| source.transitions.iter().flatten())
-            .map(|step| step.probability)
-            .collect()
+        self.model.sources.iter().flat_map(Source::probabilities).collect()
     }
 }

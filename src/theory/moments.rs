@@ -50,7 +50,12 @@ impl Moments {
 impl Theory {
     /// The moments from E (z − z*) and E (z − z*)(z − z*)ᵀ, with h taken to first order.
     pub fn moments(&self, bias: &[f64], second: &Matrix) -> Moments {
-        Moments::new(self.model.fast, self.reduction().ok().map(|reduction| &reduction.slope), bias, second)
+        Moments::new(
+            self.model.dim_x(),
+            self.reduction().ok().map(|reduction| &reduction.slope),
+            bias,
+            second,
+        )
     }
 }
 

@@ -1,18 +1,16 @@
 //! All sources of noise as one chain, with its kernel frozen at a point.
 //!
-//! From a joint *state*, a move draws a joint *outcome*, which fixes the noise values and the next
+//! From a joint *state*, a transition draws a joint *outcome*, which fixes the noise values and the next
 //! state. Both are numbered in mixed radix, with the first source's digit varying fastest. Normal noise
 //! adds no states: it is a list of weighted *draws*, the same at every outcome.
 
 use crate::graph::{Evaluator, Graph, Node};
 use crate::linalg::{ChainStructure, Matrix};
-use crate::model::{Recursion, Source};
+use crate::model::Recursion;
+use crate::noise::Source;
+use crate::policy::{MAX_JOINT_STATES, MAX_NOISE_SAMPLES};
 use crate::report::{Finding, Withheld, number};
 
-/// The most joint states.
-const MAX_STATES: usize = 2048;
-/// The most pairs of an outcome and a draw.
-pub(super) const MAX_SAMPLES: usize = 1 << 18;
 /// Points evaluated at a time.
 const BATCH: usize = 256;
 
@@ -42,15 +40,15 @@ impl Outcomes {
     /// The noise of `recursion` while the iterates stay at `point`.
     pub fn new(recursion: &Recursion, point: &[f64]) -> Finding<Self> {
         let sizes: Vec<_> =
-            recursion.sources.iter().map(|source| (source.transitions.len(), source.next.len())).collect();
+            recursion.sources.iter().map(|source| (source.states(), source.next.len())).collect();
         let states: f64 = sizes.iter().map(|size| size.0 as f64).product();
         let outcomes: f64 = sizes.iter().map(|size| size.1 as f64).product();
-        within(states, MAX_STATES as f64, "joint states")?;
-        within(outcomes, MAX_SAMPLES as f64, "joint outcomes")?;
+        within(states, MAX_JOINT_STATES as f64, "joint states")?;
+        within(outcomes, MAX_NOISE_SAMPLES as f64, "joint outcomes")?;
 
         let mut law = vec![1.0];
         for source in &recursion.sources {
-            let masses = source.stationary_at(recursion, point)?;
+            let masses = recursion.stationary_at(source, point)?;
             law = masses.iter().flat_map(|mass| law.iter().map(move |earlier| earlier * mass)).collect();
         }
         let (mut transitions, mut next) = (vec![vec![(0, 1.0)]], vec![0]);
@@ -74,7 +72,7 @@ impl Outcomes {
             row.iter().for_each(|&(outcome, probability)| weights[outcome] += mass * probability);
         }
         let mut inputs: Vec<Node> = recursion.sources.iter().map(|source| source.outcome).collect();
-        inputs.extend(&recursion.normals);
+        inputs.extend(recursion.draw_inputs());
         let mut noise =
             Self { transitions, next, transition, structure, law, weights, draws: Vec::new(), sizes, inputs };
         noise.choose_draws(recursion, point)?;
@@ -152,11 +150,11 @@ pub(super) fn within(count: f64, limit: f64, what: &str) -> Finding<()> {
     )))
 }
 
-type Moves = Vec<Vec<(usize, f64)>>;
+type Transitions = Vec<Vec<(usize, f64)>>;
 
-/// One source's possible moves at `point`, with each row adding up to 1.
-fn transitions_at(recursion: &Recursion, source: &Source, point: &[f64]) -> Moves {
-    let probabilities = source.probabilities_at(recursion, point);
+/// One source's possible transitions at `point`, with each row adding up to 1.
+fn transitions_at(recursion: &Recursion, source: &Source, point: &[f64]) -> Transitions {
+    let probabilities = recursion.probabilities_at(source, point);
     let mut rest = &probabilities[..];
     let mut transitions = Vec::new();
     for row in &source.transitions {
@@ -171,13 +169,17 @@ fn transitions_at(recursion: &Recursion, source: &Source, point: &[f64]) -> Move
 
 /// The moves and next states of two independent chains as one, with the first varying fastest.
 fn joined(
-    first: &Moves,
+    first: &Transitions,
     first_next: &[usize],
-    second: &Moves,
+    second: &Transitions,
     second_next: &[usize],
-) -> Finding<(Moves, Vec<usize>)> {
-    let count = |transitions: &Moves| transitions.iter().map(Vec::len).sum::<usize>() as f64;
-    within(count(first) * count(second), (MAX_STATES * MAX_STATES) as f64, "possible moves")?;
+) -> Finding<(Transitions, Vec<usize>)> {
+    let count = |transitions: &Transitions| transitions.iter().map(Vec::len).sum::<usize>() as f64;
+    within(
+        count(first) * count(second),
+        (MAX_JOINT_STATES * MAX_JOINT_STATES) as f64,
+        "possible transitions",
+    )?;
     let mut transitions = Vec::new();
     for outer in second {
         for inner in first {

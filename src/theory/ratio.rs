@@ -7,12 +7,9 @@
 use super::local::rate;
 use super::{Blocks, Theory};
 use crate::linalg::{self, Matrix};
+use crate::policy::{MAX_RATIO_SIZE, MAX_SOLVED_RATIO_SIZE};
 use crate::report::{Finding, Withheld};
 
-/// The most variables for which the intervals are sought.
-const MAX_SIZE: usize = 32;
-/// The most variables for which the crossings are solved for, and not only scanned for.
-const MAX_SOLVED_SIZE: usize = 12;
 /// The scan covers this many decades to each side of the natural ratio, with this many points in each.
 const DECADES: i32 = 7;
 const POINTS_PER_DECADE: i32 = 4;
@@ -37,9 +34,9 @@ impl StableRatios {
                 "The model has only one step size, so there is no ratio to choose.",
             ));
         }
-        if size > MAX_SIZE {
+        if size > MAX_RATIO_SIZE {
             return Err(Withheld::too_costly(format!(
-                "The stable ratios α/β are sought for at most {MAX_SIZE} variables."
+                "The stable ratios α/β are sought for at most {MAX_RATIO_SIZE} variables."
             )));
         }
         let natural = natural_ratio(jacobian);
@@ -49,7 +46,7 @@ impl StableRatios {
             |step: i32| natural * libm::exp10((f64::from(step) + 0.123) / f64::from(POINTS_PER_DECADE));
         let mut probes: Vec<f64> = (-reach..=reach).map(on_grid).collect();
         let (lowest, highest) = (on_grid(-reach), on_grid(reach));
-        let crossings = (size <= MAX_SOLVED_SIZE).then(|| crossings(jacobian, on_grid(0))).flatten();
+        let crossings = (size <= MAX_SOLVED_RATIO_SIZE).then(|| crossings(jacobian, on_grid(0))).flatten();
         let between = crossings.iter().flat_map(|crossings| crossings.windows(2));
         probes.extend(
             between.map(|pair| (pair[0] * pair[1]).sqrt()).filter(|at| (lowest..highest).contains(at)),

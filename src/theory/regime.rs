@@ -1,8 +1,7 @@
 //! Which theorem a schedule of steps belongs to.
 
 use super::Theory;
-use crate::graph::{Graph, Node};
-use crate::model::Schedule;
+
 use crate::report::{Finding, Withheld, number};
 
 /// A family of decaying steps αₖ = α/(k + K₀)^ξ and βₖ = β/(k + K₀)^ν with a known limit.
@@ -17,30 +16,22 @@ pub enum Regime {
 }
 
 impl Theory {
-    /// Whether the steps that the model uses stay the same at every k.
-    pub fn has_constant_steps(&self) -> bool {
-        self.powers() == (0.0, 0.0)
-    }
-
-    /// (ξ, ν). A missing variable takes the other's exponent.
+    /// (ξ, ν), which are NaN for steps that are no powers of k.
     pub(super) fn powers(&self) -> (f64, f64) {
-        let (model, schedule) = (&self.model, &self.model.schedule);
-        let fast = if model.fast == 0 { schedule.beta_power } else { schedule.alpha_power };
-        (fast, if model.slow == 0 { fast } else { schedule.beta_power })
+        self.model.power_laws().map_or([f64::NAN; 2], |laws| laws.map(|law| law.power)).into()
     }
 
-    /// (α, β). A missing variable takes the other's step.
-    pub(super) fn steps(&self) -> (f64, f64) {
-        let (model, schedule) = (&self.model, &self.model.schedule);
-        let fast = if model.fast == 0 { schedule.beta } else { schedule.alpha };
-        (fast, if model.slow == 0 { fast } else { schedule.beta })
+    /// (α, β), likewise.
+    pub(super) fn scales(&self) -> (f64, f64) {
+        self.model.power_laws().map_or([f64::NAN; 2], |laws| laws.map(|law| law.scale)).into()
     }
 
     /// The family of the model's steps, or why they belong to none.
     pub fn regime(&self) -> Finding<Regime> {
-        let ((fast, slow), (alpha, beta)) = (self.powers(), self.steps());
+        self.model.power_laws()?;
+        let ((fast, slow), (alpha, beta)) = (self.powers(), self.scales());
         let (xi, nu) = (number(fast), number(slow));
-        Err(Withheld::inapplicable(if self.has_constant_steps() {
+        Err(Withheld::inapplicable(if self.model.schedule.is_constant() {
             "The steps are constant, so the error levels off and does not decay.".into()
         } else if alpha <= 0.0 || beta <= 0.0 {
             "A step is 0, so its variable never moves.".into()
@@ -61,20 +52,5 @@ impl Theory {
         } else {
             return Ok(if slow == 1.0 { Regime::Harmonic } else { Regime::Polynomial });
         }))
-    }
-}
-
-impl Schedule {
-    /// αₖ and βₖ as nodes of the step's number `step_index`.
-    pub fn nodes(&self, graph: &mut Graph, step_index: Node) -> [Node; 2] {
-        let offset = graph.parameter(self.offset);
-        let time = graph.add(step_index, offset);
-        [(self.alpha, self.alpha_power), (self.beta, self.beta_power)].map(|(size, power)| {
-            // The exponents 0 and 1 are common enough to get a program of their own, without `pow`.
-            let power =
-                if power == 0.0 || power == 1.0 { graph.constant(power) } else { graph.parameter(power) };
-            let (size, decay) = (graph.parameter(size), graph.pow(time, power));
-            graph.div(size, decay)
-        })
     }
 }

@@ -8,7 +8,7 @@ use crate::report::{Finding, Withheld};
 ///
 /// A withheld result is `null`, and `reasons` maps its dotted path to why.
 pub fn report(theory: &Theory, exact: Finding<&Moments>) -> Entry {
-    let fast = theory.model.fast;
+    let fast = theory.model.dim_x();
     let equilibrium =
         theory.point().map(|z| Entry::record([("x", z[..fast].into()), ("y", z[fast..].into())]));
     let jacobian = theory.jacobian().map(|j| {
@@ -69,11 +69,11 @@ fn stability(theory: &Theory) -> Finding<Entry> {
 }
 
 fn asymptotic(theory: &Theory) -> Finding<Entry> {
-    if theory.has_constant_steps() {
+    if theory.model.schedule.is_constant() {
         theory.regime()?;
     }
     let (limit, model) = (theory.limit(), &theory.model);
-    let is_one_scale = theory.regime() == Ok(Regime::OneScale) && model.fast > 0 && model.slow > 0;
+    let is_one_scale = theory.regime() == Ok(Regime::OneScale) && model.dim_x() > 0 && model.dim_y() > 0;
     let sigma = |sigma: &Finding<Matrix>| match is_one_scale {
         true => {
             Entry::Withheld(Withheld::inapplicable("Both steps decay at the same rate: see single_scale."))

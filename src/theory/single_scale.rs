@@ -25,7 +25,8 @@ impl Stability {
             Ok(reduction) => reduction.fast_rate()? > 0.0 && reduction.slow_rate()? > 0.0,
             Err(_) => false,
         };
-        let some_ratio = if two_scale || equal_steps || theory.model.fast == 0 || theory.model.slow == 0 {
+        let some_ratio = if two_scale || equal_steps || theory.model.dim_x() == 0 || theory.model.dim_y() == 0
+        {
             Ok(two_scale || equal_steps)
         } else {
             theory.stable_ratios().map(|ratios| !ratios.intervals.is_empty())
@@ -37,7 +38,7 @@ impl Stability {
 impl Theory {
     /// κ = α/β.
     pub fn ratio(&self) -> f64 {
-        let (alpha, beta) = self.steps();
+        let (alpha, beta) = self.scales();
         alpha / beta
     }
 
@@ -52,11 +53,11 @@ pub(super) fn covariance(theory: &Theory) -> Finding<Blocks> {
     if theory.regime()? != Regime::OneScale {
         return Err(Withheld::inapplicable("The two steps decay at different rates."));
     }
-    let (ratio, fast) = (theory.ratio(), theory.model.fast);
+    let (ratio, fast) = (theory.ratio(), theory.model.dim_x());
     let noise = Blocks::new(theory.noise_covariance()?.scaled_rows(ratio, 1.0).transpose(), fast);
     let drift = theory.jacobian()?.scaled_rows(ratio, 1.0);
     let sigma =
-        decaying_lyapunov(&drift, &noise.scaled_rows(ratio, 1.0), theory.steps().1, theory.powers().1)?;
+        decaying_lyapunov(&drift, &noise.scaled_rows(ratio, 1.0), theory.scales().1, theory.powers().1)?;
     Ok(Blocks::new(sigma, fast))
 }
 

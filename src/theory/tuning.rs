@@ -29,7 +29,7 @@ impl BetaConstant {
         let equation =
             Sylvester::new(delta, &delta.transpose()).map_err(|failure| failure.withholds("Σʸ"))?;
         let (noise, reach) =
-            (theory.separated()?.slow_noise.clone(), (12.0 * min_beta).max(1.5 * theory.steps().1));
+            (theory.separated()?.slow_noise.clone(), (12.0 * min_beta).max(1.5 * theory.scales().1));
         Ok(Self { equation, noise, min_beta, reach, curve: OnceCell::new() })
     }
 
@@ -104,13 +104,13 @@ impl Theory {
     /// σ² = β tr Σʸ, so that MSE_y ≈ σ²/k^ν (Theorem 4.3, whose proof leaves out the β).
     pub fn mse_constant(&self) -> Finding<f64> {
         self.with_slow_variable()?;
-        Ok(self.steps().1 * self.limit().slow.as_ref().map_err(Clone::clone)?.trace())
+        Ok(self.scales().1 * self.limit().slow.as_ref().map_err(Clone::clone)?.trace())
     }
 
     /// The steps after which the leading term of MSE_y is below `wanted_error`.
     pub fn sample_size(&self) -> Finding<f64> {
         let total = libm::pow(self.mse_constant()? / self.wanted_error, 1.0 / self.powers().1);
-        Ok(((total - self.model.schedule.offset) * (1.0 - 1e-12)).ceil().max(0.0))
+        Ok(((total - self.model.power_laws()?[1].offset) * (1.0 - 1e-12)).ceil().max(0.0))
     }
 
     /// The proved orders of the remainders.
@@ -127,7 +127,7 @@ impl Theory {
     }
 
     fn with_slow_variable(&self) -> Finding<()> {
-        if self.model.slow == 0 {
+        if self.model.dim_y() == 0 {
             Err(Withheld::inapplicable("The model has no slow variable."))
         } else {
             Ok(())

@@ -71,7 +71,7 @@ impl Bias {
             &[only] => {
                 Some(Estimate { value: if self.signed { only.value } else { only.value.abs() }, ..only })
             }
-            _ => self.moment().of(moments, model.fast),
+            _ => self.moment().of(moments, model.dim_x()),
         }
     }
 }

@@ -8,13 +8,13 @@ use crate::study::Study;
 
 /// Two fast coordinates span the plane. A single one stands over y.
 pub(super) fn draw(study: &Study) -> Finding<Figure> {
-    let in_plane = study.cases.iter().all(|case| case.theory.model.fast > 1);
+    let in_plane = study.cases.iter().all(|case| case.theory.model.dim_x() > 1);
     let [x, y] =
         if in_plane { ["$(x − h(y))_1$", "$(x − h(y))_2$"] } else { ["$y$", "$x − h(y)$"] }.map(Axis::linear);
     let mut figure = Figure { plane: true, equal_aspect: in_plane, ..Figure::new("Tracking error", x, y) };
     for subject in subjects(study, &[()], &|()| (String::new(), FAST_HUE)) {
         let (model, results) = (subject.model, subject.results);
-        if model.fast == 0 || (!in_plane && (model.fast, model.slow) != (1, 1)) {
+        if model.dim_x() == 0 || (!in_plane && (model.dim_x(), model.dim_y()) != (1, 1)) {
             return Err(Withheld::inapplicable(
                 "This plane needs two fast coordinates, or one fast and one slow.",
             ));

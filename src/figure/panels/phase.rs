@@ -5,15 +5,15 @@ use super::quantity::{Quantity, chosen};
 use super::settle_axes;
 use crate::figure::{Axis, AxisScale, Coordinate, FAST_HUE, Figure, Point, Role, Series, Shape, fit};
 use crate::graph::Evaluator;
-use crate::model::Model;
+use crate::model::{Model, Tracking};
 use crate::report::{Finding, Withheld};
-use crate::scenario::{Panel, System};
+use crate::scenario::Panel;
 use crate::study::{Case, Study};
 
 /// The arrows of the flow across and up, and the points on h(y).
 const GRID: [usize; 2] = [13, 8];
 const CURVE_POINTS: usize = 97;
-/// The flow and h(y) are redrawn with every picture, so each may take at most this many operations.
+/// The flow and h(y) are redrawn with every picture, so each may take at most this many operations of its formulas.
 const BUDGET: usize = 3_000_000;
 /// A Gaussian in the plane lies within this many standard deviations with a probability of 95%.
 const RADIUS: f64 = 2.448;
@@ -90,10 +90,10 @@ fn lifted(model: &Model, places: [usize; 2], positions: &[Point]) -> Vec<Vec<f64
 
 /// Moves the x of each point to h(y), or to NaN where there is none.
 fn tracked(model: &Model, mut points: Vec<Vec<f64>>) -> Option<Vec<Vec<f64>>> {
-    let tracker = &model.tracking.as_ref().ok()?.tracker;
-    let found = (tracker.program.cost() * points.len() < BUDGET).then(|| tracker.solve(&points))?;
+    let Tracking { tracker, operations, .. } = model.tracking.as_ref().ok()?;
+    let found = (operations * points.len() < BUDGET).then(|| tracker.solve(&points))?;
     for (point, x) in points.iter_mut().zip(found) {
-        point[..model.fast].copy_from_slice(&x.unwrap_or(vec![f64::NAN; model.fast]));
+        point[..model.dim_x()].copy_from_slice(&x.unwrap_or(vec![f64::NAN; model.dim_x()]));
     }
     Some(points)
 }
@@ -118,7 +118,7 @@ fn broken_at_jumps(points: Vec<Point>, side: usize) -> Vec<Point> {
 
 /// x = h(y), which is a curve in the plane if y is one number, and on one of the axes.
 fn slow_manifold(model: &Model, places: [usize; 2], scales: [AxisScale; 2]) -> Option<Series> {
-    let side = places.iter().position(|&place| place == model.fast).filter(|_| model.slow == 1)?;
+    let side = places.iter().position(|&place| place == model.dim_x()).filter(|_| model.dim_y() == 1)?;
     let position = |index: usize| {
         let mut fractions = [0.5; 2];
         fractions[side] = index as f64 / (CURVE_POINTS - 1) as f64;
@@ -133,7 +133,8 @@ fn slow_manifold(model: &Model, places: [usize; 2], scales: [AxisScale; 2]) -> O
 /// The direction of the mean step, where the plane decides it: it holds all of z, or all of y with x at h(y).
 fn flow(case: &Case, places: [usize; 2], scales: [AxisScale; 2]) -> Option<Series> {
     let model: &Model = &case.theory.model;
-    let is_slow_plane = model.slow == 2 && model.fast > 0 && places.iter().all(|&place| place >= model.fast);
+    let is_slow_plane =
+        model.dim_y() == 2 && model.dim_x() > 0 && places.iter().all(|&place| place >= model.dim_x());
     let mean = model.mean.as_ref().ok().filter(|_| model.state.len() == 2 || is_slow_plane)?;
     let position = |index: usize| {
         let cell = [index % GRID[0], index / GRID[0]];
@@ -145,18 +146,15 @@ fn flow(case: &Case, places: [usize; 2], scales: [AxisScale; 2]) -> Option<Serie
     let drift = Evaluator::new(&model.graph, &model.state, &places.map(|place| mean.drift[place]));
     let drifts =
         (drift.cost() * points.len() < BUDGET).then(|| drift.batch(points.len(), &points.concat()))?;
-    let (alpha, beta) = model.schedule.at(case.run.as_ref().map_or(0, |run| run.target()));
-    let step = |side: usize| if places[side] < model.fast { alpha } else { beta };
-    let arrow = |(&at, drift): (&Point, &[f64])| [at, [0, 1].map(|side| -step(side) * drift[side])];
+    let sizes = model.step_sizes(case.run.as_ref().map_or(0, |run| run.target()));
+    let arrow = |(&at, drift): (&Point, &[f64])| [at, [0, 1].map(|side| -sizes[places[side]] * drift[side])];
     let arrows = Shape::Arrows(positions.iter().zip(drifts.chunks(2)).map(arrow).collect());
     Some(Series::new(Role::Reference, if is_slow_plane { "slow flow" } else { "flow" }, arrows).unfitted())
 }
 
-fn start(case: &Case, quantity: Quantity) -> Coordinate {
-    let model = &case.theory.model;
-    let table = if matches!(case.scenario.system, System::Mdp(_)) { "mdp" } else { "model" };
-    let values = model.start[Quantity { index: None, ..quantity }.places(model)].to_vec();
-    Coordinate { path: format!("{table}.{}0", quantity.letter()), index: quantity.index.unwrap_or(0), values }
+fn start(model: &Model, place: usize) -> Option<Coordinate> {
+    let (variable, index) = model.layout.coordinates().nth(place)?;
+    Some(Coordinate { path: variable.start_path.clone(), index, values: variable.start.clone() })
 }
 
 pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
@@ -170,7 +168,7 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
         add_run(&mut figure, subject, places, drawn.len() == 1);
     }
     let Some(&(first, places)) = drawn.first() else { return Ok(figure) };
-    figure.start = Some(axes.map(|quantity| start(first.case, quantity)));
+    figure.start = start(first.model, places[0]).zip(start(first.model, places[1])).map(Into::into);
     // Compared cases may differ in their drift, and one plane cannot hold two flows.
     if drawn.len() == 1 {
         settle_axes(&mut figure, study, panel);

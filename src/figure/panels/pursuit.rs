@@ -33,7 +33,7 @@ pub(super) fn path_at(trace: &Trace, frames: &[usize]) -> Vec<Vec<f64>> {
 /// h(y) at each point z, or nothing where none is found.
 pub(super) fn targets(model: &Model, points: &[Vec<f64>]) -> Finding<Vec<Vec<f64>>> {
     let tracking = model.tracking.as_ref().map_err(|reason| reason.after("There is no target $h(y)$."))?;
-    if model.fast > MOST_SEARCHED && tracking.closed_form.is_none() {
+    if model.dim_x() > MOST_SEARCHED && tracking.closed_form.is_none() {
         return Err(Withheld::too_costly(format!(
             "Finding $h(y)$ along a path takes too long with over {MOST_SEARCHED} fast coordinates."
         )));
@@ -44,10 +44,10 @@ pub(super) fn targets(model: &Model, points: &[Vec<f64>]) -> Finding<Vec<Vec<f64
 pub(super) fn draw(study: &Study) -> Finding<Figure> {
     let case = &study.cases[0];
     let (model, results) = (&case.theory.model, results_of(case));
-    if model.fast == 0 {
+    if model.dim_x() == 0 {
         return Err(Withheld::inapplicable("There is no fast variable to do the chasing."));
     }
-    let in_plane = model.fast > 1;
+    let in_plane = model.dim_x() > 1;
     let mut figure = if in_plane {
         Figure {
             plane: true,
@@ -63,8 +63,11 @@ pub(super) fn draw(study: &Study) -> Finding<Figure> {
     let targets = targets(model, &points)?;
     let is_slow_itself = points.iter().zip(&targets).all(|(z, target)| {
         target.is_empty()
-            || target.len() == model.slow
-                && target.iter().zip(&z[model.fast..]).all(|(h, y)| (h - y).abs() <= 1e-9 * (1.0 + y.abs()))
+            || target.len() == model.dim_y()
+                && target
+                    .iter()
+                    .zip(&z[model.dim_x()..])
+                    .all(|(h, y)| (h - y).abs() <= 1e-9 * (1.0 + y.abs()))
     });
     let place = |(x, &step): (&Vec<f64>, &f64)| match x[..] {
         [] => [f64::NAN; 2],

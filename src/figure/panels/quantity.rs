@@ -50,7 +50,7 @@ impl Quantity {
 
     /// Its places in z. There are none if the model does not have it.
     pub fn places(self, model: &Model) -> Range<usize> {
-        let whole = if self.fast { 0..model.fast } else { model.fast..model.fast + model.slow };
+        let whole = if self.fast { 0..model.dim_x() } else { model.dim_x()..model.dim_x() + model.dim_y() };
         match self.index {
             None => whole,
             Some(index) if index < whole.len() => whole.start + index..whole.start + index + 1,
@@ -108,7 +108,7 @@ pub(super) fn variables(study: &Study, panel: &Panel) -> Finding<Vec<Quantity>> 
 /// Like [`variables`], for a panel that can also show single coordinates.
 pub(super) fn usual_or_chosen(study: &Study, panel: &Panel) -> Finding<Vec<Quantity>> {
     let has_slow_error =
-        study.cases.iter().any(|case| case.theory.model.slow > 0 && case.theory.point().is_ok());
+        study.cases.iter().any(|case| case.theory.model.dim_y() > 0 && case.theory.point().is_ok());
     let is_crowded = study.cases.len() > 1 || study.scenario.sweep.len() > 1;
     let usual: &[Quantity] = match (has_slow_error, is_crowded) {
         (true, true) => &[Quantity::Y],

@@ -9,11 +9,25 @@ use crate::graph::{self, Graph, Node, Op};
 impl Elaborator<'_> {
     pub(super) fn call(&mut self, function: Function, arguments: &[Expr], span: &Span) -> Elaborated {
         let first = &arguments[0];
-        if let Some(each) = entrywise(function) {
-            let argument = self.tensor(first)?;
-            return Ok(self.map(argument, each));
-        }
         match function {
+            Function::Exp => self.entrywise(first, Graph::exp),
+            Function::Log => self.entrywise(first, Graph::log),
+            Function::Log2 => self.entrywise(first, |graph, a| logarithm(graph, a, LN_2)),
+            Function::Log10 => self.entrywise(first, |graph, a| logarithm(graph, a, LN_10)),
+            Function::Sqrt => self.entrywise(first, Graph::sqrt),
+            Function::Cbrt => self.entrywise(first, cube_root),
+            Function::Abs => self.entrywise(first, Graph::abs),
+            Function::Sign => self.entrywise(first, Graph::sign),
+            Function::Sin => self.entrywise(first, Graph::sin),
+            Function::Cos => self.entrywise(first, Graph::cos),
+            Function::Tan => self.entrywise(first, tan),
+            Function::Sinh => self.entrywise(first, sinh),
+            Function::Cosh => self.entrywise(first, cosh),
+            Function::Tanh => self.entrywise(first, Graph::tanh),
+            Function::Sigmoid => self.entrywise(first, Graph::sigmoid),
+            Function::Softplus => self.entrywise(first, softplus),
+            Function::Relu => self.entrywise(first, |graph, a| graph.with(Op::Max, a, 0.0)),
+
             Function::Min => self.folded(Op::Min, arguments, span),
             Function::Max => self.folded(Op::Max, arguments, span),
             Function::Pow => self.folded(Op::Call(graph::Function::Pow), arguments, span),
@@ -59,7 +73,7 @@ impl Elaborator<'_> {
                     self.graph.with(Op::Div, total, count)
                 }))
             }
-            _ => Ok(Tensor::scalar(match self.vector(first, "A norm")?[..] {
+            Function::Norm | Function::Bars => Ok(Tensor::scalar(match self.vector(first, "A norm")?[..] {
                 [only] => self.graph.abs(only),
                 ref entries => {
                     let square = self.graph.dot(entries, entries);
@@ -67,6 +81,12 @@ impl Elaborator<'_> {
                 }
             })),
         }
+    }
+
+    /// A function of one number, applied to each entry.
+    fn entrywise(&mut self, argument: &Expr, function: fn(&mut Graph, Node) -> Node) -> Elaborated {
+        let argument = self.tensor(argument)?;
+        Ok(self.map(argument, function))
     }
 
     /// The entries of an argument that must be a vector or a number. `user` names what needs it.
@@ -118,35 +138,15 @@ impl Elaborator<'_> {
     }
 }
 
-/// A function of one number, which applies to each entry.
-fn entrywise(function: Function) -> Option<fn(&mut Graph, Node) -> Node> {
-    Some(match function {
-        Function::Exp => Graph::exp,
-        Function::Log => Graph::log,
-        Function::Log2 => |graph, a| logarithm(graph, a, LN_2),
-        Function::Log10 => |graph, a| logarithm(graph, a, LN_10),
-        Function::Sqrt => Graph::sqrt,
-        Function::Cbrt => cube_root,
-        Function::Abs => Graph::abs,
-        Function::Sign => Graph::sign,
-        Function::Sin => Graph::sin,
-        Function::Cos => Graph::cos,
-        Function::Tan => |graph, a| {
-            let (sine, cosine) = (graph.sin(a), graph.cos(a));
-            graph.div(sine, cosine)
-        },
-        Function::Sinh => |graph, a| {
-            // Unlike a difference of exponentials, this keeps its digits near 0.
-            let (ratio, cosh) = (graph.tanh(a), cosh(graph, a));
-            graph.mul(ratio, cosh)
-        },
-        Function::Cosh => cosh,
-        Function::Tanh => Graph::tanh,
-        Function::Sigmoid => Graph::sigmoid,
-        Function::Softplus => softplus,
-        Function::Relu => |graph, a| graph.with(Op::Max, a, 0.0),
-        _ => return None,
-    })
+fn tan(graph: &mut Graph, a: Node) -> Node {
+    let (sine, cosine) = (graph.sin(a), graph.cos(a));
+    graph.div(sine, cosine)
+}
+
+/// Unlike a difference of exponentials, this keeps its digits near 0.
+fn sinh(graph: &mut Graph, a: Node) -> Node {
+    let (ratio, cosh) = (graph.tanh(a), cosh(graph, a));
+    graph.mul(ratio, cosh)
 }
 
 fn logarithm(graph: &mut Graph, a: Node, log_of_base: f64) -> Node {

@@ -22,6 +22,26 @@ pub fn elaborate(graph: &mut Graph, expr: &Expr, scope: &Scope) -> Result<Tensor
     Elaborator { graph, scope, entries: 0 }.tensor(&resolve(expr, scope)?)
 }
 
+/// The numbers that a formula is written with. A name counts its entries other than literal zeros, and a component
+/// counts once.
+pub fn count_terms(graph: &Graph, expr: &Expr, scope: &Scope) -> usize {
+    let Ok(resolved) = resolve(expr, scope) else { return 0 };
+    let (mut count, mut pending) = (0, vec![&resolved]);
+    while let Some(part) = pending.pop() {
+        match &part.kind {
+            Kind::Name(name) => {
+                let filled = |tensor: &Tensor| {
+                    tensor.entries.iter().filter(|&&entry| graph.literal(entry).is_none()).count()
+                };
+                count += scope.get(name).map_or(1, filled);
+            }
+            Kind::Number(_) | Kind::Index(..) => count += 1,
+            _ => pending.extend(part.parts()),
+        }
+    }
+    count
+}
+
 /// The number that a formula gives when its names, in their canonical spellings, have these values.
 /// It may be infinite or NaN.
 pub fn evaluate(expr: &Expr, values: &[(&str, f64)]) -> Result<f64, FormulaError> {

@@ -67,12 +67,19 @@ impl Tensor {
 #[derive(Clone, Debug, Default)]
 pub struct Scope {
     tensors: FxHashMap<String, Tensor>,
+    variables: Vec<String>,
 }
 
 impl Scope {
     /// Defines `name`, in any of its spellings, in place of what it stood for before.
     pub fn insert(&mut self, name: &str, tensor: Tensor) {
         self.tensors.insert(canonical_name(name), tensor);
+    }
+
+    /// Defines `name` as a variable of the model.
+    pub fn insert_variable(&mut self, name: &str, tensor: Tensor) {
+        self.variables.push(canonical_name(name));
+        self.insert(name, tensor);
     }
 
     /// What a name in its canonical spelling stands for.
@@ -84,6 +91,10 @@ impl Scope {
 impl Vocabulary for Scope {
     fn shape(&self, name: &str) -> Option<(usize, usize)> {
         self.get(name).map(|tensor| (tensor.rows, tensor.columns))
+    }
+
+    fn is_variable(&self, name: &str) -> bool {
+        self.variables.iter().any(|variable| variable == name)
     }
 
     fn names(&self) -> Vec<&str> {

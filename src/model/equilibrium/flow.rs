@@ -11,11 +11,10 @@ const TOLERANCE: f64 = 0.15;
 /// The step at which decaying schedules are compared.
 const LATE: u64 = 1_000_000_000;
 
-/// The diagonal of D: 1 for each fast coordinate, and the long-run β/α for each slow one.
+/// The diagonal of D in the long run, relative to the step of the first variable.
 pub(super) fn speeds(recursion: &Recursion) -> Vec<f64> {
-    let (alpha, beta) = recursion.schedule.at(LATE);
-    let ratio = if alpha > 0.0 && recursion.fast > 0 { (beta / alpha).clamp(1e-8, 1e8) } else { 1.0 };
-    (0..recursion.state.len()).map(|axis| if axis < recursion.fast { 1.0 } else { ratio }).collect()
+    let sizes = recursion.step_sizes(LATE);
+    sizes.iter().map(|size| if sizes[0] > 0.0 { (size / sizes[0]).clamp(1e-8, 1e8) } else { 1.0 }).collect()
 }
 
 /// Whether the flow linearised by `jacobian` comes to rest. A direction in which it stands still leaves

@@ -8,10 +8,10 @@ mod newton;
 mod search;
 
 use super::mean::{Field, Mean};
-use super::{Recursion, Region};
+use super::recursion::Recursion;
 use crate::graph::Degree;
 use crate::linalg::{self, Matrix, largest};
-use crate::report::{Finding, Withheld, point};
+use crate::report::{Finding, Remark, Withheld, point};
 use search::Root;
 
 /// An isolated root of F̄.
@@ -56,23 +56,26 @@ impl Equilibrium {
     }
 
     /// What a reader must know before trusting errors measured from this point.
-    pub fn notes(&self) -> Vec<String> {
+    pub fn notes(&self) -> Vec<Remark> {
         let mut notes = Vec::new();
         let here = point(&self.point);
         if !self.others.is_empty() {
             let mut others: Vec<String> = self.others.iter().take(3).map(|other| point(other)).collect();
             others.extend((self.others.len() > 3).then(|| "more".into()));
-            notes.push(format!(
-                "There are several equilibria. Errors and theory refer to {here}, and noise may carry \
+            notes.push(Remark::new(
+                "several equilibria",
+                format!(
+                    "There are several equilibria. Errors and theory refer to {here}, and noise may carry \
                  paths to another: {}.",
-                others.join(", ")
+                    others.join(", ")
+                ),
             ));
         }
         if !self.attracting {
-            notes.push(format!(
+            notes.push(Remark::new("no attraction", format!(
                 "The equilibrium {here} does not attract the mean flow at this ratio of the steps, so paths \
                  do not settle there."
-            ));
+            )));
         }
         notes
     }
@@ -121,7 +124,7 @@ fn admit(recursion: &Recursion, root: &[f64]) -> Finding<()> {
         )));
     }
     for source in recursion.sources.iter().filter(|source| source.is_controlled(&recursion.graph)) {
-        source.stationary_at(recursion, root).map_err(|reason| {
+        recursion.stationary_at(source, root).map_err(|reason| {
             Withheld::no_equilibrium(format!(
                 "There is no equilibrium at which the noise is a proper chain. {reason}"
             ))
@@ -152,25 +155,8 @@ fn edge_width(root: &[f64]) -> f64 {
 
 /// How far `z` lies inside the projections' regions: negative outside, and infinite if there are none.
 fn clearance(recursion: &Recursion, z: &[f64]) -> f64 {
-    let (x, y) = z.split_at(recursion.fast);
-    let regions = recursion.projection.iter().zip([x, y]);
-    regions.filter_map(|(region, part)| Some(region.as_ref()?.depth(part))).fold(f64::INFINITY, f64::min)
-}
-
-impl Region {
-    /// How far `point` lies inside the region. It is negative outside.
-    pub fn depth(&self, point: &[f64]) -> f64 {
-        match self {
-            Self::Box { min, max } => {
-                let gaps =
-                    point.iter().zip(min.iter().zip(max)).map(|(at, (min, max))| (at - min).min(max - at));
-                gaps.fold(f64::INFINITY, f64::min)
-            }
-            Self::Ball { center, radius } => {
-                radius - shifted(point, -1.0, center).into_iter().fold(0.0, libm::hypot)
-            }
-        }
-    }
+    let depths = recursion.layout.projections().map(|(region, places)| region.depth(&z[places]));
+    depths.fold(f64::INFINITY, f64::min)
 }
 
 /// The largest difference between the coordinates of two points.

@@ -4,10 +4,9 @@ use super::{distance, flow, newton, shifted};
 use crate::linalg::{self, Matrix, largest};
 use crate::model::Recursion;
 use crate::model::mean::{Field, cube_point, neighbours};
+use crate::policy;
 use crate::report::{Finding, Withheld, point};
 
-/// Roughly the operations that a search may spend.
-const BUDGET: usize = 400_000_000;
 /// The distances of further starts, in the model's own length.
 const NEARBY: [f64; 3] = [1.0, 4.0, 16.0];
 /// The distances of further starts in plain units: the first two always, the rest until a root is found.
@@ -49,7 +48,7 @@ struct Search<'a> {
 /// The isolated roots that were found, of which there is at least one.
 pub(super) fn roots(recursion: &Recursion, field: &Field, speeds: &[f64]) -> Finding<Vec<Root>> {
     let (start, size) = (&recursion.start, recursion.start.len());
-    let iterations = BUDGET / (field.cost() + 4 * size * size * size).max(1);
+    let iterations = policy::search_iterations(size, field.cost());
     let mut search = Search { recursion, field, speeds, roots: Vec::new(), obstacle: None };
     search.try_from(start, 0.0);
 
@@ -110,7 +109,7 @@ impl Search<'_> {
 
     /// The reason to give if ḡ is undefined where f̄ vanishes for the y of `z`.
     fn undefined_beside(&self, z: &[f64]) -> Option<Withheld> {
-        let tracked = newton::solve(self.field, z, self.recursion.fast, 0.0)?;
+        let tracked = newton::solve(self.field, z, self.recursion.dim_x(), 0.0)?;
         (!largest(&self.field.at(&tracked)).is_finite()).then(|| {
             Withheld::no_equilibrium("There is no isolated equilibrium: g is undefined where x = h(y).")
         })

@@ -13,8 +13,10 @@ mod averages;
 
 use std::rc::Rc;
 
-use super::{Recursion, Source, Transition};
+use super::recursion::Recursion;
 use crate::graph::{Graph, Node, Op, Tensor};
+use crate::noise::{Source, Transition};
+use crate::policy;
 use crate::scenario::{Algorithm, Mdp};
 
 /// One outcome of a step under the behaviour policy. States count only those that are not terminal.
@@ -124,9 +126,11 @@ impl Products for Observed {
 pub fn add(recursion: &mut Recursion, mdp: &Mdp) {
     let living: Vec<usize> = (0..mdp.states).filter(|&state| !mdp.terminal[state]).collect();
     let samples = samples(mdp, &living);
-    let rows: Vec<&[f64]> = mdp.features.numbers.chunks(recursion.slow).collect();
+    let rows: Vec<&[f64]> = mdp.features.numbers.chunks(recursion.dim_y()).collect();
     let features: Rc<[f64]> = living.iter().flat_map(|&state| rows[state]).copied().collect();
-    let (omega, theta) = (recursion.x().to_vec(), recursion.y().to_vec());
+    let (omega, theta) = recursion.split(&recursion.state);
+    let (omega, theta) = (omega.to_vec(), theta.to_vec());
+    recursion.terms = policy::TERMS_PER_FEATURE * theta.len();
 
     let graph = &mut recursion.graph;
     let outcome = graph.input();
@@ -139,13 +143,15 @@ pub fn add(recursion: &mut Recursion, mdp: &Mdp) {
         [sample.from as f64, sample.to as f64, sample.ratio, sample.reward, sample.discount]
     };
     let table: Vec<f64> = samples.iter().flat_map(row).collect();
-    let sample = graph.lookup(outcome, samples.len(), table);
+    let [from, to, ratio, reward, discount] = graph.lookup(outcome, samples.len(), table)[..] else {
+        unreachable!("each row has five columns")
+    };
     let observed = Observed {
-        features: graph.lookup(sample[0], living.len(), features.clone()),
-        next_features: graph.lookup(sample[1], living.len(), features.clone()),
-        ratio: sample[2],
-        reward: sample[3],
-        discount: sample[4],
+        features: graph.lookup(from, living.len(), features.clone()),
+        next_features: graph.lookup(to, living.len(), features.clone()),
+        ratio,
+        reward,
+        discount,
     };
     recursion.drift = drift(graph, mdp.algorithm, &observed, &omega, &theta);
     if let Some(averages) = averages::Averages::new(&samples, &features, living.len()) {

@@ -1,24 +1,21 @@
 //! The averaged drift F̄(z) = Σ π_z(o) F(z, o), as nodes of the model's own graph.
 //!
 //! The noise is averaged out one variable at a time: first each source under its stationary law, then
-//! each normal draw. Since F̄ is a graph, its derivatives come from [`Graph::directional_derivatives`], those of π_z
+//! each continuous draw. Since F̄ is a graph, its derivatives come from [`Graph::directional_derivatives`], those of π_z
 //! included.
 //!
 //! [`Graph::directional_derivatives`]: crate::graph::Graph::directional_derivatives
 
-mod average;
-mod chain;
+mod draws;
 mod field;
-mod normal;
 
-pub use chain::SLACK;
 pub use field::{Field, cube_point, limit_at, neighbours};
 
-use average::{Averager, Law};
-use normal::QuadratureCheck;
+use draws::QuadratureCheck;
 
-use super::Recursion;
+use super::recursion::Recursion;
 use crate::graph::Node;
+use crate::noise::{Averager, Chain};
 use crate::report::{Finding, Withheld};
 
 /// The drift with the noise averaged out.
@@ -35,7 +32,7 @@ pub struct Mean {
 impl Mean {
     /// Adds F̄ to the recursion's graph. If only g cannot be averaged, f̄ is still given.
     pub fn new(recursion: &mut Recursion) -> Finding<Self> {
-        let (size, fast) = (recursion.drift.len(), recursion.fast);
+        let (size, fast) = (recursion.drift.len(), recursion.dim_x());
         let reason = match Self::of_first(recursion, size) {
             Err(reason) if 0 < fast && fast < size => reason,
             whole => return whole,
@@ -53,19 +50,17 @@ impl Mean {
 
     /// The average of the first `count` coordinates of F.
     fn of_first(recursion: &mut Recursion, count: usize) -> Finding<Self> {
-        let Recursion { graph, sources, state, normals, .. } = recursion;
+        let Recursion { graph, sources, state, draws, .. } = recursion;
         let mut drift = recursion.drift[..count].to_vec();
-        let chains = chain::read_by(graph, sources, &drift)?;
+        let chains = Chain::read_by(graph, sources, &drift)?;
         if let Some(known) = &recursion.known_mean {
             return Ok(Self { drift: known[..count].to_vec(), slow_withheld: None, quadrature: None });
         }
         let mut averager = Averager::new(graph);
         for chain in &chains {
-            let weights = chain.outcome_law(&mut averager)?;
-            let law: Law = weights.into_iter().enumerate().map(|(outcome, w)| (outcome as f64, w)).collect();
-            drift = averager.average(&drift, chain.source.outcome, &law)?;
+            drift = chain.average(&mut averager, &drift)?;
         }
-        let (drift, quadrature) = normal::average(&mut averager, &drift, normals, state)?;
+        let (drift, quadrature) = draws::average(&mut averager, &drift, draws, state)?;
         let mean = Self { drift, slow_withheld: None, quadrature };
         mean.trusted_at(&recursion.start)?;
         Ok(mean)

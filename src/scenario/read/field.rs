@@ -73,9 +73,7 @@ impl<'a> Field<'a> {
         let mut named = Vec::new();
         for (key, field) in self.entries()? {
             let name = check_name(key).or_else(|reason| field.refuse(reason))?;
-            if super::is_iterate(&name) {
-                return field.refuse(format!("{name} already means an iterate. Choose another name."));
-            }
+
             named.push((name, field));
         }
         Ok(named)

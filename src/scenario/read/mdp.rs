@@ -3,7 +3,7 @@
 use super::array::describe;
 use super::field::{Field, Read};
 use super::random_mdp;
-use crate::scenario::{Algorithm, Array, Mdp, ProbabilityRows, Start, System, Transition, Value, limits};
+use crate::scenario::{Algorithm, Array, Mdp, ProbabilityRows, System, Transition, Value, limits};
 
 const KEYS: [&str; 14] = [
     "algorithm",
@@ -22,7 +22,8 @@ const KEYS: [&str; 14] = [
     "projection",
 ];
 
-pub fn system(field: &Field) -> Read<(System, Start)> {
+/// The problem, and the starts of x and y.
+pub fn system(field: &Field) -> Read<(System, [Vec<f64>; 2])> {
     field.only(&KEYS)?;
     let names = Algorithm::NAMED.map(|(name, _)| name);
     let algorithm = Algorithm::NAMED[field.need("algorithm", "algorithm = \"tdc\"")?.choice(&names)?].1;
@@ -46,12 +47,7 @@ pub fn system(field: &Field) -> Read<(System, Start)> {
     let features = mdp.features.shape[1];
     let point = |key: &str| field.get(key).map_or(Ok(vec![0.0; features]), |point| point.vector_of(features));
     let x = if algorithm == Algorithm::Td { Vec::new() } else { point("x0")? };
-    Ok((System::Mdp(mdp), Start { x, y: point("y0")?, spread: super::model::spread(field)? }))
-}
-
-/// The policy that picks every action alike.
-pub fn uniform_policy(states: usize, actions: usize) -> Array {
-    Array { shape: vec![states, actions], numbers: vec![1.0 / actions as f64; states * actions] }
+    Ok((System::Mdp(mdp), [x, point("y0")?]))
 }
 
 fn written(field: &Field, algorithm: Algorithm, discount: f64) -> Read<Mdp> {
@@ -105,7 +101,7 @@ fn written(field: &Field, algorithm: Algorithm, discount: f64) -> Read<Mdp> {
         }
     }
     let features = features(&field.need("features", "a row of features for each state")?, states)?;
-    let (behavior, target) = (uniform_policy(states, actions), uniform_policy(states, actions));
+    let (behavior, target) = (Mdp::uniform_policy(states, actions), Mdp::uniform_policy(states, actions));
     Ok(Mdp { algorithm, discount, states, actions, transitions, features, behavior, target, terminal, start })
 }
 

@@ -7,6 +7,7 @@ mod model;
 mod numbers;
 mod random_mdp;
 mod run;
+mod variables;
 mod view;
 
 use field::{Field, Read};
@@ -21,11 +22,6 @@ pub(super) const SECTIONS: [&str; 15] = [
     "compare", "view", "panel", "lesson",
 ];
 
-/// Whether a name is x, y or one of their components.
-pub(crate) fn is_iterate(name: &str) -> bool {
-    name.strip_prefix(['x', 'y']).is_some_and(|index| index.bytes().all(|digit| digit.is_ascii_digit()))
-}
-
 pub(super) fn scenario(text: &str, document: &Value) -> Read<Scenario> {
     let root = Field { value: document, path: String::new(), numbers: &[] };
     check_format(&root)?;
@@ -35,7 +31,7 @@ pub(super) fn scenario(text: &str, document: &Value) -> Read<Scenario> {
     let root = Field { numbers: &numbers, ..root };
     let constants = numbers::constants(&root)?;
 
-    let (section, (system, start)) = match (root.get("mdp"), root.get("model").or(root.get("noise"))) {
+    let (section, (system, starts)) = match (root.get("mdp"), root.get("model").or(root.get("noise"))) {
         (Some(_), Some(other)) => {
             return other.refuse("An [mdp] is a whole model. Remove either it or this.");
         }
@@ -45,14 +41,17 @@ pub(super) fn scenario(text: &str, document: &Value) -> Read<Scenario> {
             ("model", model::system(&root, names.cloned().collect())?)
         }
     };
+    let section = root.section(section);
+    let (layout, schedule) = variables::x_and_y(&section, starts, &params)?;
+    variables::check_names(&root, &layout)?;
     let mut scenario = Scenario {
         text: text.into(),
         title: root.text_at("title")?,
-        projection: model::projection(&root.section(section), &start)?,
+        spread: section.optional("spread", Field::not_negative)?.unwrap_or(0.0),
         measures: measures(&root.section("measures"))?,
-        schedule: numbers::schedule(&params)?,
+        schedule,
         run: run::run(&root.section("run"))?,
-        theory: run::theory(&root.section("theory"), &start)?,
+        theory: run::theory(&root.section("theory"), &layout)?,
         sweep: run::sweep(&root.section("sweep"))?,
         compare: root.each("compare", limits::ITEMS, &run::variant)?,
         sliders: Vec::new(),
@@ -62,7 +61,7 @@ pub(super) fn scenario(text: &str, document: &Value) -> Read<Scenario> {
         params: params.clone(),
         constants,
         system,
-        start,
+        layout,
     };
     scenario.sliders = view::sliders(&root, &scenario)?;
     Ok(scenario)

@@ -2,10 +2,10 @@
 
 use super::array::{Cells, describe};
 use super::field::{Field, Read};
-use crate::scenario::{Array, Formula, Noise, Problem, Region, Start, System, limits};
+use crate::scenario::{Array, Formula, Noise, Problem, System, limits};
 
-/// The drift and noise, and the start. `taken` are the names that the params use.
-pub fn system(root: &Field, mut taken: Vec<String>) -> Read<(System, Start)> {
+/// The drift and noise, and the starts of x and y. `taken` are the names that the params use.
+pub fn system(root: &Field, mut taken: Vec<String>) -> Read<(System, [Vec<f64>; 2])> {
     let model = root.need("model", "a [model] with f, g, x0 and y0, or an [mdp]")?;
     model.only(&["f", "g", "x0", "y0", "spread", "projection"])?;
     let f = formulas(&model.need("f", "the fast drift, such as f = \"x - y\"")?)?;
@@ -25,11 +25,7 @@ pub fn system(root: &Field, mut taken: Vec<String>) -> Read<(System, Start)> {
             field.at_most(draws, 2 * limits::DIMENSION, "normal draws in a step")?;
         }
     }
-    Ok((System::Formulas { f, g, noise }, Start { x, y, spread: spread(&model)? }))
-}
-
-pub fn spread(section: &Field) -> Read<f64> {
-    Ok(section.optional("spread", Field::not_negative)?.unwrap_or(0.0))
+    Ok((System::Formulas { f, g, noise }, [x, y]))
 }
 
 fn formulas(field: &Field) -> Read<Vec<Formula>> {
@@ -120,38 +116,4 @@ fn values(source: &Field, states: usize, taken: &mut Vec<String>) -> Read<Vec<(S
         values.push((name, array));
     }
     Ok(values)
-}
-
-/// The `projection` of `[model]` or `[mdp]`.
-pub fn projection(section: &Field, start: &Start) -> Read<[Option<Region>; 2]> {
-    let projection = section.section("projection");
-    projection.only(&["x", "y"])?;
-    let read =
-        |name: &str, dimension: usize| projection.get(name).map(|set| region(&set, dimension)).transpose();
-    Ok([read("x", start.x.len())?, read("y", start.y.len())?])
-}
-
-fn region(set: &Field, dimension: usize) -> Read<Region> {
-    set.only(&["min", "max", "radius", "center"])?;
-    if dimension == 0 {
-        return set.refuse("The model has no such variable to project.");
-    }
-    let vector = |key: &str, default: f64| match set.get(key) {
-        Some(field) => field.vector_of(dimension),
-        None => Ok(vec![default; dimension]),
-    };
-    let has = |key: &str| set.get(key).is_some();
-    match (set.get("radius"), has("min") || has("max")) {
-        (Some(radius), false) => {
-            Ok(Region::Ball { center: vector("center", 0.0)?, radius: radius.positive()? })
-        }
-        (None, true) if !has("center") => {
-            let (min, max) = (vector("min", f64::NEG_INFINITY)?, vector("max", f64::INFINITY)?);
-            if min.iter().zip(&max).any(|(min, max)| min > max) {
-                return set.refuse("min is above max, so the box is empty.");
-            }
-            Ok(Region::Box { min, max })
-        }
-        _ => set.refuse("Give min and max for a box, or radius and an optional center for a ball."),
-    }
 }

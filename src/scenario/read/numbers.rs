@@ -44,6 +44,7 @@ pub fn params(root: &Field) -> Read<Vec<Param>> {
     }
     let values = solve(&definitions)?;
     let param = |((name, formula), value): ((String, Formula), f64)| Param {
+        is_step_key: Schedule::KEYS.contains(&name.as_str()),
         name,
         value,
         tie: formula.has_names().then_some(formula),
@@ -116,18 +117,4 @@ fn check_sign(name: &str, value: f64) -> Read<()> {
         _ => return Ok(()),
     };
     Err(Problem::at(&format!("steps.{name}"), format!("{name} is {}, but {rule}.", number(value))))
-}
-
-/// The schedule that the last five of `params` make.
-pub fn schedule(params: &[Param]) -> Read<Schedule> {
-    let steps = &params[params.len() - Schedule::KEYS.len()..];
-    let [alpha, beta, alpha_power, beta_power, offset] = std::array::from_fn(|at| steps[at].value);
-    let schedule = Schedule { alpha, beta, alpha_power, beta_power, offset };
-    if offset == 0.0 && !schedule.is_constant() {
-        return Err(Problem::at(
-            "steps.offset",
-            "k starts at 0, so a decaying step needs an offset above 0.",
-        ));
-    }
-    Ok(schedule)
 }

@@ -6,7 +6,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::field::{Field, Read};
-use super::mdp::uniform_policy;
+
 use crate::scenario::{Algorithm, Array, Mdp, Transition, limits};
 
 struct Draws(Xoshiro256PlusPlus);
@@ -57,7 +57,7 @@ pub fn generate(field: &Field, algorithm: Algorithm, discount: f64) -> Read<Mdp>
 
     let mut draws = Draws(Xoshiro256PlusPlus::seed_from_u64(seed));
     let mut transitions = Vec::new();
-    let mut target = uniform_policy(states, actions);
+    let mut target = Mdp::uniform_policy(states, actions);
     for (from, policy) in target.numbers.chunks_mut(actions).enumerate() {
         policy.copy_from_slice(&draws.law(actions));
         for action in 0..actions {
@@ -80,7 +80,7 @@ pub fn generate(field: &Field, algorithm: Algorithm, discount: f64) -> Read<Mdp>
         actions,
         transitions,
         features: Array { shape: vec![states, dimension], numbers },
-        behavior: uniform_policy(states, actions),
+        behavior: Mdp::uniform_policy(states, actions),
         target,
         terminal: vec![false; states],
         start: Vec::new(),

@@ -4,7 +4,7 @@ use super::field::{Field, Read};
 use crate::formula::{canonical_name, excerpt};
 use crate::scenario::problem::suggestion;
 use crate::scenario::spell;
-use crate::scenario::{RunSettings, Scale, Start, SweepAxis, TheorySettings, Value, Variant, limits};
+use crate::scenario::{Layout, Part, RunSettings, Scale, SweepAxis, TheorySettings, Value, Variant, limits};
 
 pub fn run(run: &Field) -> Read<RunSettings> {
     run.only(&RunSettings::KEYS)?;
@@ -18,15 +18,19 @@ pub fn run(run: &Field) -> Read<RunSettings> {
     })
 }
 
-pub fn theory(theory: &Field, start: &Start) -> Read<TheorySettings> {
+pub fn theory(theory: &Field, layout: &Layout) -> Read<TheorySettings> {
     theory.only(&["box", "wanted_error"])?;
     let region = theory.section("box");
-    region.only(&["x", "y"])?;
-    let side = |name: &str, length: usize| region.get(name).map(|side| side.ranges(length)).transpose();
-    Ok(TheorySettings {
-        region: [side("x", start.x.len())?, side("y", start.y.len())?],
-        wanted_error: theory.optional("wanted_error", Field::positive)?,
-    })
+    region.only(&Part::ALL.map(Part::name))?;
+    let mut ranges = Vec::new();
+    for part in Part::ALL {
+        let size = layout.places(part).len();
+        match region.get(part.name()) {
+            Some(side) => ranges.extend(side.ranges(size)?.into_iter().map(Some)),
+            None => ranges.extend(vec![None; size]),
+        }
+    }
+    Ok(TheorySettings { region: ranges, wanted_error: theory.optional("wanted_error", Field::positive)? })
 }
 
 /// `name` with Greek letters spelt out, if it is one of the numbers or of `others`.

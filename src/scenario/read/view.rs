@@ -3,7 +3,9 @@
 use super::field::{Field, Read};
 use super::run::{known_number, variant};
 use crate::formula::canonical_name;
-use crate::scenario::{Curve, Lesson, Panel, PanelKind, Scale, Scenario, Slider, Theme, Value, limits};
+use crate::scenario::{
+    Curve, Lesson, Panel, PanelKind, Scale, Scenario, Slider, StepSize, Theme, Value, limits,
+};
 
 const COUNTS: [&str; 2] = ["steps", "paths"];
 
@@ -39,16 +41,17 @@ pub fn sliders(root: &Field, scenario: &Scenario) -> Read<Vec<Slider>> {
 
 /// The numbers that are neither tied, swept nor set by every compared case, with the steps first.
 fn free_numbers(scenario: &Scenario) -> Vec<String> {
-    let (params, steps) = scenario.params.split_at(scenario.params.len() - 5);
-    let steps = &steps[..if scenario.schedule.is_constant() { 2 } else { 4 }];
+    let steps = scenario.schedule.steps();
+    let powers = steps.iter().filter(|_| !scenario.schedule.is_constant()).map(StepSize::power_key);
+    let step_keys: Vec<String> = steps.iter().map(|step| step.name.clone()).chain(powers).collect();
+    let steps = scenario.params.iter().filter(|param| step_keys.contains(&param.name));
+    let params = scenario.params.iter().filter(|param| !param.is_step_key);
     let is_decided = |name: &str| {
         let is_set = |case: &crate::scenario::Variant| case.set.iter().any(|(set, _)| set == name);
         scenario.sweep.iter().any(|axis| axis.name == name)
             || (!scenario.compare.is_empty() && scenario.compare.iter().all(is_set))
-            || (name.starts_with("alpha") && scenario.start.x.is_empty())
-            || (name.starts_with("beta") && scenario.start.y.is_empty())
     };
-    let free = steps.iter().chain(params).filter(|param| param.tie.is_none() && !is_decided(&param.name));
+    let free = steps.chain(params).filter(|param| param.tie.is_none() && !is_decided(&param.name));
     free.map(|param| param.name.clone()).collect()
 }
 
@@ -62,13 +65,14 @@ fn default_slider(name: String, scenario: &Scenario) -> Slider {
     let above: f64 = decade(libm::ceil(libm::log10(value.abs().clamp(1.0, 1e300))));
     let below: f64 = decade(libm::floor(libm::log10(value.clamp(1e-300, 1.0))));
     let logarithmic = |min: f64, max: f64| (min.min(below), max.max(above), Scale::Log);
+    let is_step = scenario.schedule.steps().iter().any(|step| step.name == name);
     let (min, max, scale) = match name.as_str() {
         "steps" if given.is_none() => (10.0, above.max(1e7), Scale::Log),
         "paths" if given.is_none() => (1.0, above.max(1e5), Scale::Log),
         _ if value < 0.0 => (-above, above, Scale::Linear),
         _ if value == 0.0 => (0.0, 1.0, Scale::Linear),
-        "alpha" | "beta" if scenario.schedule.is_constant() => logarithmic(1e-4, 1.0),
-        "alpha" | "beta" => logarithmic(0.01, 10.0),
+        _ if is_step && scenario.schedule.is_constant() => logarithmic(1e-4, 1.0),
+        _ if is_step => logarithmic(0.01, 10.0),
         "offset" => logarithmic(1.0, 1e4),
         _ if value < 0.02 => logarithmic(1e-4, 1.0),
         _ => (0.0, above, Scale::Linear),

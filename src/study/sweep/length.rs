@@ -2,17 +2,9 @@
 
 use super::Moment;
 use crate::linalg::{self, largest};
+use crate::policy::{BURN_IN, LEAST_BURN_IN, LEFT_OF_START, MIN_STEPS, WANDERING_BURN_IN};
 use crate::theory::Theory;
 
-/// The first half of a run is burn-in. It lasts between so many relaxation times.
-const BURN_IN: [f64; 2] = [8.0, 40.0];
-/// A burn-in of fewer than this has not settled.
-const LEAST_BURN_IN: f64 = 3.0;
-/// With no equilibrium to approach, the slow variable gets this many of its time scales.
-const WANDERING_BURN_IN: f64 = 4.0;
-/// The burn-in shrinks the start to this share of the slow step, which is the order of the smallest bias.
-const LEFT_OF_START: f64 = 0.005;
-const MIN_STEPS: u64 = 256;
 /// Below this share of the equilibrium's size, an error is rounding.
 const ROUNDING: f64 = 1e-13;
 
@@ -33,9 +25,8 @@ pub(in crate::study) struct Relaxation {
 impl Relaxation {
     pub fn new(theory: &Theory) -> Self {
         let model = &theory.model;
-        let sizes = [(model.fast, model.schedule.alpha), (model.slow, model.schedule.beta)];
-        let used =
-            || sizes.iter().filter(|(variables, size)| *variables > 0 && *size > 0.0).map(|used| used.1);
+        let sizes = model.schedule.at(0);
+        let used = || sizes.iter().copied().filter(|&size| size > 0.0);
         let (smallest, greatest) =
             (used().reduce(f64::min).unwrap_or(1.0), used().reduce(f64::max).unwrap_or(1.0));
         let Ok(point) = theory.point() else {
@@ -83,8 +74,8 @@ fn steps(burn_in: f64) -> u64 {
 
 /// −log of the spectral radius of I − DJ.
 fn slowest_rate(theory: &Theory) -> Option<f64> {
-    let schedule = &theory.model.schedule;
-    let pull = theory.jacobian().ok()?.scaled_rows(schedule.alpha, schedule.beta);
+    let steps = theory.model.step_sizes(0);
+    let pull = theory.jacobian().ok()?.whole.map_with_location(|row, _, entry| entry * steps[row]);
     let radius = linalg::spectral_radius(&(linalg::identity(pull.nrows()) - pull)).ok()?;
     (radius < 1.0 - ROUNDING).then(|| (-libm::log(radius)).min(1.0))
 }

@@ -17,20 +17,15 @@ pub use point::Point;
 use super::needs::Needs;
 use super::task::{Found, Work};
 use crate::linalg::{Line, fit_line};
+use crate::policy::{self, FIT_ERRORS};
 use crate::scenario::{Problem, Scenario, SweepAxis};
 use crate::simulate::Estimate;
 use crate::theory::Theory;
 
-/// The operations that a whole study's sweeps may spend on precision: a few seconds of one core.
-const BUDGET: f64 = 6e10;
-/// The precision that this budget is for. A finer one raises it as the work needed rises, with the square.
-const BUDGET_PRECISION: f64 = 0.05;
 /// The points that are built for each task, so that their predictions run ahead of their estimates.
 const BUILT_AHEAD: usize = 2;
 /// Every point keeps its model. This bounds their nodes and their bytes of text, all together.
 const MAX_KEPT_SIZE: usize = 20_000_000;
-/// A value enters a fit only if it is this many standard errors above zero.
-const FIT_ERRORS: f64 = 3.0;
 
 /// A case's sweep.
 pub struct Sweep {
@@ -46,7 +41,7 @@ pub struct Sweep {
 struct Shared {
     scenario: Scenario,
     needs: Needs,
-    /// One point's share of the budget.
+    /// The updates of one path that each point may spend.
     budget: f64,
 }
 
@@ -73,8 +68,8 @@ impl Sweep {
             let message = format!("A model of this size can be swept over at most {most} points. Use fewer.");
             return Err(scenario.locate(Problem::at("sweep", message)));
         }
-        let finer = (BUDGET_PRECISION / scenario.run.precision).max(1.0);
-        let budget = BUDGET * finer * finer / (cases * grid.len()) as f64;
+        let budget =
+            policy::point_budget(theory.model.dimensions(), scenario.run.precision, cases * grid.len());
         Ok(Some(Self {
             axes: scenario.sweep.clone(),
             points: grid.into_iter().map(Point::new).collect(),

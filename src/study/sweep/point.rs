@@ -1,8 +1,9 @@
 //! One point of a sweep: its model, its run, and what it has found.
 
 use super::length::Relaxation;
-use super::rounds::{FIRST_PATHS, Round};
+use super::rounds::Round;
 use super::{Moment, Shared};
+use crate::policy::{AMPLE_BURN_IN, FIRST_PATHS};
 use crate::report::{Finding, Withheld};
 use crate::scenario::{Scenario, Value, limits};
 use crate::simulate::{Estimate, Moments, Results, Run, Settings};
@@ -12,8 +13,6 @@ use crate::theory::{self, ExactRun, Theory};
 
 /// Points get unrelated seeds, so that their errors are independent and a slope's interval is honest.
 const SEED_STRIDE: u64 = 0xD1B5_4A32_D192_ED03;
-/// A burn-in of this many relaxation times has settled, where a lone random path cannot tell.
-const AMPLE_BURN_IN: f64 = 7.0;
 
 /// One combination of the swept values.
 #[derive(Default)]
@@ -26,8 +25,7 @@ pub struct Point {
     pub paths: u64,
     pub(super) relaxation: Relaxation,
     pub(super) lengthenings: u32,
-    /// The operations in one step of one path.
-    pub(super) step_cost: f64,
+
     model: Option<(Scenario, Theory)>,
     withheld: Option<Withheld>,
     exact: Option<ExactRun>,
@@ -38,7 +36,7 @@ pub struct Point {
     /// The last finished round, and its steps.
     found: Option<(Results, u64)>,
     imprecise: bool,
-    /// The most operations that the point is expected to take.
+    /// The most updates that the point is expected to take.
     allowance: f64,
 }
 
@@ -86,7 +84,7 @@ impl Point {
 
     /// One of those moments. Its error includes the [`Self::residue`].
     pub fn estimate(&self, moment: Moment) -> Option<Estimate> {
-        let estimate = moment.of(self.moments()?, self.theory()?.model.fast)?;
+        let estimate = moment.of(self.moments()?, self.theory()?.model.dim_x())?;
         Some(Estimate { se: estimate.se.map(|se| libm::hypot(se, self.residue(moment))), ..estimate })
     }
 
@@ -131,7 +129,7 @@ impl Point {
 
     pub(super) fn progress(&self) -> f64 {
         match (&self.run, &self.exact) {
-            (Some(run), _) => run.progress() * run.cost() / self.allowance.max(run.cost()),
+            (Some(run), _) => run.progress() * run.updates() / self.allowance.max(run.updates()),
             (None, Some(exact)) => exact.progress(),
             (None, None) => f64::from(self.is_done()),
         }
@@ -149,7 +147,7 @@ impl Point {
         let mut settings = settings(&scenario, &shared.needs);
         (self.exact, self.no_exact) = split(shared.needs.exact_sweep.then(|| exact_run(&theory, settings)));
         self.steps = settings.steps;
-        let steady = theory.has_constant_steps();
+        let steady = theory.model.schedule.is_constant();
         let chooses_steps = steady && scenario.run.steps.is_none();
         settings.paths = scenario.run.paths.map_or(FIRST_PATHS, |paths| paths.min(FIRST_PATHS));
         settings.seed = settings.seed.wrapping_add(SEED_STRIDE.wrapping_mul(index as u64));
@@ -187,17 +185,16 @@ impl Point {
     }
 
     fn is_steady(&self) -> Option<bool> {
-        self.theory().map(Theory::has_constant_steps)
+        self.theory().map(|theory| theory.model.schedule.is_constant())
     }
 
     fn start(&mut self, shared: &Shared, settings: Settings) {
         let Some((scenario, theory)) = &self.model else { return };
         (self.steps, self.paths) = (settings.steps, settings.paths);
         (self.run, self.withheld) = split(Some(Run::new(theory, settings)));
-        let cost = self.run.as_ref().map_or(1.0, Run::cost);
-        self.step_cost = cost / (self.steps as f64 * self.paths.max(8) as f64);
+        let updates = self.run.as_ref().map_or(1.0, Run::updates);
         self.allowance =
-            scenario.run.paths.map_or(shared.budget, |paths| cost * paths as f64 / self.paths as f64);
+            scenario.run.paths.map_or(shared.budget, |paths| updates * paths as f64 / self.paths as f64);
     }
 
     fn end_round(&mut self, shared: &Shared, mut run: Run) {

@@ -1,21 +1,11 @@
 //! What a point does after a round: run longer, add paths, or rest.
 
 use super::{Point, Shared};
+use crate::policy::{
+    FIRST_PATHS, GROWTH, LENGTHENING, MAX_LENGTHENINGS, MAX_STEP_SHORTFALL, PREVIEW_STEPS_DIVISOR,
+    SETTLING_BUDGET_FACTOR,
+};
 use crate::scenario::limits;
-
-/// The paths of a first round: enough for a rough standard error.
-pub(super) const FIRST_PATHS: u64 = 32;
-/// A round has at most this many times the paths of the one before, whose standard error may be off.
-const GROWTH: u64 = 8;
-/// A point that has not settled starts again this many times as long, at most so often.
-const LENGTHENING: u64 = 4;
-const MAX_LENGTHENINGS: u32 = 3;
-/// Settling comes before precision: for its first paths a point may spend this many times its budget.
-const SETTLING_BUDGET_FACTOR: f64 = 16.0;
-/// A point that needs this many times the steps that it can afford will not settle.
-const MAX_STEP_SHORTFALL: u64 = 8;
-/// It then runs this many times fewer, only to show where it stands.
-const PREVIEW_STEPS_DIVISOR: u64 = 256;
 
 pub(super) enum Round {
     /// A fresh run of so many steps.
@@ -43,8 +33,7 @@ impl Point {
                 let shortfall = self.shortfall(shared);
                 let needed =
                     (self.paths as f64 * shortfall * shortfall).min(limits::PATHS as f64).ceil() as u64;
-                let affordable =
-                    ((shared.budget / (self.step_cost * self.steps as f64)) as u64).clamp(1, limits::PATHS);
+                let affordable = ((shared.budget / self.steps as f64) as u64).clamp(1, limits::PATHS);
                 needed.next_power_of_two().min(1 << affordable.ilog2())
             }
         };
@@ -53,8 +42,7 @@ impl Point {
 
     /// The longest first round that the budget allows.
     pub(super) fn affordable_steps(&self, shared: &Shared) -> u64 {
-        ((SETTLING_BUDGET_FACTOR * shared.budget / (self.step_cost * FIRST_PATHS as f64)) as u64)
-            .clamp(1, limits::STEPS)
+        ((SETTLING_BUDGET_FACTOR * shared.budget / FIRST_PATHS as f64) as u64).clamp(1, limits::STEPS)
     }
 
     /// The steps of a point that cannot afford those it needs. One that cannot hope to settle spends little.
@@ -70,7 +58,7 @@ impl Point {
     /// The factor by which the worst standard error is above the wanted precision.
     pub(super) fn shortfall(&self, shared: &Shared) -> f64 {
         let of = |&moment: &super::Moment| {
-            let estimate = moment.of(self.moments()?, self.theory()?.model.fast)?;
+            let estimate = moment.of(self.moments()?, self.theory()?.model.dim_x())?;
             let se = estimate.se.filter(|&se| se > self.residue(moment))?;
             Some(se / (shared.scenario.run.precision * estimate.value))
         };

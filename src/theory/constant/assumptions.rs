@@ -2,7 +2,7 @@
 
 use super::Extent;
 use super::confinement::Confinement;
-use super::extent::projection_limits;
+
 use super::survey::Survey;
 use crate::linalg::largest;
 use crate::report::{Finding, Withheld, number, point};
@@ -87,7 +87,7 @@ fn holds(theory: &Theory, evidence: String) -> Verdict {
 }
 
 fn bounded(theory: &Theory, extent: &Extent, survey: Finding<&Survey>) -> Verdict {
-    let (model, limits) = (&theory.model, projection_limits(theory));
+    let (model, limits) = (&theory.model, theory.model.layout.limits());
     let corner = |sign: f64| model.start.iter().map(|start| start + sign * model.spread).collect::<Vec<_>>();
     if !(extent.holds(&corner(-1.0)) && extent.holds(&corner(1.0))) {
         return fails(format!("the box does not hold the start, {}", point(&model.start)));
@@ -97,7 +97,7 @@ fn bounded(theory: &Theory, extent: &Extent, survey: Finding<&Survey>) -> Verdic
         return Ok((Standing::Holds, "the projection keeps them in the box".into()));
     }
     let confined = largest(limits.as_flattened()).is_finite();
-    if !confined && model.graph.depends(&model.drift, &model.normals) {
+    if !confined && model.graph.depends(&model.drift, &model.draw_inputs()) {
         return Err(Withheld::unreliable(
             "Normal noise has no bound, so it may leave any box. A projection would prevent that.",
         ));
@@ -107,7 +107,7 @@ fn bounded(theory: &Theory, extent: &Extent, survey: Finding<&Survey>) -> Verdic
         (None, _) => Ok((Standing::Sampled, "no step leaves the box".into())),
         (_, Some(wider)) => Ok((
             Standing::Sampled,
-            format!("no step leaves the wider box with {}", wider.describe(model.fast)),
+            format!("no step leaves the wider box with {}", wider.describe(model.dim_x())),
         )),
         (Some(exit), None) => Err(Withheld::unreliable(format!(
             "A step from {} can leave the box, and no wider box was found that holds the iterates. A \
@@ -119,14 +119,14 @@ fn bounded(theory: &Theory, extent: &Extent, survey: Finding<&Survey>) -> Verdic
 
 fn noise(theory: &Theory, survey: Finding<&Survey>) -> Verdict {
     let model = &theory.model;
-    if model.graph.depends(&model.drift, &model.normals) {
+    if model.graph.depends(&model.drift, &model.draw_inputs()) {
         return fails("normal noise has infinitely many values".into());
     }
     if let Some(reason) = model
         .sources
         .iter()
         .filter(|_| survey.is_err())
-        .find_map(|source| source.stationary_at(model, &model.start).err())
+        .find_map(|source| model.stationary_at(source, &model.start).err())
     {
         return fails(reason.sentence);
     }
@@ -139,7 +139,7 @@ fn noise(theory: &Theory, survey: Finding<&Survey>) -> Verdict {
     }
     let evidence =
         format!("$n$ = {}, $L_K$ = {}", survey.constants.outcomes, number(survey.constants.kernel_lipschitz));
-    let controlled = model.sources.iter().any(|source| source.is_controlled(&model.graph));
+    let controlled = model.is_controlled();
     Ok((if controlled { Standing::Sampled } else { Standing::Holds }, evidence))
 }
 
@@ -158,7 +158,7 @@ fn not_lipschitz(survey: &Survey, part: usize, name: &str) -> Option<String> {
 
 fn fast(theory: &Theory, survey: &Survey) -> Verdict {
     let f = &survey.constants.f;
-    if theory.model.fast == 0 {
+    if theory.model.dim_x() == 0 {
         return Ok((Standing::Holds, "there is no fast variable".into()));
     }
     if let Some(fault) = not_lipschitz(survey, 0, "$f$") {
@@ -179,7 +179,7 @@ fn fast(theory: &Theory, survey: &Survey) -> Verdict {
 
 fn slow(theory: &Theory, extent: &Extent, survey: &Survey) -> Verdict {
     let (model, g) = (&theory.model, &survey.constants.g);
-    if model.slow == 0 {
+    if model.dim_y() == 0 {
         return Ok((Standing::Holds, "there is no slow variable".into()));
     }
     if let Some(fault) = not_lipschitz(survey, 1, "$g$") {
@@ -214,7 +214,7 @@ fn tracked(survey: &Survey) -> Finding<()> {
 }
 
 fn averaged(theory: &Theory) -> &'static str {
-    if theory.model.normals.is_empty() { "" } else { ", with the normal draws averaged out" }
+    if theory.model.draws.is_empty() { "" } else { ", with the normal draws averaged out" }
 }
 
 fn smooth(theory: &Theory, survey: Finding<&Survey>) -> Verdict {

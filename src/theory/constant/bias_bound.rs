@@ -62,7 +62,7 @@ impl BiasBound {
         }
         let decoupling = theory.decoupling()?;
         let start = decoupling.transform(&theory.start_error()?);
-        let (fast_start, slow_start) = start.split_at(theory.model.fast);
+        let (fast_start, slow_start) = theory.model.split(&start);
 
         let Constants { f, g, noise, .. } = *constants;
         let steepness = f.lipschitz / f.monotonicity;

@@ -1,7 +1,7 @@
 //! Assumption A.1 of Lamouri, Baudry and Gast: a box that no step leaves, as far as samples show.
 
 use super::Extent;
-use super::extent::{projection_limits, tidy};
+use super::extent::tidy;
 use crate::graph::Evaluator;
 use crate::theory::{Outcomes, Theory};
 
@@ -25,15 +25,14 @@ pub(super) struct Confinement {
 impl Confinement {
     /// Steps from about `count` points of the box with every outcome. `drift` is F for `noise`.
     pub fn new(theory: &Theory, noise: &Outcomes, drift: &Evaluator, extent: &Extent, count: usize) -> Self {
-        let (fast, limits, (alpha, beta)) =
-            (theory.model.fast, projection_limits(theory), theory.model.schedule.at(0));
+        let (limits, steps) = (theory.model.layout.limits(), theory.model.step_sizes(0));
         // The first point with an exit, and for each coordinate whether a step passes its lower and its upper end.
         let exits = |extent: &Extent, count: usize| {
             let (mut first, mut sides) = (None, vec![[false; 2]; limits.len()]);
             for z in extent.points(count) {
                 noise.each(drift, &z, &mut |_, _, values| {
                     for (axis, [low, high]) in extent.ranges.iter().enumerate() {
-                        let next = z[axis] - values[axis] * if axis < fast { alpha } else { beta };
+                        let next = z[axis] - values[axis] * steps[axis];
                         let slack = 1e-14 * low.abs().max(high.abs());
                         let below = next.is_nan() || next.max(limits[axis][0]) < low - slack;
                         let above = next.min(limits[axis][1]) > high + slack;

@@ -2,7 +2,7 @@
 
 use crate::graph::Evaluator;
 use crate::linalg::largest;
-use crate::model::Region;
+
 use crate::model::mean::cube_point;
 use crate::report::number;
 use crate::theory::Theory;
@@ -30,17 +30,16 @@ pub struct Extent {
 impl Extent {
     /// The user's ranges, else a projection's, else those `visited`, else a guess.
     pub(super) fn new(theory: &Theory, visited: Option<&[[f64; 2]]>) -> Self {
-        let (model, limits) = (&theory.model, projection_limits(theory));
+        let (model, limits) = (&theory.model, theory.model.layout.limits());
         let mut origin = Origin::Given;
         let mut room = None;
-        let (x, y) = model.start.split_at(model.fast);
+        let (x, y) = model.split(&model.start);
         let goal = theory
             .point()
             .map(<[f64]>::to_vec)
             .unwrap_or_else(|_| [&model.tracked(y, x).unwrap_or(x.to_vec()), y].concat());
         let mut range = |axis: usize| {
-            let (part, place) = if axis < model.fast { (0, axis) } else { (1, axis - model.fast) };
-            let wanted = theory.constant.wanted_box[part].as_ref().and_then(|ranges| ranges.get(place));
+            let wanted = theory.constant.wanted_box.get(axis).and_then(Option::as_ref);
             if let Some(&given) = wanted.or(Some(&limits[axis]).filter(|ends| largest(*ends).is_finite())) {
                 return given;
             }
@@ -100,20 +99,6 @@ impl Extent {
     }
 }
 
-/// The interval to which the projections confine each coordinate. Its ends may be infinite.
-pub(super) fn projection_limits(theory: &Theory) -> Vec<[f64; 2]> {
-    let model = &theory.model;
-    let mut limits = Vec::new();
-    for (region, count) in model.projection.iter().zip([model.fast, model.slow]) {
-        limits.extend((0..count).map(|axis| match region {
-            None => [f64::NEG_INFINITY, f64::INFINITY],
-            Some(Region::Box { min, max }) => [min[axis], max[axis]],
-            Some(Region::Ball { center, radius }) => [center[axis] - radius, center[axis] + radius],
-        }));
-    }
-    limits
-}
-
 /// How far the noise may carry each coordinate: four predicted standard deviations, or failing that a
 /// few times √step times the drift's size.
 fn noise_room(theory: &Theory) -> Vec<f64> {
@@ -129,7 +114,7 @@ fn noise_room(theory: &Theory) -> Vec<f64> {
             size = size.max(largest(values))
         });
     }
-    let room = 3.0 * model.schedule.alpha.max(model.schedule.beta).sqrt() * size;
+    let room = 3.0 * largest(&model.schedule.at(0)).sqrt() * size;
     vec![if room.is_finite() { room } else { 0.0 }; axes.len()]
 }
 

@@ -26,7 +26,7 @@ pub use decoupling::Decoupling;
 pub use extent::{Extent, Origin};
 pub use mse_bound::{MseBound, Terms};
 pub use prediction::FirstOrder;
-pub(super) use report::{entries, value};
+pub(super) use report::entries;
 pub use survey::{Constants, Sizes};
 pub use thresholds::{Contraction, Thresholds};
 
@@ -37,8 +37,8 @@ use survey::Survey;
 /// The settings of the constant-step theory, and what it has found so far.
 #[derive(Default)]
 pub struct Cache {
-    /// The user's box: for x and for y, each coordinate's least and greatest value.
-    pub wanted_box: [Option<Vec<[f64; 2]>>; 2],
+    /// The user's box: each coordinate's least and greatest value, where they are given.
+    pub wanted_box: Vec<Option<[f64; 2]>>,
     visited: RefCell<Option<Vec<[f64; 2]>>>,
     first_order: Lazy<FirstOrder>,
     decoupling: Lazy<Decoupling>,
@@ -122,14 +122,12 @@ impl Theory {
         self.constant.visited.replace(usable.then(|| ranges.to_vec()));
     }
 
-    /// The diagonal of D, α for each fast coordinate and β for each slow one, if they are constant and
-    /// positive.
+    /// The diagonal of D, if it is constant and positive.
     fn constant_steps(&self) -> Finding<Vec<f64>> {
-        let (model, schedule) = (&self.model, &self.model.schedule);
-        if (model.fast > 0 && schedule.alpha_power != 0.0) || (model.slow > 0 && schedule.beta_power != 0.0) {
+        if !self.model.schedule.is_constant() {
             return Err(Withheld::inapplicable("This result is for constant steps, and here they decay."));
         }
-        let steps = [vec![schedule.alpha; model.fast], vec![schedule.beta; model.slow]].concat();
+        let steps = self.model.step_sizes(0);
         if steps.contains(&0.0) {
             return Err(Withheld::inapplicable("A step size is 0, so that variable never leaves its start."));
         }
@@ -139,10 +137,10 @@ impl Theory {
     /// (α, β), if they are constant and positive and each moves a variable.
     fn steps_on_two_scales(&self) -> Finding<(f64, f64)> {
         self.constant_steps()?;
-        if self.model.fast == 0 || self.model.slow == 0 {
+        if self.model.dim_x() == 0 || self.model.dim_y() == 0 {
             return Err(Withheld::inapplicable("This result needs both a fast and a slow variable."));
         }
-        Ok((self.model.schedule.alpha, self.model.schedule.beta))
+        Ok(self.model.alpha_beta(0))
     }
 }
 

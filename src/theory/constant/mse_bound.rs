@@ -92,8 +92,8 @@ impl MseBound {
             ratio: d2 * fast.steady.ratio,
         };
         let model = &theory.model;
-        let error = length(&theory.start_error()?[model.fast..]);
-        let start = error * error + spread_variance(theory, model.slow);
+        let error = length(&theory.start_error()?[model.dim_x()..]);
+        let start = error * error + spread_variance(theory, model.dim_y());
         let leak = (d1 * beta * fast.start.0, rate.min(fast.start.1));
         Ok(Self { constants: vec![d1, d2, d3, d4, d5], steady, start: (start, rate), leak })
     }
@@ -122,10 +122,10 @@ fn spread_variance(theory: &Theory, count: usize) -> f64 {
 /// E‖x₀ − h(y₀)‖², or a bound on it if the start is random, given the Lipschitz constant of h.
 fn fast_start(theory: &Theory, steepness: f64) -> Finding<f64> {
     let model = &theory.model;
-    let (x, y) = model.start.split_at(model.fast);
+    let (x, y) = model.split(&model.start);
     let target =
         model.tracked(y, x).ok_or_else(|| Withheld::unreliable("h(y) was not found at the start."))?;
     let lag: Vec<f64> = x.iter().zip(target).map(|(x, target)| x - target).collect();
-    let offset = length(&lag) + steepness * spread_variance(theory, model.slow).sqrt();
-    Ok(offset * offset + spread_variance(theory, model.fast))
+    let offset = length(&lag) + steepness * spread_variance(theory, model.dim_y()).sqrt();
+    Ok(offset * offset + spread_variance(theory, model.dim_x()))
 }

@@ -49,7 +49,7 @@ pub(super) fn find(
     let direction = graph.parameters(&direction);
     let mut found = Roughness::default();
     for (part, nodes) in
-        [&model.drift[..model.fast], &model.drift[model.fast..], &probabilities].into_iter().enumerate()
+        [&model.drift[..model.dim_x()], &model.drift[model.dim_x()..], &probabilities].into_iter().enumerate()
     {
         let slopes = along(graph, nodes, state, &direction);
         let bends = along(graph, &slopes, state, &direction);

@@ -114,7 +114,7 @@ impl Survey {
             }
         };
         let mut graph = model.graph.clone();
-        let controlled = model.sources.iter().any(|source| source.is_controlled(&graph));
+        let controlled = model.is_controlled();
         let sampler = Sampler {
             theory,
             noise,
@@ -136,20 +136,20 @@ impl Survey {
         let mut survey = Self { confinement, ..Self::default() };
         let corner: Vec<f64> = extent.ranges.iter().map(|ends| largest(ends)).collect();
         let constants = &mut survey.constants;
-        constants.iterates = length(&corner[..model.fast]).max(length(&corner[model.fast..]));
+        constants.iterates = length(&corner[..model.dim_x()]).max(length(&corner[model.dim_x()..]));
         (constants.f.monotonicity, constants.g.monotonicity) = (f64::INFINITY, f64::INFINITY);
         (constants.outcomes, constants.points) = (noise.next.len(), points.len());
         if let (Ok(z), Ok(reduction)) = (theory.point(), theory.reduction()) {
-            survey.weaken(1, least_eigenvalue(&reduction.delta), &z[model.fast..]);
+            survey.weaken(1, least_eigenvalue(&reduction.delta), &z[model.dim_x()..]);
         }
 
         let mut on_manifold: Vec<Vec<f64>> = Vec::new();
         for (index, z) in points.iter().enumerate() {
-            let y = &z[model.fast..];
-            if on_manifold.last().is_none_or(|last| last[model.fast..] != *y) {
+            let y = &z[model.dim_x()..];
+            if on_manifold.last().is_none_or(|last| last[model.dim_x()..] != *y) {
                 on_manifold.extend(survey.visit_manifold(&sampler, z));
             }
-            let target = on_manifold.last().filter(|last| last[model.fast..] == *y);
+            let target = on_manifold.last().filter(|last| last[model.dim_x()..] == *y);
             // A linear model has the same slopes everywhere.
             let visited =
                 survey.visit(&sampler, extent, z, target.map(|z| &z[..]), index == 0 || !theory.is_linear());
@@ -166,15 +166,15 @@ impl Survey {
 
     /// Takes h and μ_g at the y of `z`, and returns (h(y), y).
     fn visit_manifold(&mut self, sampler: &Sampler, z: &[f64]) -> Option<Vec<f64>> {
-        let (theory, fast) = (sampler.theory, sampler.theory.model.fast);
+        let (theory, fast) = (sampler.theory, sampler.theory.model.dim_x());
         let (x, y) = z.split_at(fast);
         let Some(target) = (if fast == 0 { Some(Vec::new()) } else { theory.model.tracked(y, x) }) else {
             self.untracked.get_or_insert_with(|| y.to_vec());
             return None;
         };
         raise(&mut self.constants.tracked, length(&target));
-        let region = theory.model.projection[0].as_ref();
-        if region.is_some_and(|region| region.depth(&target) < -1e-12 * largest(&target)) {
+        let mut regions = theory.model.layout.projections().filter(|(_, places)| places.end <= fast);
+        if regions.any(|(region, places)| region.depth(&target[places]) < -1e-12 * largest(&target)) {
             self.barred.get_or_insert_with(|| y.to_vec());
         }
         let place = [&target, y].concat();
@@ -197,7 +197,7 @@ impl Survey {
         target: Option<&[f64]>,
         slopes: bool,
     ) -> Finding<()> {
-        let fast = sampler.theory.model.fast;
+        let fast = sampler.theory.model.dim_x();
         let Some(here) = sampler.sample(z)? else { return Ok(()) };
         let mean = sampler.mean.at(z);
         let errors = [
@@ -220,7 +220,7 @@ impl Survey {
     }
 
     fn visit_slopes(&mut self, sampler: &Sampler, extent: &Extent, z: &[f64], here: &Sample) -> Finding<()> {
-        let (size, fast) = (z.len(), sampler.theory.model.fast);
+        let (size, fast) = (z.len(), sampler.theory.model.dim_x());
         // Additive noise leaves v the same everywhere, but for this much.
         let rounding = 1e-14 * (largest(here.drift.as_slice()) + largest(here.solution.as_slice()));
         let mut slopes = Vec::new();

@@ -6,13 +6,9 @@
 
 use super::system::{Branch, System, place, second_moments};
 use crate::linalg::{Matrix, beyond_rounding};
+use crate::policy::{MAX_EXACT_ENTRIES, MAX_EXACT_SETUP};
 use crate::report::{Finding, Withheld};
 use crate::theory::{Moments, Outcomes, Theory};
-
-/// The most numbers in the drift matrices of all outcomes and draws.
-const MAX_ENTRIES: usize = 1 << 21;
-/// The most operations in finding those matrices, and in factoring their covariances.
-const MAX_WORK: f64 = 1e9;
 
 impl System {
     pub fn new(theory: &Theory) -> Finding<Self> {
@@ -21,7 +17,7 @@ impl System {
                 "Exact moments need a drift that is affine in x and y, and a constant kernel.",
             ));
         }
-        if theory.model.projection.iter().any(Option::is_some) {
+        if theory.model.layout.projections().next().is_some() {
             return Err(Withheld::inapplicable(
                 "A projection makes the step nonlinear, so there are no exact moments.",
             ));
@@ -71,7 +67,8 @@ impl System {
                 });
             }
         }
-        Ok(Self { fast: theory.model.fast, size, law, branches })
+        let steps = theory.model.layout.coordinates().map(|(variable, _)| variable.step).collect();
+        Ok(Self { steps, size, law, branches })
     }
 
     /// The state at the start, with each coordinate uniform within ± `spread` of `offset`.
@@ -99,7 +96,7 @@ fn drift_matrices(theory: &Theory, noise: &Outcomes) -> Finding<Vec<f64>> {
     let too_large =
         Withheld::too_costly("The model has too many variables and noise outcomes for exact moments.");
     let factoring = samples as f64 * (entries * entries.min(samples / noise.law.len())) as f64;
-    if samples as f64 * entries as f64 > MAX_ENTRIES as f64 || factoring > MAX_WORK {
+    if samples as f64 * entries as f64 > MAX_EXACT_ENTRIES as f64 || factoring > MAX_EXACT_SETUP {
         return Err(too_large);
     }
     let mut graph = model.graph.clone();
@@ -107,7 +104,7 @@ fn drift_matrices(theory: &Theory, noise: &Outcomes) -> Finding<Vec<f64>> {
     let seeds: Vec<_> = model.state.iter().copied().zip(direction.iter().copied()).collect();
     let slopes = graph.directional_derivatives(&model.drift, &seeds);
     let slopes = noise.evaluator(&graph, &[&model.state[..], &direction].concat(), &slopes);
-    if graph.exhausted() || (samples * size) as f64 * slopes.cost() as f64 > MAX_WORK {
+    if graph.exhausted() || (samples * size) as f64 * slopes.cost() as f64 > MAX_EXACT_SETUP {
         return Err(too_large);
     }
     let values = noise.evaluator(&graph, &model.state, &model.drift);

@@ -6,26 +6,19 @@ use super::system::{System, pooled};
 use crate::compiler::{Backend, Lanes, Program};
 use crate::graph::{Graph, Node};
 use crate::linalg::{Arithmetic, Floats, Matrix};
-use crate::model::Schedule;
+use crate::policy::{MAX_COMPILED_EXACT_STEP, MAX_EXACT_OPERATIONS, MAX_SQUARED_UNKNOWNS, UNCOMPILED_WEIGHT};
 use crate::report::{Finding, Withheld, number};
+use crate::scenario::Schedule;
 
-/// The most work in a whole run, in compiled operations: some ten seconds.
-const MAX_WORK: f64 = 5e10;
 /// The work in one task, and in one call of a compiled program.
 const TASK_WORK: f64 = 1e8;
 const CALL_WORK: f64 = 1e7;
-/// The most operations in a step that is compiled.
-const MAX_COMPILED: f64 = 3e4;
 /// Compiling a step takes about as long as this many steps.
 const STEPS_PER_COMPILING: f64 = 5000.0;
-/// How many compiled operations take as long as one that is not.
-const DIRECT_COST: f64 = 5.0;
-/// The most unknowns for repeated squaring.
-const MAX_SQUARED: usize = 300;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum Method {
-    /// Step by step in a compiled program. The job's state then ends with the next step's two sizes.
+    /// Step by step in a compiled program. The job's state then ends with the next step's sizes.
     Compiled(Program),
     /// Step by step in plain loops. The first task compiles a step that is small enough, so that no picture waits for it.
     Direct(System, Schedule),
@@ -65,27 +58,24 @@ impl ExactTask {
     ) -> Finding<Self> {
         let (steps, cost) = (stops.last().copied().unwrap_or(0) as f64, system.cost());
         let (law, part, width) = (system.law.clone(), system.part(), system.unknowns() + 1);
-        let mut unit_work = if cost <= MAX_COMPILED { cost } else { cost * DIRECT_COST };
-        let digit_work = DIRECT_COST * (width as f64) * (width as f64) * (width + stops.len()) as f64;
+        let mut unit_work = if cost <= MAX_COMPILED_EXACT_STEP { cost } else { cost * UNCOMPILED_WEIGHT };
+        let digit_work = UNCOMPILED_WEIGHT * (width as f64) * (width as f64) * (width + stops.len()) as f64;
 
         let method = if schedule.is_constant()
-            && width <= MAX_SQUARED
+            && width <= MAX_SQUARED_UNKNOWNS
             && digit_work * libm::log2(steps + 1.0) < unit_work * steps
         {
             state.push(1.0);
             (state, unit_work) = (state.repeat(stops.len()), digit_work);
-            Method::Squaring {
-                power: system.matrix([schedule.alpha, schedule.beta]).as_slice().to_vec(),
-                digit: 0,
-            }
-        } else if unit_work * steps > MAX_WORK {
+            Method::Squaring { power: system.matrix(&schedule.at(0)).as_slice().to_vec(), digit: 0 }
+        } else if unit_work * steps > MAX_EXACT_OPERATIONS {
             return Err(Withheld::too_costly(format!(
                 "Exact moments of this model are computed for at most {} steps, and the run has {}.",
-                number((MAX_WORK / unit_work).floor()),
+                number((MAX_EXACT_OPERATIONS / unit_work).floor()),
                 number(steps)
             )));
         } else {
-            Method::Direct(system, *schedule)
+            Method::Direct(system, schedule.clone())
         };
         Ok(Self { method, law, part, state, step: 0, stops, unit_work })
     }
@@ -96,7 +86,7 @@ impl ExactTask {
         self.unit_work
             * match self.method {
                 Method::Squaring { digit, .. } => f64::from(u64::BITS - last.leading_zeros() - digit),
-                Method::Direct(ref system, _) if system.cost() <= MAX_COMPILED => {
+                Method::Direct(ref system, _) if system.cost() <= MAX_COMPILED_EXACT_STEP => {
                     last as f64 + STEPS_PER_COMPILING
                 }
                 _ => (last - self.step) as f64,
@@ -110,10 +100,10 @@ impl ExactTask {
     /// Does this piece of the work.
     pub fn run(mut self, backend: &mut dyn Backend) -> ExactOutcome {
         if let Method::Direct(system, schedule) = &self.method
-            && system.cost() <= MAX_COMPILED
+            && system.cost() <= MAX_COMPILED_EXACT_STEP
             && let Ok(program) = compile(system, schedule)
         {
-            self.state.extend(<[f64; 2]>::from(schedule.at(self.step)));
+            self.state.extend(schedule.at(self.step));
             self.method = Method::Compiled(program);
         }
         let units = |work: f64| (work / self.unit_work).max(1.0) as u64;
@@ -146,7 +136,7 @@ impl ExactTask {
                 self.state.iter_mut().enumerate().for_each(|(slot, value)| *value = lanes.get(slot, 0));
             } else if let Method::Direct(system, schedule) = &self.method {
                 for step in self.step..self.step + steps {
-                    self.state = system.step(&mut Floats, &self.state, 1.0, schedule.at(step).into());
+                    self.state = system.step(&mut Floats, &self.state, 1.0, &schedule.at(step));
                 }
             }
             self.step += steps;
@@ -179,9 +169,12 @@ fn square(power: &mut Vec<f64>, digit: &mut u32, states: &mut [f64], stops: &[u6
 /// The step as a program. It finds the step sizes one step ahead, so that the moments never wait for `pow`.
 fn compile(system: &System, schedule: &Schedule) -> Finding<Program> {
     let (mut nodes, count) = (Coefficients(Graph::new()), system.unknowns());
-    let (slots, step_index, one) = (nodes.0.inputs(count + 2), nodes.0.input(), nodes.literal(1.0));
-    let mut next = system.step(&mut nodes, &slots[..count], one, [slots[count], slots[count + 1]]);
-    next.extend(Schedule { offset: schedule.offset + 1.0, ..*schedule }.nodes(&mut nodes.0, step_index));
+    let (slots, step_index, one) =
+        (nodes.0.inputs(count + schedule.steps().len()), nodes.0.input(), nodes.literal(1.0));
+    let (moments, sizes) = slots.split_at(count);
+    let mut next = system.step(&mut nodes, moments, one, sizes);
+    let next_index = nodes.0.add(step_index, one);
+    next.extend(schedule.nodes(&mut nodes.0, next_index));
     let updates: Vec<_> = slots.iter().copied().zip(next).collect();
     Program::new(&mut nodes.0, &slots, Some(step_index), &updates)
 }

@@ -32,7 +32,7 @@ impl ExactRun {
         let start = system.start(&offset, model.spread);
         let task = ExactTask::new(system, &model.schedule, start, steps.to_vec())?;
         Ok(Self {
-            fast: model.fast,
+            fast: model.dim_x(),
             size: offset.len(),
             slope: theory.reduction().ok().map(|reduction| reduction.slope.clone()),
             work: task.work(),

@@ -3,16 +3,12 @@
 use super::build::moments;
 use super::system::{System, place, pooled, second_moments};
 use crate::linalg::{self, Matrix};
+use crate::policy::{MAX_EXACT_SETUP, MAX_RADIUS_UNKNOWNS, MAX_STATIONARY_UNKNOWNS};
 use crate::report::{Finding, Withheld};
 use crate::theory::{Moments, Theory};
 
-/// The most unknown moments in the fixed-point equation, and the most work in setting it up.
-const MAX_UNKNOWNS: usize = 600;
-const MAX_WORK: f64 = 1e9;
 /// The most steps that the recursion may take to forget. Past it, fewer than four digits are sure.
 const MAX_MEMORY: f64 = 1e12;
-/// The most unknowns for which the spectral radius is given.
-const MAX_RADIUS_UNKNOWNS: usize = 100;
 
 /// Where the moments settle, if they do.
 #[derive(Clone, Debug)]
@@ -26,18 +22,18 @@ pub struct ExactStationary {
 
 impl ExactStationary {
     pub(in crate::theory) fn new(theory: &Theory) -> Finding<Self> {
-        if !theory.has_constant_steps() {
+        if !theory.model.schedule.is_constant() {
             return Err(Withheld::inapplicable("The steps decay, so there is no steady state."));
         }
         let system = System::new(theory)?;
         let (count, part, size) = (system.unknowns(), system.part(), system.size);
-        if count > MAX_UNKNOWNS || count as f64 * system.cost() > MAX_WORK {
+        if count > MAX_STATIONARY_UNKNOWNS || count as f64 * system.cost() > MAX_EXACT_SETUP {
             return Err(Withheld::too_costly(format!(
                 "The exact steady state would cost too much: it has {count} unknown moments. The limit is \
-                 {MAX_UNKNOWNS}, and lower with very many outcomes."
+                 {MAX_STATIONARY_UNKNOWNS}, and lower with very many outcomes."
             )));
         }
-        let step = system.matrix(theory.steps().into());
+        let step = system.matrix(&theory.model.schedule.at(0));
         let linear = linalg::block(&step, (0, 0), (count, count));
 
         // The map keeps matrices positive, so it is stable exactly when X = map(X) + I has a positive solution.
@@ -58,7 +54,7 @@ impl ExactStationary {
         };
         let slope = theory.reduction().ok().map(|reduction| &reduction.slope);
         let moments = if witness.chunks(part).all(is_positive) {
-            Ok(moments(system.fast, size, slope, &pooled(&system.law, part, state)))
+            Ok(moments(theory.model.dim_x(), size, slope, &pooled(&system.law, part, state)))
         } else {
             Err(Withheld::inapplicable(
                 "With these steps the recursion is not stable in mean square, so the MSE has no limit.",

@@ -24,9 +24,9 @@ pub struct Branch {
 /// The recursion, on the noise states that recur.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct System {
-    /// The number of fast variables.
-    pub fast: usize,
-    /// The number of all variables.
+    /// For each coordinate, the place of its step size in the schedule.
+    pub steps: Vec<usize>,
+    /// The dimension of z.
     pub size: usize,
     /// The stationary law.
     pub law: Vec<f64>,
@@ -61,13 +61,13 @@ impl System {
         self.branches.iter().map(cost).sum()
     }
 
-    /// The state after one step with the sizes `[α, β]`. `one` stands for each Q's last entry.
+    /// The state after one step with the schedule's `sizes`. `one` stands for each Q's last entry.
     pub fn step<A: Arithmetic>(
         &self,
         numbers: &mut A,
         state: &[A::Number],
         one: A::Number,
-        sizes: [A::Number; 2],
+        sizes: &[A::Number],
     ) -> Vec<A::Number> {
         let (size, width, part) = (self.size, self.size + 1, self.part());
         let (zero, unit) = (numbers.literal(0.0), numbers.literal(1.0));
@@ -87,7 +87,7 @@ impl System {
                 let mut h = Vec::with_capacity(factor.len());
                 for (at, &entry) in factor.iter().enumerate() {
                     let (row, entry) = (at / width, numbers.literal(-entry));
-                    let change = numbers.mul(sizes[usize::from(row >= self.fast)], entry);
+                    let change = numbers.mul(sizes[self.steps[row]], entry);
                     h.push(if index == 0 && at % width == row { numbers.add(unit, change) } else { change });
                 }
                 let mut half = vec![zero; size * width];
@@ -112,7 +112,7 @@ impl System {
     }
 
     /// The step with constant `sizes` as a matrix that acts on the state followed by a 1.
-    pub fn matrix(&self, sizes: [f64; 2]) -> Matrix {
+    pub fn matrix(&self, sizes: &[f64]) -> Matrix {
         let count = self.unknowns();
         let mut columns = Vec::new();
         for column in 0..=count {

@@ -18,7 +18,7 @@ fn theory(scenario: &Scenario) -> Theory {
 /// The theory of a model in one fast and one slow variable, over the given box.
 fn boxed(scenario: &Scenario, x: [f64; 2], y: [f64; 2]) -> Theory {
     let mut theory = theory(scenario);
-    theory.constant.wanted_box = [Some(vec![x]), Some(vec![y])];
+    theory.constant.wanted_box = vec![Some(x), Some(y)];
     theory
 }
 

@@ -29,7 +29,12 @@ fn entries(text: &str) -> Result<Vec<f64>, FormulaError> {
         ("B_12", 2, &[1.0, 0.0, 2.0, 0.0, 1.0, 0.0]),
     ];
     for (name, rows, values) in definitions {
-        scope.insert(name, Tensor::matrix(rows, values.len() / rows, graph.parameters(values)));
+        let tensor = Tensor::matrix(rows, values.len() / rows, graph.parameters(values));
+        if ["x", "y"].contains(&name) {
+            scope.insert_variable(name, tensor)
+        } else {
+            scope.insert(name, tensor)
+        }
     }
     let tensor = elaborate(&mut graph, &parse(text)?, &scope)?;
     Ok(tensor.entries.iter().map(|&node| graph.value(node).unwrap()).collect())

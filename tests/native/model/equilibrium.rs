@@ -42,7 +42,7 @@ fn of_several_it_is_the_one_that_the_flow_reaches() {
         let equilibrium = found("x - y", "x^3 - x", [start, start]);
         assert_near(&equilibrium.point, &[end, end], 1e-14);
         assert_eq!(equilibrium.others.len(), 2, "from {start}");
-        assert!(equilibrium.notes()[0].contains("several equilibria"));
+        assert!(equilibrium.notes()[0].text.contains("several equilibria"));
     }
     // The nearest well is at 1, but the slow variable tilts the fast one into the other.
     let tilted = found("x^3 - x + y", "y", [0.9, 2.0]);
@@ -57,7 +57,7 @@ fn an_unstable_one_is_given_with_a_warning() {
     for g in ["1 - y", "1 - y^3", "(1 - y)^3"] {
         let equilibrium = found("x - y", g, [0.0, 0.5]);
         assert_near(&equilibrium.point, &[1.0, 1.0], 1e-14);
-        assert!(equilibrium.notes()[0].contains("does not attract"));
+        assert!(equilibrium.notes()[0].text.contains("does not attract"));
     }
     assert!(!found("y", "-x", [1.0, 0.0]).attracting, "the flow circles for ever");
     assert!(found("x - y", "y^3", [1.0, 1.0]).attracting);

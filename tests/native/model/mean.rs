@@ -42,12 +42,12 @@ fn a_kernel_that_depends_on_the_iterates_is_averaged_at_each_point() {
         assert_near(&mean_at(&model, &[x, y]), &[mean, y * mean], 1e-13);
     }
     let source = &model.sources[0];
-    assert_near(&source.stationary_at(&model, &[0.25, 0.5]).unwrap(), &[0.5, 0.25, 0.25], 1e-14);
+    assert_near(&model.stationary_at(source, &[0.25, 0.5]).unwrap(), &[0.5, 0.25, 0.25], 1e-14);
     assert_withheld(
-        &source.stationary_at(&model, &[1.5, 0.5]),
+        &model.stationary_at(source, &[1.5, 0.5]),
         "row 1 of the noise’s kernel has the probability −0.5",
     );
-    assert_withheld(&source.stationary_at(&model, &[0.0, 0.0]), "more than one stationary law");
+    assert_withheld(&model.stationary_at(source, &[0.0, 0.0]), "more than one stationary law");
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn problem(text: &str) -> Mdp {
 
 fn measures(recursion: &Recursion, theta: &[f64]) -> Vec<f64> {
     let nodes: Vec<_> = recursion.measures.iter().map(|(_, node)| *node).collect();
-    Evaluator::new(&recursion.graph, recursion.y(), &nodes).at(theta)
+    Evaluator::new(&recursion.graph, recursion.split(&recursion.state).1, &nodes).at(theta)
 }
 
 fn assert_near(found: &[f64], wanted: &[f64], tolerance: f64) {
@@ -31,7 +31,7 @@ fn assert_near(found: &[f64], wanted: &[f64], tolerance: f64) {
 /// F averaged over the source's moves, by running its chain until it settles.
 fn averaged_drift(recursion: &Recursion, z: &[f64]) -> Vec<f64> {
     let source = &recursion.sources[0];
-    let mut law = vec![1.0 / source.transitions.len() as f64; source.transitions.len()];
+    let mut law = vec![1.0 / source.states() as f64; source.states()];
     let mut weights = vec![0.0; source.next.len()];
     for _ in 0..2_000 {
         let mut next: Vec<f64> = law.iter().map(|probability| probability / 2.0).collect();
@@ -59,7 +59,7 @@ fn every_algorithm_is_its_matrices_at_every_transition_and_on_average() {
         let (mdp, recursion) = (problem(&text), build(&text).unwrap());
         let (omega, theta) =
             (Vector::from_vec(vec![0.3, -1.0, 2.0]), Vector::from_vec(vec![1.5, 0.25, -0.7]));
-        let z = [&omega.as_slice()[..recursion.fast], theta.as_slice()].concat();
+        let z = [&omega.as_slice()[..recursion.dim_x()], theta.as_slice()].concat();
         let inputs = [&recursion.state[..], &[recursion.sources[0].outcome]].concat();
         let drift = Evaluator::new(&recursion.graph, &inputs, &recursion.drift);
         for (outcome, step) in mdp.transitions.iter().enumerate() {

@@ -7,7 +7,7 @@ use super::{SMALL, build, replaced, scenarios_in};
 /// The drift at a fixed point for every first source's outcome, then the probabilities and the steps.
 pub fn fingerprint(recursion: &Recursion) -> Vec<f64> {
     let outcomes: Vec<_> = recursion.sources.iter().map(|source| source.outcome).collect();
-    let inputs = [&recursion.state[..], &recursion.normals, &outcomes].concat();
+    let inputs = [&recursion.state[..], &recursion.draw_inputs(), &outcomes].concat();
     let transitions = recursion.sources.iter().flat_map(|source| source.transitions.iter().flatten());
     let outputs: Vec<_> =
         recursion.drift.iter().copied().chain(transitions.map(|step| step.probability)).collect();
@@ -19,7 +19,7 @@ pub fn fingerprint(recursion: &Recursion) -> Vec<f64> {
         point.extend(recursion.sources.iter().map(|source| (outcome % source.next.len()) as f64));
         numbers.extend(evaluator.at(&point));
     }
-    let (alpha, beta) = recursion.schedule.at(7);
+    let (alpha, beta) = recursion.alpha_beta(7);
     [numbers, vec![alpha, beta, recursion.spread], recursion.start.clone()].concat()
 }
 
@@ -89,7 +89,7 @@ fn numbers_may_be_tied_in_any_order() {
     let text = replaced("[params]", "[params]\nc = \"ab\"\na = \"2b\"\nb = \"100alpha\"");
     let scenario = Scenario::parse(&text).unwrap().with(&[("α", 0.04.into())]).unwrap();
     assert_eq!(scenario.numbers()[..3], [("c", 32.0), ("a", 8.0), ("b", 4.0)]);
-    assert!((scenario.schedule.beta - 0.008).abs() < 1e-17);
+    assert!((scenario.schedule.at(0)[1] - 0.008).abs() < 1e-17);
     let sliders: Vec<&str> = scenario.sliders.iter().map(|slider| slider.name.as_str()).collect();
     assert_eq!(sliders, ["alpha", "flip"]);
 }
@@ -110,7 +110,7 @@ fn decaying_steps_count_from_the_offset() {
     let changes = [("alpha", 2.0), ("beta", 3.0), ("alpha_power", 0.5), ("beta_power", 1.0), ("offset", 4.0)];
     let scenario = Scenario::parse(SMALL).unwrap().with(&changes.map(|(name, value)| (name, value.into())));
     let schedule = scenario.unwrap().schedule;
-    assert_eq!([schedule.at(0), schedule.at(12)], [(1.0, 0.75), (0.5, 0.1875)]);
+    assert_eq!([schedule.at(0), schedule.at(12)], [[1.0, 0.75], [0.5, 0.1875]]);
 }
 
 #[test]
@@ -123,11 +123,12 @@ fn sweeps_cases_and_projections_are_read() {
     assert_eq!(scenario.sweep[0].values, [0.001, 0.01, 0.1]);
     assert_eq!(scenario.panels[0].kind, PanelKind::Map);
     let half_line = Region::Box { min: vec![f64::NEG_INFINITY], max: vec![1.0] };
-    assert_eq!(scenario.projection, [Some(half_line), Some(Region::Ball { center: vec![0.0], radius: 2.0 })]);
+    let regions: Vec<_> = scenario.layout.projections().collect();
+    assert_eq!(regions, [(&half_line, 0..1), (&Region::Ball { center: vec![0.0], radius: 2.0 }, 1..2)]);
     let cases = scenario.cases().unwrap();
     assert_eq!([&cases[0].0, &cases[1].0], ["flip = 0.5, model.g = y", "far"]);
     assert_eq!(cases[0].1.numbers()[0], ("flip", 0.5));
-    assert_eq!((cases[1].1.start.x[0], cases[1].1.run.steps), (9.0, Some(10_000_000_000)));
+    assert_eq!((cases[1].1.layout.start()[0], cases[1].1.run.steps), (9.0, Some(10_000_000_000)));
 }
 
 #[test]

@@ -110,7 +110,11 @@ fn heavy_tails_are_flagged() {
     let text = "[model]\nf = 'x*exp(w)/4 - x/3'\nx0 = 1\n[[noise]]\nnormal = { w = 1 }\n[steps]\nalpha = 1\nbeta = 0";
     let [heavy, light] = [text, LAMBERT].map(|text| {
         let theory = theory(text);
-        simulate(&theory, plain(200, 500)).notes(&theory.model).concat()
+        simulate(&theory, plain(200, 500))
+            .notes(&theory.model)
+            .into_iter()
+            .map(|note| note.text)
+            .collect::<String>()
     });
     assert!(heavy.contains("heavy-tailed") && light.is_empty(), "{heavy} / {light}");
 }

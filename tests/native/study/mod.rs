@@ -1,5 +1,7 @@
 //! Studies: what they start, how they are scheduled, and their sweeps.
 
+mod names;
+mod policy;
 mod scheduling;
 mod slopes;
 mod steady;

@@ -90,7 +90,7 @@ fn two_axes_give_every_pair_with_ties_kept() {
     );
     let study = finished(&text, Goal::ExactSweep);
     let betas: Vec<f64> =
-        sweep(&study).points.iter().map(|point| point.scenario().unwrap().schedule.beta).collect();
+        sweep(&study).points.iter().map(|point| point.scenario().unwrap().schedule.at(0)[1]).collect();
     assert_eq!(betas, [0.0625, 0.125, 0.125, 0.25]);
     assert!(
         sweep(&study).points.iter().all(|point| point.results().is_none() && point.exact_moments().is_ok())

@@ -96,7 +96,7 @@ fn add_run(figure: &mut Figure, study: &Study, subject: &Subject<Shown>) {
     let (shown, results) = (subject.quantity, subject.results);
     note_divergence(figure, subject.case, results);
     let shape = match shown.moment() {
-        Some(moment) => simulated(results, &|at| moment.of(&at.moments, subject.model.fast)),
+        Some(moment) => simulated(results, &|at| moment.of(&at.moments, subject.model.dim_x())),
         None => {
             let end = results.latest().zip(results.tail.as_ref());
             Shape::Points(

@@ -3,6 +3,7 @@
 use crate::figure::panels::common::{EXACT, note_case, subjects};
 use crate::figure::{Axis, Figure, Point, Role, SLOW_HUE, Series, Shape};
 use crate::report::Finding;
+use crate::scenario::PowerLaw;
 use crate::study::{self, Case, Study};
 use crate::theory::Regime;
 
@@ -15,7 +16,7 @@ pub fn draw(study: &Study) -> Finding<Figure> {
     let mut top: f64 = 0.0;
     for subject in subjects(study, &[()], &|()| (String::new(), SLOW_HUE)) {
         let case = subject.case;
-        let (theory, schedule) = (&case.theory, &case.scenario.schedule);
+        let theory = &case.theory;
         let constant = match theory.beta_constant() {
             Ok(constant) => constant,
             Err(reason) if study.cases.len() == 1 => return Err(reason),
@@ -36,11 +37,11 @@ pub fn draw(study: &Study) -> Finding<Figure> {
         top = top.max(HEIGHT * lowest(constant.curve())).max(1.5 * lowest(&exact));
         if !exact.is_empty() {
             add(Role::Exact, EXACT, Shape::Line(exact));
-        } else if schedule.beta_power == 1.0 {
-            figure.add(Series::new(Role::Reference, "this $β$", Shape::Vertical(schedule.beta)));
+        } else if let Ok([_, PowerLaw { scale, power: 1.0, .. }]) = theory.model.power_laws() {
+            figure.add(Series::new(Role::Reference, "this $β$", Shape::Vertical(scale)));
         }
         figure.x.reach.push(0.8 * smallest);
-        if theory.regime() != Ok(Regime::Harmonic) && theory.model.fast > 0 {
+        if theory.regime() != Ok(Regime::Harmonic) && theory.model.dim_x() > 0 {
             note_case(
                 &mut figure,
                 case,
@@ -59,7 +60,7 @@ fn exact(case: &Case) -> Vec<Point> {
     else {
         return Vec::new();
     };
-    let offset = case.scenario.schedule.offset;
+    let offset = case.theory.model.power_laws().map_or(f64::NAN, |[_, slow]| slow.offset);
     let point = |point: &study::Point| {
         let (steps, moments) = point.exact().filter(|exact| exact.is_done())?.points().last()?;
         Some([point.at[0], (*steps as f64 + offset) * moments.mse_y])

@@ -26,7 +26,7 @@ struct Errors<'a> {
 
 impl Errors<'_> {
     fn root_of_step(&self, coordinate: Quantity) -> f64 {
-        let (alpha, beta) = self.subject.model.schedule.at(self.step);
+        let (alpha, beta) = self.subject.model.alpha_beta(self.step);
         if coordinate.fast { alpha.sqrt() } else { beta.sqrt() }
     }
 
@@ -46,8 +46,8 @@ impl Errors<'_> {
         let theory = &self.subject.case.theory;
         let (a, b) = if b.fast { (b, a) } else { (a, b) };
         let entry = |matrix: &Matrix| matrix[(a.index.unwrap_or(0), b.index.unwrap_or(0))];
-        let (alpha, beta) = self.subject.model.schedule.at(self.step);
-        let unscaled = if theory.has_constant_steps() {
+        let (alpha, beta) = self.subject.model.alpha_beta(self.step);
+        let unscaled = if theory.model.schedule.is_constant() {
             let blocks = theory.reduction()?.tracking_covariance(&theory.first_order()?.covariance);
             entry(if b.fast {
                 &blocks.xx

@@ -33,8 +33,8 @@ pub fn draw(study: &Study) -> Finding<Figure> {
     figure.y.range = height.is_normal().then_some([-1.25 * height, 1.25 * height]);
     figure.add(Series::new(Role::Reference, "", Shape::Horizontal(0.0)));
     for (hue, case) in study.cases.iter().enumerate() {
-        let schedule = &case.scenario.schedule;
-        if schedule.alpha_power == schedule.beta_power && case.theory.ratio().is_normal() {
+        let is_one_scale = case.theory.model.power_laws().is_ok_and(|[fast, slow]| fast.power == slow.power);
+        if is_one_scale && case.theory.ratio().is_normal() {
             let label = if case.label.is_empty() { "this ratio" } else { &case.label };
             figure.add(
                 Series::new(Role::Reference, "", Shape::Vertical(case.theory.ratio())).in_group(label, hue),

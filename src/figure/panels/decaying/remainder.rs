@@ -15,9 +15,9 @@ fn remainder(point: &Point, horizon: u64) -> Option<(f64, f64)> {
     let (theory, reached) = (point.theory()?, point.exact()?.points());
     reached.last().filter(|last| last.0 >= horizon)?;
     let (step, moments) = reached.iter().rfind(|found| found.0 <= horizon)?;
-    let schedule = &theory.model.schedule;
+    let [_, slow] = theory.model.power_laws().ok()?;
     let limit = theory.limit().slow.as_ref().ok()?.trace();
-    Some((*step as f64 + schedule.offset, moments.mse_y / schedule.at(*step).1 - limit))
+    Some((*step as f64 + slow.offset, moments.mse_y / theory.model.alpha_beta(*step).1 - limit))
 }
 
 /// The p for which the remainder falls like k^−p over the last stretch. There is none if its sign changes.
@@ -48,7 +48,7 @@ pub fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
         _ => return Err(Withheld::bad_input("This panel’s “of” can be “y” or “exponent”.")),
     };
     for (hue, case) in study.cases.iter().enumerate() {
-        let Some(sweep) = case.sweep.as_ref().filter(|_| case.theory.model.slow > 0) else {
+        let Some(sweep) = case.sweep.as_ref().filter(|_| case.theory.model.dim_y() > 0) else {
             note_case(&mut figure, case, "The model has no slow variable.");
             continue;
         };

@@ -87,7 +87,7 @@ fn add(figure: &mut Figure, study: &Study, subject: &Subject<Term>, has_room: bo
         return note_case(figure, case, &reason.sentence);
     }
     let size = |step: u64| {
-        let (alpha, beta) = subject.model.schedule.at(step);
+        let (alpha, beta) = subject.model.alpha_beta(step);
         term.pick(alpha, beta, beta)
     };
     let estimate = |at: &Checkpoint| {
@@ -106,7 +106,7 @@ fn add(figure: &mut Figure, study: &Study, subject: &Subject<Term>, has_room: bo
             let level = if term == Term::Cross { cross_term(sigma) } else { sigma.trace() };
             figure.add(subject.series(Role::Asymptotic, "limit", Shape::Horizontal(level)));
         }
-        Err(_) if case.theory.has_constant_steps() => {
+        Err(_) if case.theory.model.schedule.is_constant() => {
             let predicted = first_order(needed[0], &case.theory).ok().filter(|_| term != Term::Cross);
             figure.series.extend(
                 predicted.map(|mse| {

@@ -1,42 +1,27 @@
 //! The stationary law of a noise source: as numbers at one point, and as nodes of the iterates.
 
-use super::average::Averager;
-use crate::graph::{Evaluator, Graph, Node};
+use super::{Source, Transition};
+use crate::graph::{Graph, Node};
 use crate::linalg::{self, Arithmetic, ChainStructure, Matrix};
-use crate::model::{Recursion, Source, Transition};
+use crate::noise::average::{Averager, Law};
+use crate::policy::KERNEL_SLACK;
 use crate::report::{Finding, Withheld, number, point};
 
-/// How far a probability that depends on the iterates may stray from [0, 1], and a row's sum from 1.
-pub const SLACK: f64 = 1e-6;
-
 impl Source {
-    /// Whether some probability depends on the iterates.
-    pub fn is_controlled(&self, graph: &Graph) -> bool {
-        self.transitions.iter().flatten().any(|step| graph.value(step.probability).is_none())
-    }
-
-    /// The probability of every move, state after state.
-    pub fn probabilities(&self) -> Vec<Node> {
-        self.transitions.iter().flatten().map(|step| step.probability).collect()
-    }
-
-    /// The values of those probabilities at `z`.
-    pub fn probabilities_at(&self, recursion: &Recursion, z: &[f64]) -> Vec<f64> {
-        Evaluator::new(&recursion.graph, &recursion.state, &self.probabilities()).at(z)
-    }
-
-    /// The transition matrix K(z), whose rows are the states left. It fails where a row is no law.
-    pub fn transition_at(&self, recursion: &Recursion, z: &[f64]) -> Finding<Matrix> {
-        let probabilities = self.probabilities_at(recursion, z);
-        let mut rest = &probabilities[..];
+    /// The transition matrix K(z), whose rows are the states left, from the values of [`Self::probabilities`] at `z`.
+    /// It fails where a row is no law.
+    pub fn checked_matrix(&self, probabilities: &[f64], z: &[f64]) -> Finding<Matrix> {
+        let mut rest = probabilities;
         for (state, transitions) in self.transitions.iter().enumerate() {
             let row;
             (row, rest) = rest.split_at(transitions.len());
             let (stray, total) =
-                (row.iter().find(|p| !(-SLACK..=1.0 + SLACK).contains(*p)), row.iter().sum());
+                (row.iter().find(|p| !(-KERNEL_SLACK..=1.0 + KERNEL_SLACK).contains(*p)), row.iter().sum());
             let fault = match stray {
                 Some(&probability) => format!("has the probability {}", number(probability)),
-                None if f64::abs(total - 1.0) > SLACK => format!("adds up to {}, not 1", number(total)),
+                None if f64::abs(total - 1.0) > KERNEL_SLACK => {
+                    format!("adds up to {}, not 1", number(total))
+                }
                 None => continue,
             };
             return Err(Withheld::inapplicable(format!(
@@ -45,17 +30,10 @@ impl Source {
                 state + 1
             )));
         }
-        Ok(self.transition(&probabilities))
+        Ok(self.matrix(probabilities))
     }
 
-    /// The stationary law π_z of the source's states.
-    pub fn stationary_at(&self, recursion: &Recursion, z: &[f64]) -> Finding<Vec<f64>> {
-        linalg::stationary(&self.transition_at(recursion, z)?).map_err(|_| {
-            Withheld::inapplicable(format!("At {}, the noise has more than one stationary law.", point(z)))
-        })
-    }
-
-    /// The same law as nodes of the iterates, added to `graph`.
+    /// The stationary law of the states as nodes of the iterates, added to `graph`.
     pub fn stationary_nodes(&self, graph: &mut Graph) -> Finding<Vec<Node>> {
         let structure = self.structure(graph);
         if structure.closed_classes.len() > 1 {
@@ -88,8 +66,8 @@ impl Source {
         ChainStructure::new(&self.transitions.iter().map(successors).collect::<Vec<_>>())
     }
 
-    /// The transition matrix, given the probability of every move in order.
-    fn transition(&self, probabilities: &[f64]) -> Matrix {
+    /// The transition matrix, given the probability of every transition in order.
+    fn matrix(&self, probabilities: &[f64]) -> Matrix {
         let mut transition = Matrix::zeros(self.transitions.len(), self.transitions.len());
         let mut probabilities = probabilities.iter();
         for (from, transitions) in self.transitions.iter().enumerate() {
@@ -102,50 +80,59 @@ impl Source {
 }
 
 /// A source with one closed class.
-pub(super) struct Chain<'a> {
-    pub source: &'a Source,
+pub struct Chain<'a> {
+    source: &'a Source,
     /// Its number in the scenario, from 1.
     number: usize,
     structure: ChainStructure,
 }
 
-/// The sources that `drift` reads. Together they must have one closed class.
-pub(super) fn read_by<'a>(graph: &Graph, sources: &'a [Source], drift: &[Node]) -> Finding<Vec<Chain<'a>>> {
-    let mut chains: Vec<Chain> = Vec::new();
-    for (source, number) in sources.iter().zip(1..).filter(|pair| graph.depends(drift, &[pair.0.outcome])) {
-        let structure = source.structure(graph);
-        if let [first, second, ..] = &structure.closed_classes[..] {
-            return Err(Withheld::inapplicable(format!(
-                "There is no averaged drift: noise {number} has more than one closed class (states {} and {} \
+impl<'a> Chain<'a> {
+    /// The sources that `drift` reads. Together they must have one closed class.
+    pub fn read_by(graph: &Graph, sources: &'a [Source], drift: &[Node]) -> Finding<Vec<Chain<'a>>> {
+        let mut chains: Vec<Chain> = Vec::new();
+        for (source, number) in sources.iter().zip(1..).filter(|pair| graph.depends(drift, &[pair.0.outcome]))
+        {
+            let structure = source.structure(graph);
+            if let [first, second, ..] = &structure.closed_classes[..] {
+                return Err(Withheld::inapplicable(format!(
+                    "There is no averaged drift: noise {number} has more than one closed class (states {} and {} \
                  never reach each other), so its long-run law depends on where it starts.",
-                first[0] + 1,
-                second[0] + 1
-            )));
-        }
-        let in_step = |other: &&Chain| {
-            (2..=structure.period)
-                .any(|d| structure.period.is_multiple_of(d) && other.structure.period.is_multiple_of(d))
-        };
-        if let Some(other) = chains.iter().find(in_step) {
-            return Err(Withheld::inapplicable(format!(
-                "There is no averaged drift: noises {} and {number} have periods {} and {}, so they stay in \
+                    first[0] + 1,
+                    second[0] + 1
+                )));
+            }
+            let in_step = |other: &&Chain| {
+                (2..=structure.period)
+                    .any(|d| structure.period.is_multiple_of(d) && other.structure.period.is_multiple_of(d))
+            };
+            if let Some(other) = chains.iter().find(in_step) {
+                return Err(Withheld::inapplicable(format!(
+                    "There is no averaged drift: noises {} and {number} have periods {} and {}, so they stay in \
                  step for ever, and together they have more than one closed class.",
-                other.number, other.structure.period, structure.period
-            )));
+                    other.number, other.structure.period, structure.period
+                )));
+            }
+            chains.push(Chain { source, number, structure });
         }
-        chains.push(Chain { source, number, structure });
+        Ok(chains)
     }
-    Ok(chains)
-}
 
-impl Chain<'_> {
+    /// The expectation of each of `roots` over the source's outcome, in the long run.
+    pub fn average(&self, averager: &mut Averager, roots: &[Node]) -> Finding<Vec<Node>> {
+        let weights = self.outcome_law(averager)?;
+        let law: Law =
+            weights.into_iter().enumerate().map(|(outcome, weight)| (outcome as f64, weight)).collect();
+        averager.average(roots, self.source.outcome, &law)
+    }
+
     /// The long-run probability of each outcome.
-    pub fn outcome_law(&self, averager: &mut Averager) -> Finding<Vec<Node>> {
+    fn outcome_law(&self, averager: &mut Averager) -> Finding<Vec<Node>> {
         let source = self.source;
         let known: Option<Vec<f64>> =
             source.transitions.iter().flatten().map(|step| averager.graph.value(step.probability)).collect();
         let Some(probabilities) = known else { return self.controlled_law(averager) };
-        let states = linalg::stationary(&source.transition(&probabilities))
+        let states = linalg::stationary(&source.matrix(&probabilities))
             .map_err(|failure| failure.withholds("The stationary law"))?;
         let mut law = vec![0.0; source.next.len()];
         let mut probabilities = probabilities.iter();

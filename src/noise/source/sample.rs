@@ -1,35 +1,79 @@
-//! One move of a finite source of noise, as nodes.
+//! One transition of a finite source of noise, as nodes.
 //!
-//! A few moves, or moves whose probabilities depend on the iterates, are chosen by comparing one uniform draw
+//! A few transitions, or transitions whose probabilities depend on the iterates, are chosen by comparing one uniform draw
 //! with the running sums of their probabilities. More are chosen from an alias table (Walker; Vose).
 
-use super::random::{Stream, Uniform};
-use super::step::StepBuilder;
+use super::{Source, Transition};
 use crate::compiler::elementary::ROUNDER;
 use crate::graph::{Definition, Graph, Node, Op};
-use crate::model::mean::SLACK;
-use crate::model::{Source, Transition};
+use crate::noise::stream::{Stream, Uniform};
+use crate::policy::KERNEL_SLACK;
 
 /// A probability below this gets a draw of 52 bits in place of 32.
 const RARE: f64 = 1e-6;
-/// Up to this many moves in all, comparing is faster than a table.
+/// Up to this many transitions in all, comparing is faster than a table.
 const MAX_COMPARED: usize = 4;
 
-/// The uniform draw behind one move of `source`.
-pub(super) fn uniform_for(graph: &mut Graph, stream: &mut Stream, source: &Source) -> Uniform {
-    let rare = |step: &Transition| {
-        graph.value(step.probability).is_some_and(|probability| 0.0 < probability && probability < RARE)
-    };
-    if source.transitions.iter().flatten().any(rare) { stream.fine(graph) } else { stream.coarse(graph) }
+impl Source {
+    /// The uniform draw behind one transition of the source.
+    pub fn uniform(&self, graph: &mut Graph, stream: &mut Stream) -> Uniform {
+        let rare = |step: &Transition| {
+            graph.value(step.probability).is_some_and(|probability| 0.0 < probability && probability < RARE)
+        };
+        if self.transitions.iter().flatten().any(rare) { stream.fine(graph) } else { stream.coarse(graph) }
+    }
+
+    /// The outcome of the transition from `state` that `uniform` picks.
+    pub fn sample(&self, graph: &mut Graph, state: Node, uniform: Uniform) -> Node {
+        outcome(graph, &self.transitions, state, uniform)
+    }
+
+    /// The probability of each outcome from `state`.
+    pub fn probabilities_of_outcomes(&self, graph: &mut Graph, state: Node) -> Vec<Node> {
+        let zero = graph.constant(0.0);
+        let whole_row = |row: &Vec<Transition>| {
+            let mut whole: Vec<Transition> =
+                (0..self.next.len()).map(|outcome| Transition { outcome, probability: zero }).collect();
+            row.iter().for_each(|step| whole[step.outcome].probability = step.probability);
+            whole
+        };
+        probabilities_from(graph, &self.transitions.iter().map(whole_row).collect::<Vec<_>>(), state)
+    }
+
+    /// The state that `outcome` leads to.
+    pub fn next_state(&self, graph: &mut Graph, outcome: Node) -> Node {
+        if self.next.iter().enumerate().all(|(outcome, &next)| next == outcome) {
+            return outcome;
+        }
+        graph.lookup(outcome, self.next.len(), self.next.iter().map(|&next| next as f64).collect::<Vec<_>>())
+            [0]
+    }
+
+    /// `fault`, which is 0 or NaN, made NaN in the lanes in which the probabilities of leaving `state` are no law.
+    pub fn check_law(&self, graph: &mut Graph, state: Node, fault: Node) -> Node {
+        let probabilities = probabilities_from(graph, &self.transitions, state);
+        if self.transitions.iter().all(|row| is_law_where_defined(graph, row)) {
+            // The last probability is never read.
+            let read = graph.sum(&probabilities[..(probabilities.len() - 1).max(1)]);
+            return if graph.value(read).is_some() { fault } else { graph.mul(fault, read) };
+        }
+        let [lowest, slack, set] =
+            [-KERNEL_SLACK, KERNEL_SLACK, f64::from_bits(u64::MAX)].map(|bound| graph.constant(bound));
+        let total = graph.sum(&probabilities);
+        let excess = graph.with(Op::Sub, total, 1.0);
+        let least = probabilities[1..]
+            .iter()
+            .fold(probabilities[0], |least, &probability| graph.apply(Op::Lower, &[least, probability]));
+        let miss = graph.abs(excess);
+        let [adds_up, positive] = [graph.less(miss, slack), graph.less(lowest, least)];
+        let fine = graph.and(adds_up, positive);
+        let broken = graph.xor(fine, set);
+        graph.or(fault, broken)
+    }
 }
 
-/// The outcome of the move from `state` that `uniform` picks. `transitions` has a row for each state.
-pub(super) fn outcome(
-    graph: &mut Graph,
-    transitions: &[Vec<Transition>],
-    state: Node,
-    uniform: Uniform,
-) -> Node {
+/// As [`Source::sample`]. `transitions` has a row for each state.
+fn outcome(graph: &mut Graph, transitions: &[Vec<Transition>], state: Node, uniform: Uniform) -> Node {
     let width = transitions.iter().map(Vec::len).max().unwrap_or(0);
     let known = transitions.iter().flatten().all(|step| graph.value(step.probability).is_some());
     if known && transitions.len() * width > MAX_COMPARED {
@@ -68,7 +112,7 @@ pub(super) fn outcome(
     })
 }
 
-/// The probability of each move from `state`, in the order of its row.
+/// The probability of each transition from `state`, in the order of its row.
 ///
 /// Only one row counts in a lane. So where the rows call the same costly function, such as a sigmoid each,
 /// one call on the chosen row's argument serves them all.
@@ -109,82 +153,12 @@ fn probabilities_from(graph: &mut Graph, transitions: &[Vec<Transition>], state:
         .collect()
 }
 
-/// The probability of each outcome from `state`.
-pub(super) fn probabilities_of_outcomes(graph: &mut Graph, source: &Source, state: Node) -> Vec<Node> {
-    let zero = graph.constant(0.0);
-    let whole_row = |row: &Vec<Transition>| {
-        let mut whole: Vec<Transition> =
-            (0..source.next.len()).map(|outcome| Transition { outcome, probability: zero }).collect();
-        row.iter().for_each(|step| whole[step.outcome].probability = step.probability);
-        whole
-    };
-    probabilities_from(graph, &source.transitions.iter().map(whole_row).collect::<Vec<_>>(), state)
-}
-
-/// A source's state, and the slot that keeps it. The slot of two states keeps the mask of the first, which is all that
-/// is ever asked of it.
-#[derive(Clone, Copy)]
-pub(super) struct State {
-    /// Its number, from 0.
-    pub index: Node,
-    slot: Node,
-}
-
-impl State {
-    pub fn new(builder: &mut StepBuilder, source: &Source) -> Self {
-        let [zero, one] = [0.0, 1.0].map(|index| builder.graph.constant(index));
-        let slot = if source.transitions.len() > 1 { builder.slots(1)[0] } else { zero };
-        Self {
-            slot,
-            index: if source.transitions.len() == 2 { builder.graph.select(slot, zero, one) } else { slot },
-        }
-    }
-
-    /// The update that makes it `index`. A source with one state needs none.
-    pub fn set(self, graph: &mut Graph, index: Node) -> Option<(Node, Node)> {
-        let [half, clear, set] = [0.5, 0.0, f64::from_bits(u64::MAX)].map(|value| graph.constant(value));
-        let second = graph.less(half, index);
-        let kept = if self.slot == self.index { index } else { graph.select(second, clear, set) };
-        graph.value(self.slot).is_none().then_some((self.slot, kept))
-    }
-}
-
-/// The state that `outcome` leads to.
-pub(super) fn next_state(graph: &mut Graph, source: &Source, outcome: Node) -> Node {
-    if source.next.iter().enumerate().all(|(outcome, &next)| next == outcome) {
-        return outcome;
-    }
-    graph.lookup(outcome, source.next.len(), source.next.iter().map(|&next| next as f64).collect::<Vec<_>>())
-        [0]
-}
-
-/// `fault`, which is 0 or NaN, made NaN in the lanes in which the probabilities of leaving `state` are no law.
-pub(super) fn check_law(graph: &mut Graph, source: &Source, state: Node, fault: Node) -> Node {
-    let probabilities = probabilities_from(graph, &source.transitions, state);
-    if source.transitions.iter().all(|row| is_law_where_defined(graph, row)) {
-        // The last probability is never read.
-        let read = graph.sum(&probabilities[..(probabilities.len() - 1).max(1)]);
-        return if graph.value(read).is_some() { fault } else { graph.mul(fault, read) };
-    }
-    let [lowest, slack, set] = [-SLACK, SLACK, f64::from_bits(u64::MAX)].map(|bound| graph.constant(bound));
-    let total = graph.sum(&probabilities);
-    let excess = graph.with(Op::Sub, total, 1.0);
-    let least = probabilities[1..]
-        .iter()
-        .fold(probabilities[0], |least, &probability| graph.apply(Op::Lower, &[least, probability]));
-    let miss = graph.abs(excess);
-    let [adds_up, positive] = [graph.less(miss, slack), graph.less(lowest, least)];
-    let fine = graph.and(adds_up, positive);
-    let broken = graph.xor(fine, set);
-    graph.or(fault, broken)
-}
-
 /// Whether the shape of a row shows that, as with `1 − 0.6 sigmoid(y)` and `0.6 sigmoid(y)`.
 fn is_law_where_defined(graph: &mut Graph, row: &[Transition]) -> bool {
     let probabilities: Vec<Node> = row.iter().map(|step| step.probability).collect();
     let total = graph.sum(&probabilities);
-    graph.range(total).iter().all(|end| (end - 1.0).abs() < SLACK / 2.0)
-        && probabilities.iter().all(|&probability| graph.range(probability)[0] > -SLACK / 2.0)
+    graph.range(total).iter().all(|end| (end - 1.0).abs() < KERNEL_SLACK / 2.0)
+        && probabilities.iter().all(|&probability| graph.range(probability)[0] > -KERNEL_SLACK / 2.0)
 }
 
 /// `values[state]`.
@@ -231,7 +205,7 @@ fn from_alias_table(
     graph.gather(outcomes, 0, row)
 }
 
-/// For each of `width` cells, the share that goes to its first move, and the places of its two moves.
+/// For each of `width` cells, the share that goes to its first transition, and the places of its two transitions.
 fn alias_cells(probabilities: &[f64], width: usize) -> Vec<(f64, usize, usize)> {
     let total: f64 = probabilities.iter().sum();
     let mut shares: Vec<f64> =

@@ -7,15 +7,11 @@
 use rustc_hash::FxHashMap;
 
 use crate::graph::{Definition, Evaluator, Graph, Node, Op};
+use crate::policy;
 use crate::report::{Finding, Withheld};
 
-/// The most nodes that averaging may add to a graph.
-const MAX_ADDED_NODES: usize = 300_000;
-/// The most operations on plain numbers in the average over one variable.
-const MAX_OPERATIONS: usize = 200_000_000;
-
 /// The values of a random variable, each with its probability.
-pub(super) type Law = Vec<(f64, Node)>;
+pub type Law = Vec<(f64, Node)>;
 
 /// E[weight · node], where the weight reads no input but the variable.
 type Term = (Node, Node);
@@ -39,14 +35,16 @@ struct Reads {
 }
 
 /// Adds averages to a graph, within a budget of nodes.
-pub(super) struct Averager<'a> {
+pub struct Averager<'a> {
+    /// The graph that the averages are added to.
     pub graph: &'a mut Graph,
     limit: usize,
 }
 
 impl<'a> Averager<'a> {
+    /// An averager with its whole budget.
     pub fn new(graph: &'a mut Graph) -> Self {
-        let limit = (graph.size() + MAX_ADDED_NODES).min(Graph::MAX_NODES * 3 / 4);
+        let limit = (graph.size() + policy::MAX_AVERAGING_NODES).min(Graph::MAX_NODES * 3 / 4);
         Self { graph, limit }
     }
 
@@ -176,7 +174,7 @@ fn weighted_sums(
     probabilities: &[f64],
 ) -> Finding<Vec<f64>> {
     let evaluator = Evaluator::new(graph, &[variable], nodes);
-    if evaluator.cost().saturating_mul(law.len()) > MAX_OPERATIONS {
+    if evaluator.cost().saturating_mul(law.len()) > policy::MAX_AVERAGING_OPERATIONS {
         return Err(too_costly());
     }
     let mut sums = vec![(0.0, 0.0); nodes.len()];
@@ -189,7 +187,7 @@ fn weighted_sums(
     Ok(sums.into_iter().map(|(sum, size)| if sum.abs() < 1e-15 * size { 0.0 } else { sum }).collect())
 }
 
-pub(super) fn too_costly() -> Withheld {
+fn too_costly() -> Withheld {
     Withheld::too_costly(
         "The averaged drift is too costly to work out: too many values of the noise enter it nonlinearly, \
          or a chain that depends on the iterates has too many states.",

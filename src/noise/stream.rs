@@ -2,19 +2,13 @@
 //!
 //! Printed links depend on every detail here, so none of it may change.
 
-use std::f64::consts::TAU;
-
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
-use crate::compiler::elementary::{self, ROUNDER, TURN_BITS};
 use crate::graph::{Graph, Node, Op};
 
-/// Of the 64 bits behind two normal draws, those that give the angle. The rest reach 7.5 standard deviations.
-const ANGLE_BITS: u8 = 24;
-
 /// The generator's first state for one path: words 4·path + 1 to 4·path + 4 of a SplitMix64 stream.
-pub(super) fn first_state(seed: u64, path: u64) -> [u64; 4] {
+pub fn first_state(seed: u64, path: u64) -> [u64; 4] {
     const SPLITMIX_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
     let key = SplitMix64::seed_from_u64(seed).next_u64();
     let mut words =
@@ -24,7 +18,7 @@ pub(super) fn first_state(seed: u64, path: u64) -> [u64; 4] {
 
 /// A uniform draw, as a word whose high bits are random.
 #[derive(Clone, Copy)]
-pub(super) struct Uniform(Node);
+pub struct Uniform(pub(super) Node);
 
 impl Uniform {
     /// As a number in [1, 2).
@@ -45,16 +39,19 @@ impl Uniform {
 }
 
 /// The draws of one step.
-pub(super) struct Stream {
+pub struct Stream {
     /// The generator's state after the draws so far.
     pub state: [Node; 4],
     /// A word whose low half is still unused.
     half_used: Option<Node>,
+    /// The second of a pair of normal draws, if it is still unused.
+    pub(super) spare_normal: Option<Node>,
 }
 
 impl Stream {
+    /// The draws that follow this state of the generator.
     pub fn new(state: [Node; 4]) -> Self {
-        Self { state, half_used: None }
+        Self { state, half_used: None, spare_normal: None }
     }
 
     fn word(&mut self, graph: &mut Graph) -> Node {
@@ -80,40 +77,6 @@ impl Stream {
         self.half_used = Some(word);
         Uniform(word)
     }
-
-    /// `count` independent standard normal draws, two from each word (Box and Muller).
-    pub fn normals(&mut self, graph: &mut Graph, count: usize) -> Vec<Node> {
-        let mut draws = Vec::new();
-        while draws.len() < count {
-            let word = self.word(graph);
-            let [two, uniform] = [graph.constant(2.0), Uniform(word).number(graph)];
-            let positive = graph.sub(two, uniform);
-            let log = elementary::log_in_range(graph, positive);
-            let square = graph.with(Op::Mul, log, -8.0);
-            let diameter = graph.sqrt(square);
-            draws.extend(halved_sine_and_cosine(graph, word).map(|side| graph.mul(diameter, side)));
-        }
-        draws.truncate(count);
-        draws
-    }
-}
-
-/// Half the sine and cosine of the angle in the low bits of `word`.
-///
-/// Turning a table's row by δ takes only the terms up to δ². That misplaces the angle by a tenth of its own
-/// grid at most, and the radius by 2·10⁻¹⁰.
-fn halved_sine_and_cosine(graph: &mut Graph, word: Node) -> [Node; 2] {
-    const FINE_BITS: u8 = ANGLE_BITS - TURN_BITS;
-    let [sine, cosine] = elementary::coarse_sine_and_cosine(graph, word, FINE_BITS);
-    let fine = graph.with_bits(Op::And, word, (1 << FINE_BITS) - 1);
-    let raised = graph.with(Op::Or, fine, ROUNDER);
-    let centred = graph.with(Op::Sub, raised, ROUNDER + f64::from(1 << (FINE_BITS - 1)));
-    let rise = graph.with(Op::Mul, centred, TAU / f64::from(2 << ANGLE_BITS));
-    let [half, square] = [graph.constant(0.5), graph.mul(rise, rise)];
-    let run = graph.sub(half, square);
-    let back = graph.mul(sine, rise);
-    [(sine, graph.mul(cosine, rise)), (cosine, graph.neg(back))]
-        .map(|(side, turn)| graph.mul_add(side, run, turn))
 }
 
 #[cfg(test)]
@@ -135,26 +98,6 @@ mod tests {
         let mut reference =
             Xoshiro256Plus::from_seed(first.map(u64::to_le_bytes).concat().try_into().unwrap());
         assert!(drawn.iter().all(|word| word.to_bits() == reference.next_u64()));
-    }
-
-    #[test]
-    fn normal_draws_are_those_of_box_and_muller() {
-        let mut graph = Graph::new();
-        let state = [(); 4].map(|()| graph.input());
-        let nodes =
-            [Stream::new(state).normals(&mut graph, 2), vec![Stream::new(state).word(&mut graph)]].concat();
-        let evaluator = Evaluator::new(&graph, &state, &nodes);
-        for path in 0..20_000 {
-            let drawn = evaluator.at(&first_state(1, path).map(f64::from_bits));
-            let word = drawn[2].to_bits();
-            let radius = (-2.0 * libm::log(1.0 - (word >> 12) as f64 / (1_u64 << 52) as f64)).sqrt();
-            let angle = TAU * (((word & 0xff_ffff) as f64 - 16384.0) / f64::from(1 << 24));
-            let miss =
-                libm::hypot(drawn[0] - radius * libm::sin(angle), drawn[1] - radius * libm::cos(angle));
-            assert!(
-                miss <= 4e-8 * radius && (libm::hypot(drawn[0], drawn[1]) - radius).abs() <= 2e-10 * radius
-            );
-        }
     }
 
     #[test]

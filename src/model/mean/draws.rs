@@ -1,22 +1,15 @@
-//! Averaging over standard normal draws, by Gauss–Hermite quadrature.
+//! Averaging over the continuous draws, by Gauss quadrature.
 //!
 //! Where the drift is a polynomial in a draw, the rule is exact. Elsewhere a fine rule is checked against
 //! a coarser one.
 
 use rustc_hash::FxHashMap;
 
-use super::average::{Averager, Law, too_costly};
 use super::field::with_rounding;
 use crate::graph::{Definition, Degree, Function, Graph, Node, Op, Tape};
-use crate::linalg;
+use crate::noise::{Averager, Draw, Law};
+use crate::policy::{MAX_POLYNOMIAL_DEGREE, QUADRATURE_ORDERS, QUADRATURE_TOLERANCE};
 use crate::report::{Finding, Withheld, point};
-
-/// The nodes of the fine and of the coarse rule, when one, two, three or more draws meet in one term.
-const ORDERS: [[usize; 2]; 4] = [[48, 37], [28, 21], [14, 11], [8, 7]];
-/// The highest degree of a polynomial that gets its own exact rule.
-const MAX_DEGREE: usize = 64;
-/// The two rules must agree to this fraction of the draws' effect on the drift.
-const TOLERANCE: f64 = 1e-4;
 
 /// What tells whether the quadrature can be trusted at a point.
 #[derive(Clone, Debug)]
@@ -31,7 +24,7 @@ impl QuadratureCheck {
         let size = values.len() / 4;
         let disagrees = |row: usize| {
             let gap = |rule: usize| (values[rule * size + row] - values[row]).abs();
-            gap(1) > TOLERANCE * (gap(2) + gap(3)) + rounding[row] + rounding[size + row]
+            gap(1) > QUADRATURE_TOLERANCE * (gap(2) + gap(3)) + rounding[row] + rounding[size + row]
         };
         if (0..size).any(disagrees) {
             return Err(Withheld::unreliable(format!(
@@ -44,20 +37,23 @@ impl QuadratureCheck {
     }
 }
 
-/// `drift` averaged over all `normals`, with a check if that is not exact.
+/// `drift` averaged over all `draws`, with a check if that is not exact.
 pub(super) fn average(
     averager: &mut Averager,
     drift: &[Node],
-    normals: &[Node],
+    draws: &[Draw],
     state: &[Node],
 ) -> Finding<(Vec<Node>, Option<QuadratureCheck>)> {
-    if averager.graph.degree(drift, normals) <= Degree::Affine {
-        let zero = averager.graph.constant(0.0);
-        let centres: Vec<(Node, Node)> = normals.iter().map(|&normal| (normal, zero)).collect();
+    let inputs: &Vec<Node> = &draws.iter().map(|draw| draw.input).collect();
+    if averager.graph.degree(drift, inputs) <= Degree::Affine {
+        let centres: Vec<(Node, Node)> = draws
+            .iter()
+            .map(|draw| (draw.input, averager.graph.constant(draw.distribution.mean())))
+            .collect();
         return Ok((averager.graph.substitute(drift, &centres), None));
     }
     // A root or a power is smooth if its argument stays positive, and is left to the check.
-    let kinks = averager.graph.kinks(drift, normals);
+    let kinks = averager.graph.kinks(drift, inputs);
     if kinks.iter().any(|kink| !matches!(kink.op, Op::Sqrt | Op::Call(Function::Pow))) {
         return Err(Withheld::unreliable(
             "The drift cannot be averaged reliably: it has a kink or a jump in a normal draw, which \
@@ -65,7 +61,7 @@ pub(super) fn average(
         ));
     }
 
-    if has_pole(averager.graph, drift, normals) {
+    if has_pole(averager.graph, drift, inputs) {
         return Err(Withheld::inapplicable(
             "The drift has no average: it divides by something that passes through zero as a normal draw varies.",
         ));
@@ -75,28 +71,34 @@ pub(super) fn average(
     let mut drift = drift.to_vec();
     let mut inexact = Vec::new();
     let mut meeting = vec![0; drift.len()];
-    for &normal in normals {
-        let degrees = degrees(averager.graph, &drift, normal);
+    for &draw in draws {
+        let degrees = degrees(averager.graph, &drift, draw.input);
         let degree = degrees.iter().copied().max().unwrap_or(0);
-        if degree > MAX_DEGREE {
-            inexact.push(normal);
-            meeting.iter_mut().zip(degrees).for_each(|(count, d)| *count += usize::from(d > MAX_DEGREE));
+        if degree > MAX_POLYNOMIAL_DEGREE {
+            inexact.push(draw);
+            meeting
+                .iter_mut()
+                .zip(degrees)
+                .for_each(|(count, d)| *count += usize::from(d > MAX_POLYNOMIAL_DEGREE));
         } else if degree > 0 {
-            let law = rule(averager.graph, degree / 2 + 1)?;
-            drift = averager.average(&drift, normal, &law)?;
+            let law = rule(averager.graph, draw, degree / 2 + 1)?;
+            drift = averager.average(&drift, draw.input, &law)?;
         }
     }
     let Some(crowd) = meeting.into_iter().max().filter(|&count| count > 0) else { return Ok((drift, None)) };
 
-    let [fine, coarse] = ORDERS[crowd.min(ORDERS.len()) - 1];
+    let [fine, coarse] = QUADRATURE_ORDERS[crowd.min(QUADRATURE_ORDERS.len()) - 1];
     let one = averager.graph.constant(1.0);
-    let laws =
-        [rule(averager.graph, fine)?, rule(averager.graph, coarse)?, vec![(1.3, one)], vec![(-0.6, one)]];
     let mut versions = Vec::new();
-    for law in &laws {
+    for variant in 0..4 {
         let mut version = drift.clone();
-        for &normal in &inexact {
-            version = averager.average(&version, normal, law)?;
+        for &draw in &inexact {
+            let law = match variant {
+                0 => rule(averager.graph, draw, fine)?,
+                1 => rule(averager.graph, draw, coarse)?,
+                held => vec![([1.3, -0.6][held - 2], one)],
+            };
+            version = averager.average(&version, draw.input, &law)?;
         }
         versions.extend(version);
     }
@@ -106,24 +108,24 @@ pub(super) fn average(
 }
 
 /// Whether a divisor is a polynomial of odd degree in a draw, and so has a root. A symmetric rule would hide it.
-fn has_pole(graph: &Graph, drift: &[Node], normals: &[Node]) -> bool {
+fn has_pole(graph: &Graph, drift: &[Node], inputs: &[Node]) -> bool {
     let divisor = |node| match graph.definition(node) {
         Definition::Apply(Op::Div, [_, divisor, _]) => Some(divisor),
         _ => None,
     };
     let divisors: Vec<Node> = graph.reachable(drift).into_iter().filter_map(divisor).collect();
-    let is_odd = |degree: usize| degree % 2 == 1 && degree <= MAX_DEGREE;
-    normals.iter().any(|&normal| degrees(graph, &divisors, normal).into_iter().any(is_odd))
+    let is_odd = |degree: usize| degree % 2 == 1 && degree <= MAX_POLYNOMIAL_DEGREE;
+    inputs.iter().any(|&input| degrees(graph, &divisors, input).into_iter().any(is_odd))
 }
 
-fn rule(graph: &mut Graph, count: usize) -> Finding<Law> {
-    let pairs = linalg::gauss_hermite(count).map_err(|_| too_costly())?;
+fn rule(graph: &mut Graph, draw: Draw, count: usize) -> Finding<Law> {
+    let pairs = draw.distribution.gauss_rule(count)?;
     Ok(pairs.into_iter().map(|(node, weight)| (node, graph.constant(weight))).collect())
 }
 
-/// The degree of each of `roots` as a polynomial in `normal`: above [`MAX_DEGREE`] if it is none.
-fn degrees(graph: &Graph, roots: &[Node], normal: Node) -> Vec<usize> {
-    let mut degrees: FxHashMap<Node, usize> = [(normal, 1)].into_iter().collect();
+/// The degree of each of `roots` as a polynomial in `input`: above [`MAX_POLYNOMIAL_DEGREE`] if it is none.
+fn degrees(graph: &Graph, roots: &[Node], input: Node) -> Vec<usize> {
+    let mut degrees: FxHashMap<Node, usize> = [(input, 1)].into_iter().collect();
     let degree = |degrees: &FxHashMap<Node, usize>, node: Node| degrees.get(&node).copied().unwrap_or(0);
     for node in graph.reachable(roots) {
         let Definition::Apply(op, operands) = graph.definition(node) else { continue };
@@ -135,7 +137,7 @@ fn degrees(graph: &Graph, roots: &[Node], normal: Node) -> Vec<usize> {
             Op::Div if b == 0 => a,
             _ => usize::MAX,
         };
-        degrees.insert(node, found.min(MAX_DEGREE + 1));
+        degrees.insert(node, found.min(MAX_POLYNOMIAL_DEGREE + 1));
     }
     roots.iter().map(|&root| degree(&degrees, root)).collect()
 }

@@ -1,0 +1,69 @@
+//! From a scenario to its recursion.
+
+use super::recursion::{Recursion, tensor};
+use super::{formulas, mdp};
+use crate::graph::{Graph, Scope, Tensor};
+use crate::scenario::{Array, Problem, Scenario, System};
+
+impl Recursion {
+    /// Builds the graph, and refuses what only the graph shows: unknown names, sizes that do not
+    /// match, and probabilities that are no law at the start.
+    pub fn build(scenario: &Scenario) -> Result<Self, Problem> {
+        Self::assemble(scenario).map_err(|problem| scenario.locate(problem))
+    }
+
+    fn assemble(scenario: &Scenario) -> Result<Self, Problem> {
+        let mut graph = Graph::new();
+        let start = scenario.layout.start();
+        let mut recursion = Self {
+            state: graph.inputs(start.len()),
+            graph,
+            layout: scenario.layout.clone(),
+            terms: 0,
+            drift: Vec::new(),
+            sources: Vec::new(),
+            draws: Vec::new(),
+            start,
+            spread: scenario.spread,
+            schedule: scenario.schedule.clone(),
+            measures: Vec::new(),
+            noise_values: Vec::new(),
+            known_mean: None,
+        };
+        let mut scope = recursion.scope(scenario);
+        match &scenario.system {
+            System::Formulas { f, g, noise } => formulas::add(&mut recursion, [f, g], noise, &scope)?,
+            System::Mdp(problem) => mdp::add(&mut recursion, problem),
+        }
+        for (name, node) in &recursion.measures {
+            scope.insert(name, Tensor::scalar(*node));
+        }
+        for (name, formula) in &scenario.measures {
+            if recursion.measures.iter().any(|(taken, _)| taken == name) {
+                return Err(Problem::at(
+                    &formula.path,
+                    format!("{name} is a measure already. Choose another name."),
+                ));
+            }
+            let measure = recursion.scalar(formula, &scope, "A measure")?;
+            recursion.measures.push((name.clone(), measure));
+        }
+        Ok(recursion)
+    }
+
+    /// The names that every formula may use: the params and the iterates.
+    fn scope(&mut self, scenario: &Scenario) -> Scope {
+        let mut scope = Scope::default();
+        for param in &scenario.params {
+            scope.insert(&param.name, Tensor::scalar(self.graph.parameter(param.value)));
+        }
+        for (name, Array { shape, numbers }) in &scenario.constants {
+            let nodes = numbers.iter().map(|&number| self.known(number)).collect();
+            scope.insert(name, tensor(shape, nodes));
+        }
+        for (variable, places) in self.layout.variables() {
+            scope.insert_variable(&variable.name, tensor(&variable.shape, self.state[places].to_vec()));
+        }
+        scope
+    }
+}

@@ -1,0 +1,56 @@
+//! Noise with finitely many outcomes: `sample` draws it, and `stationary` gives the law that it is averaged over.
+
+mod sample;
+mod stationary;
+
+pub use stationary::Chain;
+
+use crate::graph::{Graph, Node};
+
+/// A finite noise source. From a state, a transition draws an outcome, and the outcome fixes the noise values
+/// and the next state.
+///
+/// A Markov chain's outcome is its next state. Independent draws have a single state. An MDP's outcome
+/// is the transition (s, a, s′).
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// The transitions from each state.
+    pub transitions: Vec<Vec<Transition>>,
+    /// The state after each outcome.
+    pub next: Vec<usize>,
+    /// The input that holds the outcome's number, from 0.
+    pub outcome: Node,
+}
+
+/// One way to leave a state. A transition whose probability is a literal 0 is left out.
+#[derive(Clone, Copy, Debug)]
+pub struct Transition {
+    /// The outcome that it draws.
+    pub outcome: usize,
+    /// Its probability, which may depend on the iterates.
+    pub probability: Node,
+}
+
+impl Source {
+    /// A single draw, in which outcome i has `probabilities[i]`. `outcome` is the input that holds it.
+    pub fn independent(probabilities: &[Node], outcome: Node) -> Self {
+        let transition = |(outcome, &probability): (usize, &Node)| Transition { outcome, probability };
+        let transitions = vec![probabilities.iter().enumerate().map(transition).collect()];
+        Self { transitions, next: vec![0; probabilities.len()], outcome }
+    }
+
+    /// The number of states.
+    pub fn states(&self) -> usize {
+        self.transitions.len()
+    }
+
+    /// The probability of every transition, state after state.
+    pub fn probabilities(&self) -> Vec<Node> {
+        self.transitions.iter().flatten().map(|transition| transition.probability).collect()
+    }
+
+    /// Whether some probability depends on the iterates.
+    pub fn is_controlled(&self, graph: &Graph) -> bool {
+        self.transitions.iter().flatten().any(|transition| graph.value(transition.probability).is_none())
+    }
+}

@@ -1,0 +1,75 @@
+//! How a run estimates its moments, and when it distrusts them.
+
+use super::Dimensions;
+
+/// A path has diverged once a coordinate is not a number or is this large. Its fourth power is still finite.
+pub const DIVERGENCE_BOUND: f64 = 1e60;
+/// Paths are examined for divergence after every so many steps, and whenever they are read.
+pub const EXAMINATION_WINDOW: u64 = 256;
+/// How far a probability that depends on the iterates may stray from [0, 1], and a row's sum from 1.
+pub const KERNEL_SLACK: f64 = 1e-6;
+
+/// Quantiles come from this many paths, the first ones.
+pub const BANDED_PATHS: u64 = 1024;
+/// The components of each variable that get quantiles.
+pub const BANDED_COMPONENTS: usize = 4;
+/// The cloud shows this many paths.
+pub const CLOUD_PATHS: u64 = 2048;
+
+/// The control variate is used for an estimate where it cuts the variance at least this many times, which luck alone
+/// seldom does.
+pub const MIN_GAIN: f64 = 3.0;
+/// That gain must be seen on at least this many paths.
+pub const MIN_PATHS_FOR_GAIN: u64 = 8;
+/// With fewer paths than this, one path's share of the variance says little about the tails.
+pub const MIN_PATHS_FOR_TAILS: u64 = 250;
+/// A run has not settled if a mean moves between the halves of the tail by more than this many standard errors, plus
+/// [`DRIFT_SHARE`] of its size.
+pub const DRIFT_ERRORS: f64 = 4.0;
+/// See [`DRIFT_ERRORS`].
+pub const DRIFT_SHARE: f64 = 0.02;
+
+/// Up to this many fast coordinates, the search for h(y) inverts ∂f̄/∂x at every point. With more, it does so once.
+pub const MAX_PIVOTED: usize = 6;
+/// A sampled tracking error has at least this many samples in the tail, or one at every step of a shorter tail.
+const MIN_TAIL_SAMPLES: u64 = 128;
+
+/// What finding h(y) takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// A formula about as long as f.
+    Formula,
+    /// A formula with a term for each value of a finite noise.
+    Sum,
+    /// Newton's method.
+    Searched,
+    /// A quadrature over continuous draws, at each point that is tried.
+    Quadrature,
+}
+
+/// Whether the tail's MSE_x is summed at every step. Otherwise it is sampled.
+pub fn sums_tracking_error(model: Dimensions, target: Target) -> bool {
+    target == Target::Formula && model.x <= 2 && model.y <= 2
+}
+
+/// The steps that one sample of the tracking error stands for, in a run of `steps` steps.
+pub fn tracking_stride(model: Dimensions, target: Target, steps: u64) -> u64 {
+    let base = match target {
+        Target::Formula | Target::Sum => 16,
+        Target::Searched => 64,
+        Target::Quadrature => 1024,
+    };
+    (base * model.x.div_ceil(4) as u64).min(steps / 2 / MIN_TAIL_SAMPLES).max(1)
+}
+
+/// Whether the control variate is worth its products: at most about four times the model's own work.
+/// `steered_transitions` is the number of the noise's joint transitions if a kernel depends on the iterates, else 0.
+pub fn has_control_variate(model: Dimensions, steered_transitions: f64) -> bool {
+    let size = model.size() as f64;
+    2.0 * size * size + steered_transitions * (2.0 * size + 4.0) <= 12.0 * model.terms as f64 + 400.0
+}
+
+/// The paths in a block. Sums are taken block by block, so this decides their last digits.
+pub fn block_paths(model: Dimensions) -> usize {
+    (1024 / (model.size() + 2)).next_power_of_two().clamp(8, 128)
+}

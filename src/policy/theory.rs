@@ -1,0 +1,66 @@
+//! How the theory averages and searches, and the sizes past which it withholds a result.
+//!
+//! An *operation* here is one on numbers in the model's own formulas, as the graph holds them before any compiling.
+
+use super::Dimensions;
+
+/// The most nodes that averaging may add to a graph.
+pub const MAX_AVERAGING_NODES: usize = 300_000;
+/// The most operations on plain numbers in the average over one variable.
+pub const MAX_AVERAGING_OPERATIONS: usize = 200_000_000;
+/// The highest degree of a polynomial in a draw that gets its own exact rule.
+pub const MAX_POLYNOMIAL_DEGREE: usize = 64;
+/// The nodes of the fine and of the coarse rule, when one, two, three or more draws meet in one term.
+pub const QUADRATURE_ORDERS: [[usize; 2]; 4] = [[48, 37], [28, 21], [14, 11], [8, 7]];
+/// The two rules must agree to this fraction of the draws' effect on the drift.
+pub const QUADRATURE_TOLERANCE: f64 = 1e-4;
+/// How closely two rules must agree on a second moment of the drift.
+pub const SECOND_MOMENT_TOLERANCE: f64 = 1e-7;
+
+/// The most joint states of the noise.
+pub const MAX_JOINT_STATES: usize = 2048;
+/// The most pairs of a joint outcome and a quadrature point.
+pub const MAX_NOISE_SAMPLES: usize = 1 << 18;
+/// The most operations in one pass of the drift and its covariance over those pairs.
+pub const MAX_COVARIANCE_OPERATIONS: f64 = 5e9;
+
+/// The most variables for which the stable ratios α/β are sought.
+pub const MAX_RATIO_SIZE: usize = 32;
+/// The most variables for which their ends are solved for, and not only scanned for.
+pub const MAX_SOLVED_RATIO_SIZE: usize = 12;
+
+/// The most numbers in the drift matrices from which exact moments are built.
+pub const MAX_EXACT_ENTRIES: usize = 1 << 21;
+/// The most operations in setting up exact moments, or their fixed point.
+pub const MAX_EXACT_SETUP: f64 = 1e9;
+/// The most operations in stepping exact moments through a run: some ten seconds.
+pub const MAX_EXACT_OPERATIONS: f64 = 5e10;
+/// The most operations in a step of exact moments that is compiled.
+pub const MAX_COMPILED_EXACT_STEP: f64 = 3e4;
+/// An operation of a larger step counts this many times.
+pub const UNCOMPILED_WEIGHT: f64 = 5.0;
+/// The most unknown moments for repeated squaring.
+pub const MAX_SQUARED_UNKNOWNS: usize = 300;
+/// The most unknown moments in the exact steady state.
+pub const MAX_STATIONARY_UNKNOWNS: usize = 600;
+/// The most of them for which the spectral radius is given.
+pub const MAX_RADIUS_UNKNOWNS: usize = 100;
+/// Stability in mean square is checked unasked only for so many second moments, which takes no time.
+pub const MAX_UNASKED_SECOND_MOMENTS: f64 = 64.0;
+
+/// The Newton iterations that the search for equilibria may take, given the operations in one Jacobian.
+pub fn search_iterations(size: usize, jacobian_operations: usize) -> usize {
+    400_000_000 / (jacobian_operations + 4 * size * size * size).max(1)
+}
+
+/// The operations that the drift and its covariance count for at one quadrature point of all `outcomes`.
+pub fn covariance_operations(model: Dimensions, outcomes: usize) -> f64 {
+    outcomes as f64 * (2 * model.terms + model.size() * model.size()) as f64
+}
+
+/// The points along each axis of the rule for Γ, when `draws` continuous draws enter the drift nonlinearly.
+pub fn covariance_order(model: Dimensions, outcomes: usize, draws: usize) -> usize {
+    let points = (MAX_NOISE_SAMPLES / outcomes).min(1 << 14) as f64;
+    let affordable = points.min(MAX_COVARIANCE_OPERATIONS / 4.0 / covariance_operations(model, outcomes));
+    ((libm::pow(affordable, 1.0 / draws as f64) + 1e-9) as usize).min(40)
+}
