@@ -13,6 +13,8 @@ pub mod policy;
 
 pub mod formula;
 
+pub mod notation;
+
 pub mod graph;
 
 pub mod compiler;

@@ -6,10 +6,8 @@
 mod chain;
 mod constant;
 mod decaying;
-mod latex;
 mod layout;
 mod lesson;
-mod notation;
 mod printed;
 mod prose;
 mod recursion;
@@ -21,7 +19,6 @@ use serde::Serialize;
 
 pub use chain::Chain;
 pub use lesson::LessonText;
-pub use notation::typeset;
 pub use printed::{Line, PrintedSection, sheet};
 pub use prose::{Prose, Run, prose};
 pub use recursion::Update;

@@ -2,13 +2,12 @@
 
 use serde::Serialize;
 
-use super::latex::{notation_latex, prose_latex};
 use super::layout::shortened;
-use super::notation::typeset;
 use super::prose::{Prose, prose};
 use super::slider::key_symbol;
 use super::{Item, Section, Verdict};
 use crate::formula::{Expr, latex, mathml};
+use crate::notation::{self, prose_latex};
 use crate::study::Study;
 use crate::theory::Theory;
 
@@ -124,7 +123,7 @@ fn line(item: &Item) -> Line {
             };
             let mathml = format!(
                 "<mrow>{}<mo>=</mo>{}</mrow>",
-                typeset(symbol),
+                notation::mathml(symbol),
                 mathml(&Expr::matrix(&shortened(&corner)))
             );
             Line { mathml, ..plain("value", &format!("{meaning}{cut}")) }
@@ -154,7 +153,7 @@ fn item_latex(item: &Item) -> String {
             } else {
                 String::new()
             };
-            let (symbol, value) = (notation_latex(symbol), latex(&Expr::matrix(&shortened(rows))));
+            let (symbol, value) = (notation::latex(symbol), latex(&Expr::matrix(&shortened(rows))));
             format!("{widen}\\[ {symbol} = {value} \\]")
         }
     }

@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use super::notation::{typeset, words};
-use crate::figure::label::parts;
+use crate::notation::{mathml, parts, text_mathml};
 
 /// Marks that stay on the line of the mathematics that they touch.
 const OPENING: [char; 2] = ['(', '“'];
@@ -59,11 +58,11 @@ pub(super) fn live_prose(text: &str, number: &dyn Fn(&str) -> String) -> Prose {
         if let Some((after, false)) = parts.get_mut(at + 1) {
             (closing, *after) = after.split_at(after.len() - after.trim_start_matches(CLOSING).len());
         }
-        let marks = |marks: &str| if marks.is_empty() { String::new() } else { words(marks) };
+        let marks = |marks: &str| if marks.is_empty() { String::new() } else { text_mathml(marks) };
         runs.push(Run::Math(format!(
             "<mrow>{}{}{}</mrow>",
             marks(&opening),
-            typeset(&filled),
+            mathml(&filled),
             marks(closing)
         )));
     }

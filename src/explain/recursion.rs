@@ -3,11 +3,11 @@
 use serde::Serialize;
 
 use super::layout::stacked;
-use super::notation::typeset;
 use super::prose::{MAX_SHOWN, Prose, Run, prose};
 use super::slider::key_symbol;
 use crate::formula::mathml;
 use crate::formula::unicode::greek_letter;
+use crate::notation;
 use crate::report::number;
 use crate::scenario::{Algorithm, Array, Cell, Formula, Layout, Mdp, Noise, Scenario, System, Variable};
 
@@ -36,11 +36,11 @@ pub(super) fn updates(scenario: &Scenario) -> Vec<Update> {
         let (part, step) = (variable.part, &scenario.schedule.steps()[variable.step]);
         let name = part.pick("f", "g");
         let (drift, fields) = match &scenario.system {
-            System::Mdp(mdp) => (typeset(td_drifts(mdp.algorithm).1[part as usize]), Vec::new()),
+            System::Mdp(mdp) => (notation::mathml(td_drifts(mdp.algorithm).1[part as usize]), Vec::new()),
             System::Formulas { f, g, .. } => written_drift(name, part.pick(f, g)),
         };
         let index = if step.is_constant { "" } else { "_k" };
-        let head = typeset(&format!("{0} ← {0} − {1}{index}", variable.name, symbol(&step.name)));
+        let head = notation::mathml(&format!("{0} ← {0} − {1}{index}", variable.name, symbol(&step.name)));
         let projected = if variable.projection.is_some() { "<mtext>, projected</mtext>" } else { "" };
         Update {
             speed: part.pick("fast", "slow"),
@@ -65,7 +65,7 @@ pub(super) fn is_printable(formulas: &[Formula]) -> bool {
 
 fn written_drift(name: &str, formulas: &[Formula]) -> (String, Vec<(String, String)>) {
     if !is_printable(formulas) {
-        return (typeset(&format!("{name}(x, y, o)")), Vec::new());
+        return (notation::mathml(&format!("{name}(x, y, o)")), Vec::new());
     }
     let rows: Vec<String> = formulas.iter().map(|formula| mathml(&formula.expr)).collect();
     (stacked(&rows), formulas.iter().map(|formula| (formula.path.clone(), formula.text.clone())).collect())
@@ -119,9 +119,9 @@ fn step_sizes(scenario: &Scenario) -> Prose {
             let (size, offset) = (written(key, step), written("offset", "K_0"));
             let power = Some(written(power_key, power)).filter(|power| power != "1");
             let power = power.map(|power| format!("^{{{power}}}")).unwrap_or_default();
-            statements.push(typeset(&format!("{step}_k = {size}/(k + {offset}){power}")));
+            statements.push(notation::mathml(&format!("{step}_k = {size}/(k + {offset}){power}")));
         } else if written(key, step) != step {
-            statements.push(typeset(&format!("{step} = {}", written(key, step))));
+            statements.push(notation::mathml(&format!("{step} = {}", written(key, step))));
         }
         for (key, symbol) in [(key, step), (power_key, power)] {
             let Some((tie, value)) = param(key).and_then(|param| {
@@ -129,12 +129,12 @@ fn step_sizes(scenario: &Scenario) -> Prose {
             }) else {
                 continue;
             };
-            let value = format!("<mo>=</mo>{}", typeset(&number(value)));
+            let value = format!("<mo>=</mo>{}", notation::mathml(&number(value)));
             let value =
                 if scenario.sweep.is_empty() && scenario.compare.is_empty() { value.as_str() } else { "" };
             statements.push(format!(
                 "<mrow>{}<mo>=</mo>{}{value}</mrow>",
-                typeset(symbol),
+                notation::mathml(symbol),
                 mathml(&tie.expr)
             ));
         }

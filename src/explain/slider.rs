@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::layout::nearest_decimal;
-use super::notation::typeset;
 use crate::formula::name_mathml;
+use crate::notation;
 use crate::report::rounded;
 use crate::scenario::{Scale, Slider};
 
@@ -33,7 +33,7 @@ pub(super) fn key_symbol(name: &str) -> Option<&'static str> {
 }
 
 pub(super) fn control(slider: &Slider) -> Control {
-    let symbol = key_symbol(&slider.name).map_or_else(|| name_mathml(&slider.name), typeset);
+    let symbol = key_symbol(&slider.name).map_or_else(|| name_mathml(&slider.name), notation::mathml);
     Control { slider: slider.clone(), symbol, shown: slider_text(slider.value) }
 }
 

@@ -5,11 +5,11 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::layout::{nearest_decimal, shortened, stacked};
-use super::notation::typeset;
 use super::prose::{Prose, Run};
 use super::recursion::is_printable;
 use crate::formula::{Expr, mathml, name_mathml};
 use crate::model::Recursion;
+use crate::notation;
 use crate::scenario::{Formula, Scenario, System, Variable};
 use crate::simulate::WorkedStep;
 use crate::study::Study;
@@ -78,7 +78,7 @@ impl Worked<'_> {
         let drift = column(&self.step.drift[range.clone()], DIGITS);
         sides.push(start + &if range.len() == 1 { stacked(&[drift]) } else { drift });
 
-        let mut pieces = vec![typeset(&format!("{}_{{{}}}", variable.name, self.step.step + 1))];
+        let mut pieces = vec![notation::mathml(&format!("{}_{{{}}}", variable.name, self.step.step + 1))];
         pieces.extend(sides.iter().map(|side| format!("<mrow>{EQUALS}{side}</mrow>")));
         let link = if variable.projection.is_some() { "<mtext>, projected to&#160;</mtext>" } else { EQUALS };
         pieces.push(format!("<mrow>{link}{}</mrow>", column(&self.step.after[range], ITERATE_DIGITS)));

@@ -114,7 +114,7 @@ fn single_scale(theory: &Theory) -> Finding<Entry> {
 
 impl From<&Check> for Entry {
     fn from(check: &Check) -> Self {
-        let plain = |text: &str| Self::Text(text.replace(['$', '{', '}'], ""));
+        let plain = |text: &str| Self::Text(crate::notation::plain(text));
         Self::record([
             ("name", check.name.into()),
             ("statement", plain(check.statement)),

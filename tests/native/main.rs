@@ -8,6 +8,7 @@ mod figure;
 mod formula;
 mod linalg;
 mod model;
+mod notation;
 mod scenario;
 mod simulate;
 mod study;

@@ -3,13 +3,12 @@
 mod csv;
 mod pgfplots;
 mod svg;
-mod tex;
 
 pub use csv::csv;
 pub use pgfplots::pgfplots;
 pub use svg::{Sheet, svg};
-pub(crate) use tex::symbol as tex_symbol;
-pub use tex::tex as tex_label;
+
+pub use crate::notation::tex_label;
 
 /// `value` to `places` decimals, without trailing zeros.
 fn round_to(value: f64, places: i32) -> f64 {

@@ -4,7 +4,7 @@
 //! digits and overflows at 16384.
 
 use super::round_to;
-use super::tex::tex;
+use super::tex_label as tex;
 use crate::figure::draw::{x_ticks, y_ticks};
 use crate::figure::fit::{self, colour_scale, with_equal_units};
 use crate::figure::geometry::{Geometry, Marker, Primitive};

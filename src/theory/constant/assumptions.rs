@@ -39,7 +39,7 @@ impl Assumption {
     /// Fails unless a bound that needs this assumption may be given. An open A.1 is the bounds' own premise.
     pub(super) fn allows(&self) -> Finding<()> {
         let Check { name, holds, evidence, .. } = &self.check;
-        let evidence = evidence.replace(['$', '{', '}'], "");
+        let evidence = crate::notation::plain(evidence);
         let evidence = evidence.trim_end_matches('.');
         match holds {
             Some(true) => Ok(()),

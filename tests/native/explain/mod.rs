@@ -1,11 +1,10 @@
 //! What stands beside a figure.
 
-mod notation;
 mod sliders;
 mod study;
 
 /// What a reader sees of MathML: its characters without the tags.
-fn seen(mathml: &str) -> String {
+pub fn seen(mathml: &str) -> String {
     let text: String = mathml.split('<').filter_map(|piece| Some(piece.split_once('>')?.1)).collect();
     text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 }

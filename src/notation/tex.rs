@@ -1,6 +1,7 @@
-//! Labels as LaTeX that plain pdflatex accepts. No character of a label becomes a command.
+//! Characters and the runs of a label, as LaTeX that needs no package. No character of a label becomes a command.
 
-use crate::figure::label::{self, Level, Run, is_accent};
+use super::read::is_accent;
+use super::runs::{Level, Run, runs};
 use crate::formula::unicode::{greek_name, subscript, superscript};
 
 /// Characters that need mathematics mode, and what they are there.
@@ -19,7 +20,7 @@ fn look_up(table: &'static str, letter: char) -> Option<&'static str> {
 }
 
 /// A character in mathematics mode, if it needs that mode.
-pub(crate) fn symbol(letter: char) -> Option<String> {
+pub(super) fn symbol(letter: char) -> Option<String> {
     let inner = |plain: char| symbol(plain).unwrap_or_else(|| plain.into());
     match letter {
         '|' => Some("\\vert".into()),
@@ -28,6 +29,17 @@ pub(crate) fn symbol(letter: char) -> Option<String> {
             .or_else(|| Some(format!("\\{}", greek_name(letter)?)))
             .or_else(|| Some(format!("^{{{}}}", inner(superscript(letter)?))))
             .or_else(|| Some(format!("_{{{}}}", inner(subscript(letter)?)))),
+    }
+}
+
+/// The command for a combining accent, in mathematics mode.
+pub(super) fn accent_command(accent: char) -> Option<&'static str> {
+    match accent {
+        '\u{302}' => Some("\\hat"),
+        '\u{303}' => Some("\\tilde"),
+        '\u{304}' | '\u{305}' => Some("\\bar"),
+        '\u{307}' => Some("\\dot"),
+        _ => None,
     }
 }
 
@@ -52,10 +64,8 @@ fn run_text(run: &Run) -> String {
     let mut text = String::new();
     while let Some(next) = letters.next() {
         let variable = symbol(next).or((next.is_ascii_alphabetic()).then(|| next.into()));
-        text += &match (letters.next_if(|&mark| is_accent(mark)), variable) {
-            (Some('\u{302}'), Some(variable)) => format!("$\\hat{{{variable}}}$"),
-            (Some('\u{303}'), Some(variable)) => format!("$\\tilde{{{variable}}}$"),
-            (Some('\u{304}' | '\u{305}'), Some(variable)) => format!("$\\bar{{{variable}}}$"),
+        text += &match (letters.next_if(|&mark| is_accent(mark)).and_then(accent_command), variable) {
+            (Some(accent), Some(variable)) => format!("${accent}{{{variable}}}$"),
             (_, Some(variable)) if run.italic => format!("${variable}$"),
             _ => letter(next),
         };
@@ -64,11 +74,11 @@ fn run_text(run: &Run) -> String {
 }
 
 /// A label, for use in text mode.
-pub fn tex(label: &str) -> String {
+pub fn tex_label(label: &str) -> String {
     let part = |run: &Run| match run.level {
         Level::Base => run_text(run),
         Level::Below => format!("\\textsubscript{{{}}}", run_text(run)),
         Level::Above => format!("\\textsuperscript{{{}}}", run_text(run)),
     };
-    label::runs(label).iter().map(part).collect()
+    runs(label).iter().map(part).collect()
 }
