@@ -15,6 +15,7 @@ const MOST_SOLVED: usize = 64;
 
 /// A source with finitely many states. Each probability comes with its text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Chain {
     /// Each state's number in the scenario, from 1. A terminal state is never occupied, and is left out.
     pub names: Vec<usize>,

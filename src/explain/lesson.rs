@@ -10,6 +10,7 @@ use crate::study::Study;
 
 /// A lesson, ready to show.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct LessonText {
     /// The group that it belongs to in a course.
     pub chapter: String,

@@ -31,6 +31,7 @@ use crate::study::Study;
 
 /// All that the page shows of a study besides its figures and its theory sheet.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Explanation {
     /// The scenario's title.
     pub title: String,

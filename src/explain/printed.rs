@@ -16,6 +16,7 @@ const MAX_SHOWN: usize = 8;
 
 /// A typeset section of the sheet.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct PrintedSection {
     /// Its heading.
     pub title: Prose,
@@ -29,6 +30,7 @@ pub struct PrintedSection {
 
 /// A typeset [`Item`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Line {
     /// `check`, `value`, `withheld` or `note`.
     pub kind: &'static str,

@@ -13,6 +13,7 @@ pub(super) const MAX_SHOWN: usize = 2_000;
 
 /// A piece of prose.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(tag = "kind", content = "text", rename_all = "lowercase")]
 pub enum Run {
     /// Text, to be shown as it is.
@@ -24,6 +25,7 @@ pub enum Run {
 }
 
 /// Pieces that follow one another.
+#[cfg_attr(target_arch = "wasm32", tsify::declare)]
 pub type Prose = Vec<Run>;
 
 /// `text` with its notation typeset.

@@ -18,6 +18,7 @@ const MAX_LISTED: usize = 4;
 
 /// One line of the recursion.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Update {
     /// `fast` or `slow`.
     pub speed: &'static str,

@@ -13,6 +13,7 @@ const STOPS: usize = 120;
 
 /// A slider with its symbol and its value as text.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Control {
     /// Its name, value and ends.
     pub slider: Slider,

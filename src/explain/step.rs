@@ -23,6 +23,7 @@ const MAX_ROWS: usize = 3;
 
 /// A worked step, ready to show.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct StepText {
     /// Which step it is, and the noise that it drew.
     pub caption: Prose,

@@ -114,6 +114,7 @@ pub fn summary(figure: &Figure) -> String {
 
 /// The numbers of one series, as plain text.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Table {
     /// The series' name, and how many rows were left out.
     pub caption: String,

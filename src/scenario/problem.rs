@@ -10,6 +10,7 @@ use crate::formula::{FormulaError, excerpt};
 
 /// Why a scenario is refused.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Problem {
     /// The place for a reader, such as `noise 1, transition`. Empty for the document as a whole.
     pub place: String,
@@ -29,6 +30,7 @@ pub struct Problem {
 
 /// A change to offer the user.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Fix {
     /// What a button would say.
     pub label: String,

@@ -5,6 +5,11 @@ use serde::{Serialize, Serializer};
 
 /// A value of a scenario document. It serialises as the plain JSON value that it stands for.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(
+    target_arch = "wasm32",
+    tsify(type = "boolean | number | string | Value[] | { [key: string]: Value }")
+)]
 pub enum Value {
     /// `true` or `false`.
     Bool(bool),

@@ -6,6 +6,7 @@ use super::{Formula, Variant};
 
 /// How an axis or a slider is spaced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub enum Scale {
     /// Evenly.
@@ -16,6 +17,7 @@ pub enum Scale {
 
 /// The colours of a figure.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub enum Theme {
     /// The reader's preference.
@@ -29,6 +31,7 @@ pub enum Theme {
 
 /// A control for one number.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Slider {
     /// A param, a step key, `steps` or `paths`.
     pub name: String,

@@ -13,6 +13,7 @@ use crate::theory::Theory;
 
 /// How much a notice matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     /// Something is left out, for a reason.
@@ -23,6 +24,7 @@ pub enum Level {
 
 /// One thing to know.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Notice {
     /// How much it matters.
     pub level: Level,

@@ -13,6 +13,7 @@ const OPERATIONS_PER_UPDATE: f64 = 100.0;
 
 /// How far a study has come.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Status {
     /// The share of the work that is done, from 0 to 1.
     pub progress: f64,

@@ -25,6 +25,7 @@ const HIDDEN_OPACITY: f64 = 0.38;
 
 /// A name that the reader can press to hide or show its series.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Switch {
     /// The name, as the panel's `hide` key lists it.
     pub name: String,
