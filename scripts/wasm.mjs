@@ -10,20 +10,6 @@ import { fail, root, run } from "./shell.mjs";
 const folder = join(root, "build/wasm");
 export const wasmFile = join(folder, "twoscale_bg.wasm");
 
-/** How the names begin of the standard library's functions that do nothing but panic or abort. */
-const PANICS = [
-  "alloc::alloc::handle_alloc_error",
-  "alloc::raw_vec::handle_error",
-  "core::option::expect_failed",
-  "core::option::unwrap_failed",
-  "core::panicking::",
-  "core::result::unwrap_failed",
-  "core::slice::index::slice_index_fail",
-  "core::str::slice_error_fail",
-];
-/** As in `core[2c5ad5f6]::option`. */
-const CRATE_HASH = /\[[0-9a-f]+\]/;
-
 /** Builds the module: small and fast, or with `dev` as soon as can be. */
 export async function buildWasm({ dev }) {
   ensureRust();
@@ -42,8 +28,19 @@ export async function buildWasm({ dev }) {
 
   rmSync(folder, { recursive: true, force: true });
   run("wasm-bindgen", [compiled, "--target", "web", "--omit-default-module-path", "--out-dir", folder]);
+  writeDataTypes();
   if (!dev) writeFileSync(wasmFile, await shrink(readFileSync(wasmFile)));
   writeFileSync(stampFile, stamp);
+}
+
+/**
+ * Copies the types of plain data, which stand before the first class, to `#wasm/data`. The API's public types name
+ * only these, since the rest would make a user's compiler need the DOM's types and `Symbol.dispose`.
+ */
+function writeDataTypes() {
+  const declarations = readFileSync(join(folder, "twoscale.d.ts"), "utf8");
+  const [data] = declarations.split(/^(?:\/\*\*\n(?: \*.*\n)+)?export class /m);
+  writeFileSync(join(folder, "data.d.ts"), data);
 }
 
 function releaseFlags() {
@@ -66,13 +63,6 @@ function releaseFlags() {
 async function shrink(bytes) {
   const { default: binaryen } = await import("binaryen");
   const module = binaryen.readBinary(bytes);
-  // A panic prints nothing on this target, and ends in a trap. If it traps at once, its arguments can go.
-  for (let index = 0; index < module.getNumFunctions(); index++) {
-    const routine = module.getFunctionByIndex(index);
-    const name = binaryen.Function.getName(routine).replace(CRATE_HASH, "");
-    if (PANICS.some((start) => name.startsWith(start)))
-      binaryen.Function.setBody(routine, module.unreachable());
-  }
   binaryen.setOptimizeLevel(2);
   binaryen.setShrinkLevel(1);
   binaryen.setGenerateStackIR(true);

@@ -1,10 +1,11 @@
 //! Bindings for `crate::explain`, and the small edits that the page's controls make.
 
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-use super::scenario::plain;
+use super::data::{all_typed, typed};
 use super::study::Study;
-use crate::explain::{self, Explanation};
+use crate::explain::{self, Explanation, PrintedSection, Run};
 use crate::scenario::{self, Scale, Scenario};
 
 /// Fresh seeds stay short enough to read out and to print in a link.
@@ -13,20 +14,20 @@ const FRESH_SEEDS: u32 = 1_000_000;
 #[wasm_bindgen]
 impl Study {
     /// The typeset recursion, the sliders, the lesson and the worked step.
-    pub fn explanation(&self) -> JsValue {
-        plain(&Explanation::of(&self.inner))
+    pub fn explanation(&self) -> Ts<Explanation> {
+        typed(&Explanation::of(&self.inner))
     }
 
     /// The typeset theory sheet.
-    pub fn sheet(&self) -> JsValue {
-        plain(&explain::sheet(&self.inner))
+    pub fn sheet(&self) -> Vec<Ts<PrintedSection>> {
+        all_typed(&explain::sheet(&self.inner))
     }
 }
 
 /// Text with its `$notation$` typeset.
 #[wasm_bindgen(js_name = typesetProse)]
-pub fn typeset_prose(text: &str) -> JsValue {
-    plain(&explain::prose(text))
+pub fn typeset_prose(text: &str) -> Vec<Ts<Run>> {
+    all_typed(&explain::prose(text))
 }
 
 /// The round values that a slider's handle stops at.

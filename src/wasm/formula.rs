@@ -1,48 +1,52 @@
 //! Bindings for `crate::formula`: what the editor's fields need as they are typed into.
-//!
-//! Each reader returns `{ value }`, or `{ message, start, end, rewrites }` for text that it refuses.
 
 use serde::Serialize;
+use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
+use super::data::plain;
 use crate::formula::{self, FormulaError};
 
-#[wasm_bindgen(typescript_custom_section)]
-const TYPES: &str = "
-/** Why text was refused. `start` and `end` index the text, and each rewrite may replace that part. */
-export interface Refusal { message: string; start: number; end: number; rewrites: string[] }
-export type Reading<T> = { value: T } | Refusal;
-";
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Reading {
-    Text { value: String },
-    Rows { value: Vec<Vec<String>> },
-    Refusal { message: String, start: usize, end: usize, rewrites: Vec<String> },
+/// Why text was refused. `start` and `end` index the text, and each rewrite may replace that part.
+#[derive(Serialize, Tsify)]
+pub struct Refusal {
+    message: String,
+    start: usize,
+    end: usize,
+    rewrites: Vec<String>,
 }
 
-fn reading(text: &str, result: Result<Reading, FormulaError>) -> JsValue {
+/// What a text was read as, or why it was not.
+#[derive(Serialize, Tsify)]
+#[serde(untagged)]
+pub enum Reading<T> {
+    Read { value: T },
+    Refused(Refusal),
+}
+
+fn reading<T: Serialize>(text: &str, result: Result<T, FormulaError>) -> JsValue {
     let in_utf16 = |byte: usize| text.get(..byte).unwrap_or(text).encode_utf16().count();
-    let reading = result.unwrap_or_else(|FormulaError { span, message, rewrites, .. }| Reading::Refusal {
-        message,
-        start: in_utf16(span.start),
-        end: in_utf16(span.end),
-        rewrites,
-    });
-    serde_wasm_bindgen::to_value(&reading).unwrap_or_default()
+    plain(&match result {
+        Ok(value) => Reading::Read { value },
+        Err(FormulaError { span, message, rewrites, .. }) => Reading::Refused(Refusal {
+            message,
+            start: in_utf16(span.start),
+            end: in_utf16(span.end),
+            rewrites,
+        }),
+    })
 }
 
 /// A formula as MathML, without the `<math>` around it.
 #[wasm_bindgen(js_name = typesetFormula, unchecked_return_type = "Reading<string>")]
 pub fn typeset_formula(text: &str) -> JsValue {
-    reading(text, formula::parse(text).map(|expr| Reading::Text { value: formula::mathml(&expr) }))
+    reading(text, formula::parse(text).map(|expr| formula::mathml(&expr)))
 }
 
 /// A typed number in plain spelling, or the formula that was typed in its place.
 #[wasm_bindgen(js_name = readNumber, unchecked_return_type = "Reading<string>")]
 pub fn read_number(text: &str) -> JsValue {
-    reading(text, formula::number_field(text).map(|value| Reading::Text { value }))
+    reading(text, formula::number_field(text))
 }
 
 /// The value of a typed number such as `0,5` or `1/3`, or `undefined` if it has no finite one by itself.
@@ -55,7 +59,7 @@ pub fn number_value(text: &str) -> Option<f64> {
 /// The cells of a pasted matrix.
 #[wasm_bindgen(js_name = readMatrix, unchecked_return_type = "Reading<string[][]>")]
 pub fn read_matrix(text: &str) -> JsValue {
-    reading(text, formula::parse_matrix(text).map(|value| Reading::Rows { value }))
+    reading(text, formula::parse_matrix(text))
 }
 
 /// Whether text is meant as several entries, as `[1 2; 3 4]` and the lines of a spreadsheet are.
@@ -68,7 +72,7 @@ pub fn looks_like_matrix(text: &str) -> bool {
 #[wasm_bindgen(js_name = readName, unchecked_return_type = "Reading<string>")]
 pub fn read_name(text: &str) -> JsValue {
     let name = formula::check_name(text).map_err(|message| FormulaError::new(&(0..text.len()), message));
-    reading(text, name.map(|value| Reading::Text { value }))
+    reading(text, name)
 }
 
 /// The formula with `to` wherever it has the name `from`.

@@ -2,17 +2,14 @@
 //! `detail` is the [`Problem`].
 
 use js_sys::{Array, ArrayBuffer, Object, Reflect};
-use serde::Serialize;
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
+use super::data::{plain, typed};
 use crate::scenario::{self, Problem, Scenario, Value, link};
 
 /// Deeper than any scenario, and so the end of an object that holds itself.
 const DEEPEST: usize = 16;
-
-pub(super) fn plain(value: &impl Serialize) -> JsValue {
-    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
-}
 
 impl From<Problem> for JsValue {
     fn from(problem: Problem) -> Self {
@@ -55,10 +52,10 @@ fn value_of(given: &JsValue, path: &str, depth: usize) -> Result<Value, Problem>
 /// The value at a dotted path, or `undefined`. The empty path gives the whole document as a plain object.
 /// The text need only be valid TOML.
 #[wasm_bindgen(js_name = fieldAt)]
-pub fn field_at(text: &str, path: &str) -> Result<JsValue, JsValue> {
+pub fn field_at(text: &str, path: &str) -> Result<Option<Ts<Value>>, JsValue> {
     let document = scenario::document(text)?;
     let field = if path.is_empty() { Some(&document) } else { document.get(path) };
-    Ok(field.map_or(JsValue::UNDEFINED, plain))
+    Ok(field.map(typed))
 }
 
 /// The text with the value at a dotted path replaced, or removed if `value` is `undefined`. Lists count
@@ -105,7 +102,7 @@ pub fn write_link(text: &str, ids: Vec<String>, texts: Vec<String>) -> Result<St
 }
 
 /// The params and step keys, as an object from name to value.
-#[wasm_bindgen(js_name = scenarioNumbers)]
+#[wasm_bindgen(js_name = scenarioNumbers, unchecked_return_type = "Record<string, number>")]
 pub fn scenario_numbers(text: &str) -> Result<JsValue, JsValue> {
     let numbers = Scenario::parse(text)?.params.into_iter().map(|param| (param.name, param.value.into()));
     Ok(plain(&Value::Table(numbers.collect())))

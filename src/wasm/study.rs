@@ -1,22 +1,25 @@
 //! Bindings for `crate::study`. Tasks and their outcomes cross between threads as bytes.
 
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use super::backend::Compiler;
-use super::scenario::plain;
+use super::data::{all_typed, plain, typed};
 use crate::scenario::Scenario;
-use crate::study::{self, Goal, Task};
+use crate::study::{self, Notice, Status, Task};
 use crate::theory::Entry;
 
-const GOALS: [(&str, Goal); 7] = [
-    ("panels", Goal::Panels),
-    ("simulate", Goal::Simulate),
-    ("curves", Goal::Curves),
-    ("sweep", Goal::Sweep),
-    ("exact-sweep", Goal::ExactSweep),
-    ("theory", Goal::Theory),
-    ("model", Goal::Model),
-];
+/// What a study computes: what its panels draw, one of the reports, or only its models.
+#[wasm_bindgen]
+pub enum Goal {
+    Panels = "panels",
+    Simulate = "simulate",
+    Curves = "curves",
+    Sweep = "sweep",
+    ExactSweep = "exact-sweep",
+    Theory = "theory",
+    Model = "model",
+}
 
 /// A scenario's calculations. See `study::Study` for its methods.
 #[wasm_bindgen]
@@ -28,10 +31,18 @@ pub struct Study {
 impl Study {
     /// Throws an `Error` whose `detail` is the problem, if the text is no scenario.
     #[wasm_bindgen(constructor)]
-    pub fn new(text: &str, goal: &str) -> Result<Study, JsValue> {
-        let (_, goal) =
-            GOALS.iter().find(|(name, _)| *name == goal).ok_or_else(|| JsError::new("unknown goal"))?;
-        Ok(Self { inner: study::Study::new(Scenario::parse(text)?, *goal)? })
+    pub fn new(text: &str, goal: Goal) -> Result<Study, JsValue> {
+        let goal = match goal {
+            Goal::Panels => study::Goal::Panels,
+            Goal::Simulate => study::Goal::Simulate,
+            Goal::Curves => study::Goal::Curves,
+            Goal::Sweep => study::Goal::Sweep,
+            Goal::ExactSweep => study::Goal::ExactSweep,
+            Goal::Theory => study::Goal::Theory,
+            Goal::Model => study::Goal::Model,
+            _ => return Err(JsError::new("unknown goal").into()),
+        };
+        Ok(Self { inner: study::Study::new(Scenario::parse(text)?, goal)? })
     }
 
     /// Turns to another text, and tells whether the tasks that are out still count. It throws as `new` does.
@@ -85,24 +96,26 @@ impl Study {
         self.inner.picture()
     }
 
-    /// `{progress, step, steps, cost}`.
-    pub fn status(&self) -> JsValue {
-        plain(&self.inner.status())
+    /// How far the study has come.
+    pub fn status(&self) -> Ts<Status> {
+        typed(&self.inner.status())
     }
 
-    /// A list of `{level, kind, text}`.
-    pub fn notices(&self) -> JsValue {
-        plain(&self.inner.notices())
+    /// What the reader must know to trust the numbers.
+    pub fn notices(&self) -> Vec<Ts<Notice>> {
+        all_typed(&self.inner.notices())
     }
 
     /// The main results by name.
+    #[wasm_bindgen(unchecked_return_type = "Record<string, number>")]
     pub fn values(&self) -> JsValue {
         plain(&Entry::Record(
             self.inner.values().into_iter().map(|(name, value)| (name, Entry::Number(value))).collect(),
         ))
     }
 
-    /// The report of the study's goal.
+    /// The report of the study's goal. Its shape depends on the goal, and www/api/reports.ts declares it.
+    #[wasm_bindgen(unchecked_return_type = "unknown")]
     pub fn report(&self) -> JsValue {
         plain(&self.inner.report())
     }

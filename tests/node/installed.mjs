@@ -9,10 +9,13 @@ import { root } from "../../scripts/shell.mjs";
 import { readCase } from "./support.mjs";
 
 const SCRIPT = `
-import { start, type TheoryReport } from "twoscale";
+import { type InputError, start, type TheoryReport } from "twoscale";
 const report: TheoryReport = await (await start()).theory("tracking");
 // @ts-expect-error A report is typed.
 report.linear.length;
+// @ts-expect-error So is what Rust declares.
+report.notices[0].level === "fatal";
+export const line = (error: InputError): number | null | undefined => error.detail?.line;
 `;
 
 /** Installs `spec` in a new folder under `parent`, runs a scenario and serves the page, all with only Node on the path. */

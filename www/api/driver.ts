@@ -1,6 +1,7 @@
 /** A session seen through promises: do something, then wait until it has come to rest. */
 
-import type { Goal, Problem, Runtime, Session, Snapshot } from "../runtime/types.ts";
+import type { Goal } from "#wasm";
+import type { Problem, Runtime, Session, Snapshot } from "../runtime/types.ts";
 import { InputError } from "./errors.ts";
 import type { Watching } from "./types.ts";
 

@@ -1,6 +1,11 @@
-/** The shapes of the reports. Vectors are lists and matrices are lists of rows, also in one dimension. */
+/**
+ * The shapes of the reports. Vectors are lists and matrices are lists of rows, also in one dimension.
+ *
+ * Rust builds a report as a tree of named parts, so these types are written by hand.
+ * tests/node/reports.test.mjs checks real reports against them, key for key.
+ */
 
-import type { Notice } from "../runtime/notice.ts";
+import type { Notice } from "#wasm/data";
 
 export type Vector = number[];
 export type Matrix = number[][];
@@ -25,8 +30,21 @@ export interface EstimatedMoments {
   mse_y: Estimate<number> | null;
   mean_x: Estimate<Vector> | null;
   mean_y: Estimate<Vector> | null;
-  measures: Record<string, Estimate<number> | null>;
 }
+
+/** The moments at one step. */
+export interface StepMoments extends EstimatedMoments {
+  measures: Record<string, Estimate<number> | null> | null;
+}
+
+/** The moments averaged over the second half of the steps. */
+export interface TailMoments extends EstimatedMoments {
+  /** The squared error of each path's own tail average. */
+  averaged_mse_x: Estimate<number> | null;
+  averaged_mse_y: Estimate<number> | null;
+}
+
+export type ExtrapolatedMoments = Pick<EstimatedMoments, "bias_x" | "bias_y" | "mse_y">;
 
 /** What every report has. */
 export interface Report<Case> {
@@ -37,55 +55,134 @@ export interface Report<Case> {
   cases?: (Case & { label: string; reasons: Record<string, string> })[];
 }
 
+/** A vector's fast and slow parts. */
+export interface Split {
+  x: Vector;
+  y: Vector;
+}
+
+export interface Covariance {
+  x: Matrix;
+  xy: Matrix;
+  y: Matrix;
+}
+
+export interface Assumption {
+  name: string;
+  statement: string;
+  /** Null if it could not be decided. */
+  holds: boolean | null;
+  evidence: string;
+}
+
+/** Numbers by name. One that is not finite is null. */
+type Numbers<Name extends string> = Record<Name, number | null>;
+
+export interface Stability {
+  two_scale: boolean | null;
+  equal_steps: boolean | null;
+  some_ratio: boolean | null;
+  /** The intervals of stable step ratios. An end that is null is infinite. */
+  ratios: [from: number, to: number | null][] | null;
+  ratios_scanned: boolean | null;
+}
+
+/** The limits under decaying steps. */
+export interface Asymptotic
+  extends Numbers<"min_beta" | "best_beta" | "mse_constant" | "wanted_error" | "sample_size"> {
+  assumptions: Assumption[];
+  sigma_x: Matrix | null;
+  sigma_xy: Matrix | null;
+  sigma_y: Matrix | null;
+  remainder_exponents: Numbers<"x" | "xy" | "y"> | null;
+  averaged_covariance: Matrix | null;
+}
+
+export interface SingleScale extends Numbers<"ratio" | "least_real_part" | "min_beta"> {
+  stable: boolean;
+  sigma: Covariance | null;
+}
+
+export interface Thresholds
+  extends Numbers<
+    | `${"alpha" | "beta" | "omega"}_star`
+    | `${"riccati" | "sylvester"}_radius`
+    | `epsilon_${0 | 1 | 2 | 5}`
+    | `rate_${"fast" | "slow"}`
+  > {
+  lyapunov_fast: Matrix;
+  lyapunov_slow: Matrix;
+}
+
+export interface MseBound extends Numbers<"limit" | "start" | `${"alpha" | "beta" | "ratio"}_term`> {
+  constants: Vector;
+}
+
+/** The bounds under constant steps. */
+export interface Bounds {
+  box: { x: Matrix; y: Matrix; origin: "given" | "paths" | "guessed"; exit: Vector | null };
+  assumptions: (Assumption & { sampled: boolean })[];
+  constants: Numbers<
+    | `mu_${"f" | "g"}`
+    | `lipschitz_${"f" | "g" | "vf" | "vg" | "kernel"}`
+    | `size_${"f" | "g" | "h" | "iterates" | "noise"}`
+    | "taylor"
+    | "noise_outcomes"
+    | "sampled_points"
+  > | null;
+  mse_x: MseBound | null;
+  mse_y: MseBound | null;
+  bias: Numbers<"limit" | "f1" | "f2" | "remainder" | "scale"> | null;
+}
+
 export interface Theory {
   linear: boolean;
-  equilibrium: { x: Vector; y: Vector } | null;
+  equilibrium: Split | null;
   jacobian: { xx: Matrix; xy: Matrix; yx: Matrix; yy: Matrix } | null;
   delta: Matrix | null;
-  noise_covariance: { x: Matrix; xy: Matrix; y: Matrix } | null;
-  stability: { two_scale: boolean | null; equal_steps: boolean | null; some_ratio: boolean | null } | null;
-  asymptotic: {
-    sigma_x: Matrix | null;
-    sigma_xy: Matrix | null;
-    sigma_y: Matrix | null;
-    min_beta: number | null;
-    best_beta: number | null;
-  } | null;
+  stationary_law: Vector | null;
+  poisson: Matrix | null;
+  noise_covariance: Covariance | null;
+  stability: Stability | null;
+  asymptotic: Asymptotic | null;
+  single_scale: SingleScale | null;
   exact: Moments | null;
   exact_stationary: Moments | null;
-  first_order: Moments | null;
-  decoupling: { riccati: Matrix; sylvester: Matrix } | null;
-  /** The assumptions, bounds and thresholds that the manual lists. */
-  [further: string]: unknown;
+  mean_square: { stable: boolean; spectral_radius: number | null } | null;
+  first_order: (Moments & { memory: Split; curvature: Split; covariance: Matrix }) | null;
+  decoupling: { riccati: Matrix; sylvester: Matrix; fast_block: Matrix; slow_block: Matrix } | null;
+  thresholds: Thresholds | null;
+  bounds: Bounds | null;
 }
 
 export interface Simulation {
   steps: number;
   paths: number;
-  /** After the last step. Null if any path diverged. */
-  final: EstimatedMoments | null;
-  /** Averaged over the second half of the steps. Null if any path diverged. */
-  tail: EstimatedMoments | null;
+  /** After the last step. Each entry is null if any path diverged. */
+  final: StepMoments | null;
+  /** Averaged over the second half of the steps. Each entry is null if any path diverged. */
+  tail: TailMoments | null;
   diverged_paths: number;
   divergence?: { first_step: number; cause: string };
-  /** Only if some paths diverged: the moments of the others. */
-  survivors?: { final: EstimatedMoments | null; tail: EstimatedMoments | null };
+  /** Only if some paths diverged: the moments of the others, or null if there are none. */
+  survivors?: { final: StepMoments | null; tail: TailMoments | null } | null;
   /** With `run.extrapolate`: the moments of the Richardson–Romberg iterate. */
-  extrapolated?: { final: EstimatedMoments | null; tail: EstimatedMoments | null };
+  extrapolated?: { final: ExtrapolatedMoments | null; tail: ExtrapolatedMoments | null };
   /** With the option `curves`: the moments against k, over the paths that had not diverged by then. */
-  curves?: (EstimatedMoments & { k: number; diverged_paths: number })[];
-  [further: string]: unknown;
+  curves?: (StepMoments & { k: number; diverged_paths: number })[];
 }
 
-export interface SweepPoint extends Partial<Simulation> {
+/** A point that was not simulated has no `steps` or `paths`. One with no valid model has no theory either. */
+export interface SweepPoint extends Partial<Omit<Simulation, "diverged_paths" | "curves">> {
   at: Record<string, number>;
+  diverged_paths: number | null;
   /** Whether the point reached its steady state. Only settled points enter the slopes. */
-  settled: boolean | null;
+  settled?: boolean | null;
   /** About how much of a bias or an MSE may be rounding or what is left of the start. */
-  residue: { bias: number; mse: number };
-  first_order: Moments | null;
-  exact_stationary: Moments | null;
-  exact: Moments | null;
+  residue?: Numbers<"bias" | "mse">;
+  first_order?: Moments | null;
+  exact_stationary?: Moments | null;
+  exact?: Moments | null;
   reasons: Record<string, string>;
 }
 
@@ -99,7 +196,9 @@ export interface Slope {
 export interface Sweep {
   points: SweepPoint[];
   /** For a sweep over one number: how each moment scales with it. Biases enter by their norm. */
-  slopes: Record<keyof Moments, Slope | null> | null;
+  slopes:
+    | (Record<keyof Moments, Slope | null> & Partial<Record<`extrapolated_bias_${"x" | "y"}`, Slope | null>>)
+    | null;
 }
 
 export type TheoryReport = Theory & Report<Theory>;

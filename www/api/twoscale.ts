@@ -1,8 +1,9 @@
 /** The API on any runtime. Its methods are documented in types.ts. */
 
 import gallery from "#gallery";
-import { problemOf } from "../runtime/problem.ts";
-import type { Goal, Runtime } from "../runtime/types.ts";
+import type { Goal } from "#wasm";
+import { explained, problemOf } from "../runtime/failure.ts";
+import type { Runtime } from "../runtime/types.ts";
 import { linkIfAny, readLink, writeLink } from "../share/link.ts";
 import { standaloneHtml } from "../share/standalone.ts";
 import { Driver, errorOf } from "./driver.ts";
@@ -93,11 +94,12 @@ export class Api implements Twoscale {
     const { figures, notices } = await driver.settle((session) => session.load(text), options);
     driver.session.close();
     for (const notice of notices) options.onNotice?.(notice);
-    const panels = figures as Uint8Array[];
-    if (format === "csv") return wasm.figuresCsv(panels, link);
-    if (format === "tex") return wasm.figuresTex(panels, link);
-    const chosen = wasm.fieldAt(text, "view.theme") === "dark" ? "dark" : "light";
-    return wasm.figuresSvg(panels, { link, theme: theme ?? chosen });
+    return refusing(() => {
+      if (format === "csv") return wasm.figuresCsv(figures, link);
+      if (format === "tex") return wasm.figuresTex(figures, link);
+      const chosen = wasm.fieldAt(text, "view.theme") === "dark" ? "dark" : "light";
+      return wasm.figuresSvg(figures, { link, theme: theme ?? chosen });
+    });
   }
 
   close(): void {
@@ -153,21 +155,23 @@ function isLink(source: string): boolean {
   return !source.trim().includes("\n") && /^https?:|(^|[#?&]|%23)(example|s)(=|%3D)/i.test(source.trim());
 }
 
-/** Runs `work`, turning the module's refusal of a scenario into an `InputError`. */
+/** Runs `work`, turning the module's refusal of a scenario into an `InputError`, and its panic into an `Error`. */
 function refusing<T>(work: () => T): T {
   try {
     return work();
   } catch (thrown) {
-    const problem = problemOf(thrown);
-    throw problem ? errorOf(problem) : thrown;
+    const error = explained(thrown);
+    throw "detail" in error && !(error instanceof InputError) ? errorOf(problemOf(error)) : error;
   }
 }
 
-/** Runs `work`, whose every failure is the input's fault. */
+/** Runs `work`, whose every failure but a trap is the input's fault. */
 function asInput<T>(work: () => T): T {
   try {
     return work();
   } catch (thrown) {
-    throw new InputError((thrown as Error).message, problemOf(thrown)?.detail);
+    if (thrown instanceof WebAssembly.RuntimeError) throw explained(thrown);
+    const { text, detail } = problemOf(thrown);
+    throw new InputError(text, detail);
   }
 }

@@ -1,6 +1,6 @@
 /** The API's public types. They name nothing of the runtime, so that a user's compiler needs none of it. */
 
-import type { Notice } from "../runtime/notice.ts";
+import type { Notice } from "#wasm/data";
 import type { SimulationReport, SweepReport, TheoryReport } from "./reports.ts";
 
 export type { Notice };

@@ -1,7 +1,7 @@
 /** A picture of a noise source: its states and transitions, beside its stationary law. */
 
+import type { Chain } from "#wasm";
 import { type Attributes, type Child, h } from "../view/dom.ts";
-import type { Chain } from "../view/explanation.ts";
 
 type Point = [x: number, y: number];
 

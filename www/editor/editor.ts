@@ -2,10 +2,10 @@
 
 import "./editor.css";
 import "./fields.css";
+import type { Explanation } from "#wasm";
 import type { Wasm } from "../runtime/types.ts";
 import { fill, h, whenChanged } from "../view/dom.ts";
-import type { Explanation } from "../view/explanation.ts";
-import { problemDetail, problemView } from "../view/problem.ts";
+import { problemView } from "../view/problem.ts";
 import type { Store } from "../view/store.ts";
 import { chainPicture } from "./chain.ts";
 import { button } from "./fields.ts";
@@ -152,7 +152,7 @@ export class Editor {
       marked.removeAttribute("aria-invalid");
       marked.removeAttribute("aria-describedby");
     }
-    const detail = problemDetail(store.problem);
+    const detail = store.problem?.detail;
     this.#text.mark(detail?.line);
     this.element.classList.toggle("faulty", store.problem !== null);
     const isHidden = this.element.clientWidth === 0;

@@ -3,7 +3,6 @@
 import gallery from "#gallery";
 import { download, fileName } from "../share/download.ts";
 import { fill, h } from "../view/dom.ts";
-import type { Prose } from "../view/explanation.ts";
 import { prose } from "../view/prose.ts";
 import { BLANK, BLANK_MDP } from "./blank.ts";
 import { button, hint } from "./fields.ts";
@@ -18,7 +17,7 @@ export function fileControls(form: Form): { buttons: HTMLElement[]; panel: HTMLE
     starter.setAttribute("aria-expanded", `${content.length > 1}`);
   };
   const startFrom = (label: string, text: string) =>
-    button(h("span", {}, ...prose(wasm.typesetProse(label) as Prose)), () => {
+    button(h("span", {}, ...prose(wasm.typesetProse(label))), () => {
       store.set(text);
       show();
       starter.focus();

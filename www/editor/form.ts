@@ -1,7 +1,7 @@
 /** The scenario's text as the forms see it: values at dotted paths, and changes that keep its comments. */
 
+import type { Explanation } from "#wasm";
 import type { Wasm } from "../runtime/types.ts";
-import type { Explanation } from "../view/explanation.ts";
 import type { Store } from "../view/store.ts";
 
 /** A new value for a dotted path. `undefined` removes it. */

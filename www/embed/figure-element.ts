@@ -2,7 +2,9 @@
 
 import css from "inline:./element.css";
 import gallery from "#gallery";
-import type { Notice, Runtime, Snapshot } from "../runtime/types.ts";
+import type { Notice } from "#wasm";
+import { explained } from "../runtime/failure.ts";
+import type { Runtime, Snapshot } from "../runtime/types.ts";
 import { linkIfAny } from "../share/link.ts";
 import { scriptUrl, siteFile, siteRuntime } from "../share/site.ts";
 import { fill, h } from "../view/dom.ts";
@@ -82,7 +84,7 @@ export class FigureElement extends HTMLElement {
     try {
       store.set(set(store.text, name, value as string), `set ${name}`);
     } catch (error) {
-      store.setProblem({ text: (error as Error).message });
+      store.setProblem({ text: explained(error).message });
     }
   }
 
@@ -151,8 +153,8 @@ export class FigureElement extends HTMLElement {
       if (this.#loading === loading) this.#mount(loaded);
     } catch (error) {
       if (this.#loading !== loading) return;
-      this.#showText((error as Error).message, "error");
-      this.#send("twoscale-error", (error as Error).message);
+      this.#showText(explained(error).message, "error");
+      this.#send("twoscale-error", explained(error).message);
     }
   }
 

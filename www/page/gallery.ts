@@ -3,7 +3,6 @@
 import contents from "#contents";
 import type { Wasm } from "../runtime/types.ts";
 import { fill, h } from "../view/dom.ts";
-import type { Prose } from "../view/explanation.ts";
 import { icon, iconButton } from "../view/icons.ts";
 import { prose } from "../view/prose.ts";
 
@@ -88,6 +87,6 @@ export class Gallery {
   }
 
   #typeset(text: string): Node[] {
-    return prose(this.#wasm.typesetProse(text) as Prose);
+    return prose(this.#wasm.typesetProse(text));
   }
 }

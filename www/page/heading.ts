@@ -1,9 +1,9 @@
 /** The heading: the place in the course, the title and the question. */
 
 import entries from "#gallery";
+import type { Explanation } from "#wasm";
 import type { Wasm } from "../runtime/types.ts";
 import { fill, h, whenChanged } from "../view/dom.ts";
-import type { Explanation, Prose } from "../view/explanation.ts";
 import { proseSlot } from "../view/prose.ts";
 import { entryLink, type Gallery } from "./gallery.ts";
 
@@ -34,7 +34,7 @@ export class Heading {
   }
 
   #showTitle = whenChanged((title: string) => {
-    proseSlot(this.#title)(this.#wasm.typesetProse(title) as Prose);
+    proseSlot(this.#title)(this.#wasm.typesetProse(title));
     document.title = `${this.#title.textContent} · twoscale`;
   });
 

@@ -1,8 +1,8 @@
 /** The lesson: what to look at, things to try, and what is proved, seen and open. */
 
+import type { LessonText, Prose } from "#wasm";
 import type { Wasm } from "../runtime/types.ts";
 import { fill, h, whenChanged } from "../view/dom.ts";
-import type { Lesson, Prose } from "../view/explanation.ts";
 import { prose, proseSlot } from "../view/prose.ts";
 import type { Store } from "../view/store.ts";
 
@@ -24,7 +24,7 @@ export class LessonView {
     store.subscribe(() => this.#markTry());
   }
 
-  show(lesson: Lesson | null): void {
+  show(lesson: LessonText | null): void {
     const { paragraphs = [], standing = [], tries = [], source = [] } = lesson ?? {};
     this.#showText(paragraphs.map((runs) => ["p", runs]));
     this.#showStanding(

@@ -1,5 +1,6 @@
 /** Starts the page on the scenario that the address names, or else on the gallery's first entry. */
 
+import { explained } from "../runtime/failure.ts";
 import "./page.css";
 import entries from "#gallery";
 import { bindAddress, readAddress } from "../share/address.ts";
@@ -29,7 +30,7 @@ async function start(): Promise<void> {
 }
 
 function refuse(title: string, error: unknown, wayOut?: HTMLElement): void {
-  const message = h("p", { role: "alert" }, (error as Error).message);
+  const message = h("p", { role: "alert" }, explained(error).message);
   fill(document.body, h("main", { class: "fatal" }, h("h1", {}, title), message, wayOut));
   document.documentElement.dataset.state = "error";
 }

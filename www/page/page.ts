@@ -1,11 +1,11 @@
 /** The page: one figure, with its lesson, theory and editor in a column beside it. */
 
+import type { Explanation } from "#wasm";
 import { BLANK } from "../editor/blank.ts";
 import { type Editor, mountEditor } from "../editor/editor.ts";
 import type { Runtime, Snapshot } from "../runtime/types.ts";
 import { openShareDialog } from "../share/dialog.ts";
 import { fill, h } from "../view/dom.ts";
-import type { Explanation } from "../view/explanation.ts";
 import { FigureView } from "../view/figure.ts";
 import type { Store } from "../view/store.ts";
 import type { Appearance } from "./appearance.ts";
@@ -102,8 +102,8 @@ export function mountPage(runtime: Runtime, store: Store, appearance: Appearance
 
   let last: { text: string; state: Snapshot["state"]; explanation: Explanation } | undefined;
 
-  function show({ text, state, explanation: payload }: Snapshot): void {
-    const explanation = payload as Explanation;
+  function show({ text, state, explanation }: Snapshot): void {
+    if (!explanation) return;
     if (explanation.title !== last?.explanation.title) {
       gallery.follow(explanation.title);
       bar.refresh();

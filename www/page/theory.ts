@@ -1,8 +1,8 @@
 /** The theory sheet, and the one line under the sliders that says which assumptions hold. */
 
+import type { Line, PrintedSection, Prose, Verdict } from "#wasm";
 import type { Session } from "../runtime/types.ts";
 import { fill, h, math, whenChanged } from "../view/dom.ts";
-import type { Prose, SheetLine, SheetSection, Verdict } from "../view/explanation.ts";
 import { type IconName, icon, wordButton } from "../view/icons.ts";
 import { prose } from "../view/prose.ts";
 
@@ -38,7 +38,7 @@ export class TheoryView {
     this.#timer = setTimeout(async () => {
       const sections = await this.#session.theory().catch((error: Error) => [unavailable(error.message)]);
       if (ticket !== this.#asked) return;
-      this.#show(sections as SheetSection[], caseLabel);
+      this.#show(sections, caseLabel);
       this.#setBusy(false);
     }, SETTLE);
   }
@@ -47,15 +47,15 @@ export class TheoryView {
     for (const element of [this.sheet, this.summary]) element.setAttribute("aria-busy", `${busy}`);
   }
 
-  #show(sections: SheetSection[], caseLabel: Prose): void {
+  #show(sections: PrintedSection[], caseLabel: Prose): void {
     this.#showSheet(sections);
     const checks = sections.flatMap(({ lines }) => lines).filter((line) => line.kind === "check");
     this.#showSummary({ checks, caseLabel });
   }
 
-  #showSheet = whenChanged((sections: SheetSection[]) => fill(this.sheet, ...sections.map(sectionView)));
+  #showSheet = whenChanged((sections: PrintedSection[]) => fill(this.sheet, ...sections.map(sectionView)));
 
-  #showSummary = whenChanged(({ checks, caseLabel }: { checks: SheetLine[]; caseLabel: Prose }) => {
+  #showSummary = whenChanged(({ checks, caseLabel }: { checks: Line[]; caseLabel: Prose }) => {
     const failed = checks.filter(({ verdict }) => verdict === "fails");
     const undecided = checks.filter(({ verdict }) => verdict === "unknown");
     const counts = {
@@ -78,29 +78,29 @@ export class TheoryView {
   });
 }
 
-function unavailable(reason: string): SheetSection {
+function unavailable(reason: string): PrintedSection {
   const text = (words: string) => [{ kind: "text" as const, text: words }];
   return {
     title: text("No theory yet"),
     source: "",
-    lines: [{ kind: "note", text: text(reason) }],
+    lines: [{ kind: "note", verdict: null, mathml: "", text: text(reason), detail: [] }],
     latex: "",
   };
 }
 
-function sectionView({ title, source, lines, latex }: SheetSection): HTMLElement {
+function sectionView({ title, source, lines, latex }: PrintedSection): HTMLElement {
   const heading = h("div", {}, h("h2", {}, ...prose(title)), source && h("p", { class: "source" }, source));
   return h("section", {}, h("header", {}, heading, latex && copyButton(latex)), ...lines.map(lineView));
 }
 
-function lineView(line: SheetLine): HTMLElement {
+function lineView(line: Line): HTMLElement {
   if (line.kind === "check") return checkView(line);
   if (line.kind !== "value") return h("p", { class: line.kind }, ...prose(line.text));
   const meaning = h("span", { class: "meaning" }, ...prose(line.text));
-  return h("div", { class: "value" }, h("div", { class: "equation" }, math(line.mathml ?? "")), meaning);
+  return h("div", { class: "value" }, h("div", { class: "equation" }, math(line.mathml)), meaning);
 }
 
-function checkView({ text, verdict, detail = [] }: SheetLine): HTMLElement {
+function checkView({ text, verdict, detail }: Line): HTMLElement {
   const { icon: name, words } = VERDICTS[verdict ?? "unknown"];
   const plain = verdict === "holds" || verdict === "fails";
   const said = h("span", { class: plain ? "visually-hidden" : "verdict" }, ` (${words})`);

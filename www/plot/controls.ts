@@ -1,9 +1,9 @@
 /** The buttons of a plot: the tools in its corner, and one over each name in its legend. */
 
+import type { Facts, Table } from "#wasm";
 import { fill, h } from "../view/dom.ts";
 import type { Actions, Gestures } from "./gestures.ts";
 import { position } from "./layer.ts";
-import type { Facts, Table } from "./types.ts";
 
 function tool(text: string, title: string, onclick: () => void): HTMLButtonElement {
   const isWord = /\w/.test(text);

@@ -3,14 +3,14 @@
  * reader's wishes on. It keeps no view of its own: scales, ranges and hidden series are keys of the panel.
  */
 
-import type { Picture } from "#wasm";
+import type { Facts, Picture } from "#wasm";
 import type { Wasm } from "../runtime/types.ts";
 import { h } from "../view/dom.ts";
 import { Controls } from "./controls.ts";
 import { Gestures, KEYS, type Stretch } from "./gestures.ts";
 import { Layer, position, watchDensity } from "./layer.ts";
 import { Motion } from "./motion.ts";
-import type { Facts, PlotOptions, Position } from "./types.ts";
+import type { PlotOptions, Position } from "./types.ts";
 
 const AXES = ["x", "y"] as const;
 
@@ -111,7 +111,7 @@ export class Plot {
 
     const view = { width, height, fontSize, theme: this.#theme, bare: this.#options.bare === true };
     const picture = new this.#wasm.Picture(this.#figure, this.#pinned, view);
-    const facts: Facts = picture.facts();
+    const facts = picture.facts();
     this.#drawn?.picture.free();
     this.#drawn = { picture, facts, size: [width, height], density };
     picture.paint(this.#still.begin([width, height], density));
@@ -167,7 +167,7 @@ export class Plot {
   }
 
   #pick(at: Position): void {
-    const edits: [string, number[]][] = this.#drawn?.picture.startAt(...at) ?? [];
+    const edits = this.#drawn?.picture.startAt(...at) ?? [];
     const written = (list: number[]) => (list.length === 1 ? (list[0] as number) : list);
     if (edits.length > 0)
       this.#options.onPick?.(edits.map(([path, list]) => ({ path, value: written(list) })));

@@ -1,34 +1,10 @@
-/** What Rust tells of a picture, and what a plot tells its owner. */
+/** Places on a plot, and what a plot tells its owner. */
 
 /** A position as fractions of the axes, from the lower left corner. */
 export type Position = [across: number, up: number];
 
 /** Left, top, width and height, in CSS pixels. */
 export type Place = [number, number, number, number];
-
-export interface Facts {
-  /** The figure in a few sentences. */
-  summary: string;
-  /** True if it only states why there is nothing to draw. */
-  empty: boolean;
-  /** The area within the axes. */
-  frame: Place;
-  /** The names in the legend that hide and show series. */
-  switches: { name: string; on: boolean; place: Place }[];
-  hidden: string[];
-  scales: ["linear" | "log", "linear" | "log"];
-  /** Whether each axis has its ends given. */
-  ranged: [boolean, boolean];
-  animated: boolean;
-  /** Whether a click sets the start of the run. */
-  pickable: boolean;
-}
-
-export interface Table {
-  caption: string;
-  head: string[];
-  rows: string[][];
-}
 
 export type PanelKey = `${"x" | "y"}_${"scale" | "range"}` | "hide";
 

@@ -1,6 +1,7 @@
 /** Holds every session's study, and shares the pool among them in turn. */
 
 import { defer } from "./defer.ts";
+import { explained, THREAD_LOST } from "./failure.ts";
 import { Job } from "./job.ts";
 import type { FromCoordinator, ToCoordinator } from "./messages.ts";
 import { Pool, type Task } from "./pool.ts";
@@ -33,7 +34,7 @@ export class Coordinator {
 
   receive(message: ToCoordinator): void {
     if (message.type === "worker") this.pool.add(message.worker, message.port);
-    if (message.type === "lost") this.pool.lose(message.worker, "a worker died");
+    if (message.type === "lost") this.pool.lose(message.worker, THREAD_LOST);
     if (message.type === "job") {
       const { session } = message;
       const job =
@@ -88,7 +89,7 @@ export class Coordinator {
     try {
       task.done(this.wasm.runTask(task.bytes));
     } catch (error) {
-      task.failed(String(error));
+      task.failed(explained(error).message);
     }
     this.soloMilliseconds += performance.now() - started;
     if (alone && this.soloMilliseconds > SOLO_MILLISECONDS) this.send({ type: "spawn" });
@@ -116,7 +117,7 @@ export class Coordinator {
       return action();
     } catch (error) {
       this.jobs.delete(session);
-      this.send({ type: "crashed", session, cause: String(error) });
+      this.send({ type: "crashed", session, cause: explained(error).message });
       return undefined;
     }
   }

@@ -1,10 +1,10 @@
 /** A session's counterpart in the coordinator: its study, its transport, and the timing of its snapshots. */
 
-import type { Study } from "#wasm";
+import type { Goal, Study } from "#wasm";
+import { calculationFailed, problemOf } from "./failure.ts";
 import type { Action, FromJob, Question, ToJob } from "./messages.ts";
 import type { Task } from "./pool.ts";
-import { problemOf } from "./problem.ts";
-import type { Goal, Snapshot, Status, Wasm } from "./types.ts";
+import type { Snapshot, Wasm } from "./types.ts";
 
 /** The longest wait for something to draw. Until then the last figure stays, so that axes do not flash empty. */
 const FIRST_PICTURE_MILLISECONDS = 150;
@@ -126,7 +126,7 @@ export class Job {
       }
     } catch (thrown) {
       const problem = problemOf(thrown);
-      if (!problem) throw thrown;
+      if (!problem.detail) throw new Error(problem.text, { cause: thrown });
       this.send({ type: "problem", revision: this.revision, problem, text });
       this.news = "some";
       return;
@@ -141,7 +141,7 @@ export class Job {
   private act(action: Action, count: number): void {
     const study = this.study;
     if (!study) return;
-    const { step, steps } = study.status() as Status;
+    const { step, steps } = study.status();
     const interrupted = this.rest !== null && this.motion === "free" && !study.isDone();
     this.rest = null;
     if (action === "stop") this.rest = "stopped";
@@ -176,7 +176,7 @@ export class Job {
     this.playedAt = performance.now();
     this.pace = {
       since: this.playedAt,
-      progress: (this.study?.status() as Status | undefined)?.progress ?? 0,
+      progress: this.study?.status().progress ?? 0,
     };
   }
 
@@ -186,7 +186,7 @@ export class Job {
   }
 
   private giveUp(cause: string): void {
-    const text = `The run failed again and again (${cause}). The device may be short of memory: try fewer paths.`;
+    const text = calculationFailed(cause);
     this.send({ type: "problem", revision: this.revision, problem: { text }, text: this.text });
     this.generation += 1;
     this.study?.restart();
@@ -199,8 +199,7 @@ export class Job {
       this.send({ type: "answer", ticket, error: "No scenario has been loaded." });
       return;
     }
-    const value = question === "theory" ? this.study.sheet() : this.study.report();
-    this.send({ type: "answer", ticket, value });
+    this.send({ type: "answer", ticket, value: this.study[question]() });
   }
 
   private untilSnapshot(study: Study): number {
@@ -218,7 +217,7 @@ export class Job {
 
   private sendSnapshot(study: Study): void {
     const started = performance.now();
-    const status = study.status() as Status;
+    const status = study.status();
     const drawn = this.goal === "panels";
     const state = this.state(study);
     const snapshot: Snapshot = {

@@ -3,7 +3,8 @@
  * worker a channel to the coordinator, so that tasks flow while the main thread draws.
  */
 
-import type { Goal, Payload, Problem, Snapshot } from "./types.ts";
+import type { Goal, Study } from "#wasm";
+import type { Problem, Snapshot } from "./types.ts";
 
 /** The first message to a thread. A worker gets its end of a channel; the coordinator gets none. */
 export interface Start {
@@ -13,7 +14,10 @@ export interface Start {
 
 export type Action = "play" | "pause" | "step" | "reset" | "finish" | "stop";
 
-export type Question = "theory" | "report";
+/** A method of the study, whose result a session can ask for. */
+export type Question = "sheet" | "report";
+
+export type Answer<Asked extends Question = Question> = ReturnType<Study[Asked]>;
 
 /** From a session to its job. `revision` counts the session's loads and actions. */
 export type ToJob =
@@ -28,7 +32,7 @@ export type ToJob =
 export type FromJob =
   | { type: "snapshot"; revision: number; snapshot: Snapshot; heldAt: number | null }
   | { type: "problem"; revision: number; problem: Problem; text: string }
-  | { type: "answer"; ticket: number; value?: Payload; error?: string };
+  | { type: "answer"; ticket: number; value?: Answer; error?: string };
 
 export type ToCoordinator =
   | { type: "job"; session: number; message: ToJob }

@@ -1,5 +1,6 @@
 /** The coordinator's side of the workers: keeps their queues full, and redoes the tasks of one that dies. */
 
+import { THREAD_LOST } from "./failure.ts";
 import type { FromWorker, ToWorker } from "./messages.ts";
 
 /** One task runs while the next waits, so that a worker never waits for the coordinator. */
@@ -142,7 +143,7 @@ export class Pool {
     // The second timer lets in an answer that arrived while this thread was busy or asleep.
     member.watchdog = setTimeout(
       () => {
-        member.watchdog = setTimeout(() => this.lose(worker, "a worker stopped answering"), 250);
+        member.watchdog = setTimeout(() => this.lose(worker, THREAD_LOST), 250);
       },
       SILENCE_MILLISECONDS * 4 ** deaths,
     );

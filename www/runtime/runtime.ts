@@ -1,5 +1,6 @@
 /** Starts the threads, replaces those that die, and routes messages between sessions and the coordinator. */
 
+import { calculationFailed, THREAD_LOST } from "./failure.ts";
 import type { FromCoordinator, Start, ToCoordinator } from "./messages.ts";
 import { LiveSession } from "./session.ts";
 import type { Runtime, Session, SessionOptions, Wasm } from "./types.ts";
@@ -104,14 +105,14 @@ export class ThreadedRuntime implements Runtime {
         if (this.workers.delete(message.worker)) this.startWorker();
         break;
       case "crashed":
-        this.sessions.get(message.session)?.abandon(crash(message.cause), true);
+        this.sessions.get(message.session)?.abandon(calculationFailed(message.cause), true);
         this.restart();
     }
   }
 
   private mourn(): void {
     if (++this.silentDeaths < MAX_SILENT_DEATHS) this.restart();
-    else for (const session of this.sessions.values()) session.abandon(crash("its thread keeps dying"), true);
+    else for (const session of this.sessions.values()) session.abandon(calculationFailed(THREAD_LOST), true);
   }
 
   /** The workers go too: their channels end at the old coordinator. */
@@ -129,8 +130,4 @@ export class ThreadedRuntime implements Runtime {
     this.workers.clear();
     this.spawned = false;
   }
-}
-
-function crash(cause: string): string {
-  return `The calculation failed (${cause}). The device may be short of memory; otherwise this is a fault in twoscale.`;
 }

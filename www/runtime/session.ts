@@ -1,7 +1,8 @@
 /** A session on the main thread: coalesces loads, keeps stale results out, and outlives its coordinator. */
 
-import type { Action, FromJob, Question, ToJob } from "./messages.ts";
-import type { Payload, Session, SessionOptions, Snapshot } from "./types.ts";
+import type { PrintedSection } from "#wasm";
+import type { Action, Answer, FromJob, Question, ToJob } from "./messages.ts";
+import type { Session, SessionOptions, Snapshot } from "./types.ts";
 
 /** How long an answer may take, and a running study may say nothing, before the reader is offered `stop`. */
 const BUSY_MILLISECONDS = 400;
@@ -23,7 +24,7 @@ export interface Line {
 
 interface Asker {
   question: Question;
-  resolve(value: Payload): void;
+  resolve(value: Answer): void;
   reject(error: Error): void;
 }
 
@@ -86,11 +87,11 @@ export class LiveSession implements Session {
     this.sendVisibility();
   }
 
-  theory(): Promise<Payload> {
-    return this.ask("theory");
+  theory(): Promise<PrintedSection[]> {
+    return this.ask("sheet");
   }
 
-  report(): Promise<Payload> {
+  report(): Promise<unknown> {
     return this.ask("report");
   }
 
@@ -200,7 +201,7 @@ export class LiveSession implements Session {
       this.line.send({ type: "act", revision: ++this.revision, action, count });
   }
 
-  private ask(question: Question): Promise<Payload> {
+  private ask<Asked extends Question>(question: Asked): Promise<Answer<Asked>> {
     if (this.closed) return Promise.reject(new Error("The session was closed."));
     this.attach();
     const ticket = ++this.lastTicket;

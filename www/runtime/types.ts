@@ -1,37 +1,17 @@
 /** What the rest of the front end knows of the runtime: sessions, and the snapshots that they send. */
 
 import type * as bindings from "#wasm";
-import type { Notice } from "./notice.ts";
-
-export type { Notice };
+import type { Explanation, Goal, Notice, PrintedSection, Status } from "#wasm";
 
 /** The Rust bindings, instantiated on this thread. */
 export type Wasm = typeof bindings;
-
-/** A value computed by Rust whose shape its consumer declares, such as a figure or an explanation. */
-export type Payload = unknown;
 
 /** Why a text is not a scenario. */
 export interface Problem {
   /** The whole message: place, cause and way out. */
   text: string;
-  /** The place, its span and the offered fix, as `scenario::Problem` has them. Absent after a crash. */
-  detail?: Payload;
-}
-
-/** What a study computes: what its panels draw, or one of the reports. */
-export type Goal = "panels" | "simulate" | "curves" | "sweep" | "exact-sweep" | "theory";
-
-/** How far a study has come. */
-export interface Status {
-  /** The share of the work that is done, from 0 to 1. */
-  progress: number;
-  /** The step k that the paths have been sent to. */
-  step: number;
-  /** The last step of the run; 0 where nothing is stepped through, as in a sweep. */
-  steps: number;
-  /** All the work, in updates of one path. */
-  cost: number;
+  /** The place, its span and the offered fixes. Absent after a crash. */
+  detail?: bindings.Problem;
 }
 
 /** A study at one moment. */
@@ -44,9 +24,9 @@ export interface Snapshot extends Status {
   secondsLeft: number | null;
   notices: Notice[];
   /** One for each panel, in order. Empty unless the goal is `panels`. */
-  figures: Payload[];
+  figures: Uint8Array[];
   /** The typeset recursion, sliders, lesson and worked step. Null unless the goal is `panels`. */
-  explanation: Payload;
+  explanation: Explanation | null;
   /** Named results, such as `mse_y`. */
   values: Record<string, number>;
 }
@@ -84,9 +64,9 @@ export interface Session {
   /** A session that is not visible rests. */
   setVisible(visible: boolean): void;
   /** The theory sheet of the last good text. */
-  theory(): Promise<Payload>;
+  theory(): Promise<PrintedSection[]>;
   /** The report of the session's goal, as far as it has come. */
-  report(): Promise<Payload>;
+  report(): Promise<unknown>;
   close(): void;
 }
 

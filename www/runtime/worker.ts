@@ -3,6 +3,7 @@
 import * as wasm from "#wasm";
 import { Coordinator } from "./coordinator.ts";
 import { defer } from "./defer.ts";
+import { explained } from "./failure.ts";
 import type { FromWorker, Start, ToWorker } from "./messages.ts";
 
 const thread = globalThis as unknown as Pick<MessagePort, "onmessage" | "postMessage">;
@@ -34,7 +35,7 @@ function work(port: MessagePort): void {
       send({ type: "done", id, outcome }, [outcome.buffer, bytes.buffer] as ArrayBuffer[]);
     } catch (error) {
       queue.clear();
-      send({ type: "failed", cause: String(error) });
+      send({ type: "failed", cause: explained(error).message });
     }
   }
 

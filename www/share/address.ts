@@ -6,6 +6,7 @@
  */
 
 import gallery from "#gallery";
+import { explained } from "../runtime/failure.ts";
 import type { Wasm } from "../runtime/types.ts";
 import type { Store } from "../view/store.ts";
 import { attempt } from "./attempt.ts";
@@ -91,7 +92,7 @@ export function bindAddress(store: Store, wasm: Wasm, onLink: (message: string |
     try {
       text = readAddress(wasm);
     } catch (error) {
-      onLink((error as Error).message);
+      onLink(explained(error).message);
       return;
     }
     onLink(null);

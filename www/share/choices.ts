@@ -1,8 +1,8 @@
 /** What a shared figure shows: its panels, its sliders and its theme. The reader's own scenario is left alone. */
 
+import type { Explanation } from "#wasm";
 import type { Wasm } from "../runtime/types.ts";
 import { type Child, h, math } from "../view/dom.ts";
-import type { Explanation } from "../view/explanation.ts";
 
 function checkboxes(legend: string, labels: Child[]) {
   const boxes = labels.map(() => h("input", { type: "checkbox", checked: true }));

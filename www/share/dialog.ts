@@ -1,5 +1,6 @@
 /** The share dialog: the link and its QR code, an embed with its preview and snippets, and the files. */
 
+import { explained } from "../runtime/failure.ts";
 import "./dialog.css";
 import gallery from "#gallery";
 import type { Runtime, Snapshot } from "../runtime/types.ts";
@@ -220,7 +221,7 @@ class ShareDialog {
     const { runtime, view } = this.#shared;
     const { panels, theme } = this.#choices;
     const figures = async () => {
-      const all = (await this.#results()).figures as Uint8Array[];
+      const all = (await this.#results()).figures;
       return panels.length > 0 ? all.filter((_, at) => panels.includes(at)) : all;
     };
     try {
@@ -235,7 +236,7 @@ class ShareDialog {
       download(name, await make({ ...subject, theme: theme === "auto" ? view.theme : theme }));
       this.#status.textContent = `Saved ${name}.`;
     } catch (error) {
-      this.#status.textContent = (error as Error).message;
+      this.#status.textContent = explained(error).message;
     }
   }
 

@@ -1,12 +1,12 @@
 /** A live figure: the recursion, sliders, plots and transport of a store's text. Page, embed and element use it. */
 
+import type { Explanation } from "#wasm";
 import type { Runtime, Session, Snapshot, Wasm } from "../runtime/types.ts";
 import { h } from "./dom.ts";
-import type { Explanation } from "./explanation.ts";
 import { wordButton } from "./icons.ts";
 import { Messages } from "./messages.ts";
 import { PanelGrid } from "./panels.ts";
-import { fieldText, problemDetail, problemView } from "./problem.ts";
+import { fieldText, problemView } from "./problem.ts";
 import { RecursionView } from "./recursion.ts";
 import { SliderList } from "./sliders.ts";
 import type { Store } from "./store.ts";
@@ -108,7 +108,7 @@ export class FigureView {
   }
 
   get explanation(): Explanation | undefined {
-    return this.snapshot?.explanation as Explanation | undefined;
+    return this.snapshot?.explanation ?? undefined;
   }
 
   /** The colours on show. */
@@ -133,7 +133,7 @@ export class FigureView {
     const { problem } = this.#store;
     const view = (atPlace: boolean) => problem && problemView(problem, this.#store, this.#wasm, atPlace);
     const inView = this.#recursion.element.offsetParent !== null;
-    const placed = this.#recursion.showProblem(problemDetail(problem)?.path, inView ? view(true) : null);
+    const placed = this.#recursion.showProblem(problem?.detail?.path, inView ? view(true) : null);
     const below = placed ? null : view(false);
     if (this.#store.canUndo)
       below?.append(wordButton("undo", "Undo", { class: "button", onclick: () => this.#store.undo() }));
@@ -171,7 +171,8 @@ export class FigureView {
 
   #show(snapshot: Snapshot): void {
     const started = performance.now();
-    const explanation = snapshot.explanation as Explanation;
+    const { explanation } = snapshot;
+    if (!explanation) return;
     // A pinned run means nothing on the axes of another scenario.
     if (explanation.title !== this.explanation?.title) this.#panels.pin(false);
     this.snapshot = snapshot;

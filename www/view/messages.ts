@@ -1,8 +1,7 @@
 /** What stands under the plots: the problem with the text, notices about the results, and the worked step. */
 
-import type { Notice } from "../runtime/types.ts";
+import type { Notice, StepText } from "#wasm";
 import { fill, h, math, whenChanged } from "./dom.ts";
-import type { WorkedStep } from "./explanation.ts";
 import { prose } from "./prose.ts";
 
 export class Messages {
@@ -30,7 +29,7 @@ export class Messages {
     this.element.tabIndex = notices.length > 0 ? 0 : -1;
   });
 
-  showStep = whenChanged((step: WorkedStep | null) => {
+  showStep = whenChanged((step: StepText | null) => {
     this.worked.hidden = !step;
     if (step)
       fill(

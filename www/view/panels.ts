@@ -2,7 +2,7 @@
 
 import { Plot } from "../plot/plot.ts";
 import { defer } from "../runtime/defer.ts";
-import type { Payload, Wasm } from "../runtime/types.ts";
+import type { Wasm } from "../runtime/types.ts";
 import { bestGrid, rowColumns } from "./arrange.ts";
 import { h } from "./dom.ts";
 import { wordButton } from "./icons.ts";
@@ -33,7 +33,7 @@ export class PanelGrid {
   #wasm: Wasm;
   #events: PanelEvents;
   #panels: { kind: string; host: HTMLElement; plot: Plot }[] = [];
-  #figures: Payload[] = [];
+  #figures: Uint8Array[] = [];
   /** The panels that have yet to get their figure, longest waiting first. */
   #waiting = new Set<number>();
   #deferred = false;
@@ -51,7 +51,7 @@ export class PanelGrid {
    * Shows one figure for each kind. A panel whose kind stays keeps its plot, and so its pinned run.
    * `started` is the time at which the present task began.
    */
-  show(kinds: string[], figures: Payload[], started: number): void {
+  show(kinds: string[], figures: Uint8Array[], started: number): void {
     const firstChanged = this.#panels.findIndex(({ kind }, index) => kind !== kinds[index]);
     const kept = firstChanged < 0 ? this.#panels.length : firstChanged;
     if (kept !== this.#panels.length || kept !== kinds.length) {
@@ -114,7 +114,7 @@ export class PanelGrid {
   #drawWaiting(started: number): void {
     for (const index of this.#waiting) {
       this.#waiting.delete(index);
-      this.#panels[index]?.plot.show(this.#figures[index] as Uint8Array, this.#theme);
+      this.#panels[index]?.plot.show(this.#figures[index], this.#theme);
       if (performance.now() - started > BUDGET) break;
     }
     if (this.#waiting.size === 0) this.#events.onDrawn();

@@ -1,5 +1,6 @@
 /** What is wrong with a scenario: the message, the faulty part of the formula, and buttons that mend it. */
 
+import type { Problem as ProblemDetail, Value } from "#wasm";
 import type { Problem, Wasm } from "../runtime/types.ts";
 import { h } from "./dom.ts";
 import type { Store } from "./store.ts";
@@ -7,23 +8,9 @@ import type { Store } from "./store.ts";
 /** This many characters are quoted on each side of a fault. */
 const CONTEXT = 40;
 
-/** `scenario::Problem`. */
-export interface ProblemDetail {
-  place: string;
-  path: string;
-  /** In bytes of UTF-8, within the text at `path`. */
-  span?: { start: number; end: number } | null;
-  line?: number | null;
-  column?: number | null;
-  message: string;
-  fixes: { label: string; path: string; value: unknown }[];
-}
-
-export const problemDetail = (problem: Problem | null) => problem?.detail as ProblemDetail | undefined;
-
 /** A message that stands `atPlace`, next to its field, need not name that place. */
 export function problemView(problem: Problem, store: Store, wasm: Wasm, atPlace = false): HTMLElement {
-  const detail = problemDetail(problem);
+  const { detail } = problem;
   const fixes = (detail?.fixes ?? []).map(({ label, path, value }) => {
     const onclick = () => store.set(mended(store.text, path, value, wasm));
     return h("button", { type: "button", class: "button", onclick }, label);
@@ -33,9 +20,9 @@ export function problemView(problem: Problem, store: Store, wasm: Wasm, atPlace 
 }
 
 /** A fix that makes a new param also shows its slider, where the text lists the sliders to show. */
-function mended(text: string, path: string, value: unknown, wasm: Wasm): string {
+function mended(text: string, path: string, value: Value, wasm: Wasm): string {
   const name = /^params\.([^.]+)$/.exec(path)?.[1];
-  const listed: unknown = wasm.fieldAt(text, "view.sliders");
+  const listed = wasm.fieldAt(text, "view.sliders");
   const edited = wasm.edit(text, path, value);
   const isNew = name !== undefined && wasm.fieldAt(text, path) === undefined;
   return isNew && Array.isArray(listed) ? wasm.edit(edited, "view.sliders", [...listed, name]) : edited;
@@ -44,7 +31,7 @@ function mended(text: string, path: string, value: unknown, wasm: Wasm): string 
 /** The value at `path` of the store's text if it is a formula or a number, as text. */
 export function fieldText(store: Store, wasm: Wasm, path: string): string | undefined {
   try {
-    const value: unknown = wasm.fieldAt(store.text, path);
+    const value = wasm.fieldAt(store.text, path);
     return typeof value === "string" || typeof value === "number" ? `${value}` : undefined;
   } catch {
     return undefined;

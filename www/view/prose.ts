@@ -1,7 +1,7 @@
 /** Prose from Rust → DOM. */
 
+import type { Prose, Run } from "#wasm";
 import { fill, h, math } from "./dom.ts";
-import type { Prose, Run } from "./explanation.ts";
 
 export function prose(runs: Prose): Node[] {
   return runs.map(node);

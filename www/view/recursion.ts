@@ -1,7 +1,7 @@
 /** The typeset recursion. A click on a drift opens its formulas, and the equation follows as they change. */
 
+import type { Explanation, Update } from "#wasm";
 import { fill, h, math, whenChanged } from "./dom.ts";
-import type { Explanation, Update } from "./explanation.ts";
 import { icon } from "./icons.ts";
 import { prose } from "./prose.ts";
 

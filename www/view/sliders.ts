@@ -1,8 +1,8 @@
 /** Sliders, each with a field for a typed value, which may pass the slider's ends. */
 
+import type { Control } from "#wasm";
 import type { Wasm } from "../runtime/types.ts";
 import { fill, h, math } from "./dom.ts";
-import type { Control } from "./explanation.ts";
 
 /** Told of a new value. */
 export type ValueEdit = (name: string, value: number) => void;
@@ -96,10 +96,12 @@ class SliderRow {
   #typed(): void {
     const value = this.#wasm.numberValue(this.#field.value);
     if (value === undefined) {
-      const { message } = this.#wasm.readNumber(this.#field.value) as { message?: string };
+      const reading = this.#wasm.readNumber(this.#field.value);
       this.#field.setAttribute("aria-invalid", "true");
       this.#message.textContent =
-        message ?? "This is not a finite number. Type one such as 0.05, 1e-3 or 1/3.";
+        "message" in reading
+          ? reading.message
+          : "This is not a finite number. Type one such as 0.05, 1e-3 or 1/3.";
       return;
     }
     this.#setField(this.#wasm.sliderText(value));

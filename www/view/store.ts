@@ -1,5 +1,6 @@
 /** The one state of a figure: its scenario's text, with the history of that text and what is wrong with it. */
 
+import { problemOf } from "../runtime/failure.ts";
 import type { Problem } from "../runtime/types.ts";
 
 /** Changes of one group that come less than this many milliseconds apart are one step of undo. */
@@ -58,8 +59,7 @@ export class Store {
     try {
       text = change(this.#text);
     } catch (error) {
-      const { message, detail } = error as Error & Pick<Problem, "detail">;
-      this.setProblem({ text: message, detail });
+      this.setProblem(problemOf(error));
       return;
     }
     this.set(text, group);

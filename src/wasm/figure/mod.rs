@@ -4,13 +4,14 @@ mod canvas;
 
 use js_sys::{Reflect, Uint8Array};
 use serde::Serialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::CanvasRenderingContext2d as Context;
 
-use super::scenario::plain;
+use super::data::{all_typed, plain};
 use super::study::Study;
 use crate::figure::draw::Switch;
-use crate::figure::{self, Figure, Scale, Theme, View, export};
+use crate::figure::{self, Figure, Scale, Table, Theme, View, export};
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
@@ -73,16 +74,22 @@ impl Study {
 }
 
 /// What the controls around a picture need to know.
-#[derive(Serialize)]
-struct Facts<'a> {
+#[derive(Serialize, Tsify)]
+pub struct Facts<'a> {
+    /// The figure in a few sentences.
     summary: String,
+    /// Whether it only states why there is nothing to draw.
     empty: bool,
+    /// The area within the axes: left, top, width and height, in CSS pixels.
     frame: [f64; 4],
+    /// The names in the legend that hide and show series.
     switches: &'a [Switch],
     hidden: &'a [String],
     scales: [Scale; 2],
+    /// Whether each axis has its ends given.
     ranged: [bool; 2],
     animated: bool,
+    /// Whether a click sets the start of the run.
     pickable: bool,
 }
 
@@ -125,9 +132,9 @@ impl Picture {
     }
 
     /// The summary, the frame, the legend's switches and the state of the axes.
-    pub fn facts(&self) -> JsValue {
+    pub fn facts(&self) -> Ts<Facts<'static>> {
         let figure::Picture { figure, frame, switches, .. } = &self.0;
-        plain(&Facts {
+        Ts::new_unchecked(plain(&Facts {
             summary: figure::summary(figure),
             empty: figure.is_empty(),
             frame: [frame.left, frame.top, frame.size()[0], frame.size()[1]],
@@ -137,12 +144,12 @@ impl Picture {
             ranged: [figure.x.zoomed, figure.y.zoomed],
             animated: !figure.timeline.is_empty(),
             pickable: figure.start.is_some(),
-        })
+        }))
     }
 
     /// One table for each series.
-    pub fn tables(&self) -> JsValue {
-        plain(&figure::tables(&self.0.figure))
+    pub fn tables(&self) -> Vec<Ts<Table>> {
+        all_typed(&figure::tables(&self.0.figure))
     }
 
     /// The ends of an axis (0 horizontal, 1 vertical) that shows only the given stretch.
@@ -151,7 +158,7 @@ impl Picture {
     }
 
     /// The pairs of a scenario's key and its new list that start the run at a position.
-    #[wasm_bindgen(js_name = startAt)]
+    #[wasm_bindgen(js_name = startAt, unchecked_return_type = "[path: string, values: number[]][]")]
     pub fn start_at(&self, across: f64, up: f64) -> JsValue {
         plain(&self.0.start_at([across, up]))
     }
