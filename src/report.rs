@@ -32,7 +32,7 @@ pub enum Reason {
     BadInput,
 }
 
-/// A result, or the reason that there is none.
+/// A result, or the reason that there is none. A withheld result is a fact about the model, and no fault in the input.
 pub type Finding<T> = Result<T, Withheld>;
 
 macro_rules! constructors {

@@ -15,7 +15,7 @@ pub struct Pair(pub [f64; 2]);
 pub struct Lanes {
     slots: usize,
     count: usize,
-    #[serde(with = "super::serialise::pairs")]
+    #[serde(with = "as_bytes")]
     pairs: Vec<Pair>,
 }
 
@@ -66,5 +66,21 @@ impl Lanes {
     /// The memory that a compiled program works on.
     pub fn pairs_mut(&mut self) -> &mut [Pair] {
         &mut self.pairs
+    }
+}
+
+/// Pairs travel between threads as bytes, which are copied in one go.
+mod as_bytes {
+    use serde::{Deserialize, Deserializer, Serializer};
+    use serde_bytes::ByteBuf;
+
+    use super::Pair;
+
+    pub fn serialize<S: Serializer>(pairs: &[Pair], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(bytemuck::cast_slice(pairs))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Pair>, D::Error> {
+        Ok(bytemuck::pod_collect_to_vec(&ByteBuf::deserialize(deserializer)?))
     }
 }

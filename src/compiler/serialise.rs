@@ -1,4 +1,4 @@
-//! How tapes and lanes travel between threads. Their numbers go as bytes, which are copied in one go.
+//! How tapes travel between threads. Their numbers go as bytes, which are copied in one go.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_bytes::ByteBuf;
@@ -30,17 +30,4 @@ pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<
         Packed::Own(columns, bytes) => Table { columns, data: bytemuck::pod_collect_to_vec(&bytes).into() },
     };
     Ok(Tape { tables: tables.into_iter().map(unpack).collect(), ..tape })
-}
-
-pub(super) mod pairs {
-    use super::*;
-    use crate::compiler::Pair;
-
-    pub fn serialize<S: Serializer>(pairs: &[Pair], serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(bytemuck::cast_slice(pairs))
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Pair>, D::Error> {
-        Ok(bytemuck::pod_collect_to_vec(&ByteBuf::deserialize(deserializer)?))
-    }
 }

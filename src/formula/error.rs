@@ -52,3 +52,13 @@ pub(crate) fn excerpt(text: &str) -> String {
         None => text.into(),
     }
 }
+
+/// Row number `row`, from 0, has another length than the first.
+pub(super) fn ragged(span: &Span, row: usize, length: usize, first: usize) -> FormulaError {
+    let entries = if length == 1 { "entry" } else { "entries" };
+    let message = format!(
+        "Row {} has {length} {entries}, but row 1 has {first}. All rows need the same length.",
+        row + 1
+    );
+    FormulaError::new(span, message)
+}

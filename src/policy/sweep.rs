@@ -3,7 +3,7 @@
 use super::Dimensions;
 
 /// The updates of one path of a small model that a study's sweeps share: a few seconds of one core.
-const BUDGET: f64 = 8e8;
+const BUDGET: f64 = 1e9;
 /// The precision that this budget is for. A finer one raises it as the work needed rises, with the square.
 const BUDGET_PRECISION: f64 = 0.05;
 /// A model is small up to this many coordinates and terms together.

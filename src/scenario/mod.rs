@@ -17,6 +17,7 @@ mod settings;
 mod system;
 mod toml;
 mod value;
+mod variant;
 mod view;
 
 use std::rc::Rc;
@@ -26,11 +27,12 @@ pub use layout::{Layout, Part, Reference, Region, Variable};
 pub(crate) use probabilities::ProbabilityRows;
 pub use problem::{Fix, Problem};
 pub use schedule::{PowerLaw, Schedule, StepSize};
-pub use settings::{Param, RunSettings, SweepAxis, TheorySettings, Variant};
+pub use settings::{Param, RunSettings, SweepAxis, TheorySettings};
 pub use system::{Algorithm, Array, Cell, Formula, Mdp, Noise, System, Transition};
 pub use toml::document;
 pub use value::Value;
 pub(crate) use value::spell;
+pub use variant::Variant;
 pub use view::{Curve, Lesson, Panel, PanelKind, Scale, Slider, Theme};
 
 /// The version of the format that this release reads and writes.
@@ -78,6 +80,10 @@ pub struct Scenario {
 impl Scenario {
     /// Reads and checks a scenario. Faults that show only in the drift's graph, such as an unknown name
     /// in f, are found when the model is built.
+    ///
+    /// # Errors
+    ///
+    /// The first [`Problem`] in the text, with its line. A scenario past one of the [`limits`] is refused too.
     pub fn parse(text: &str) -> Result<Self, Problem> {
         Self::read(text, &document(text)?)
     }
@@ -88,6 +94,16 @@ impl Scenario {
     }
 
     /// The scenario with changes made. A name is a param, a step key, a run key or a dotted path.
+    ///
+    /// Numbers that are tied to a changed one follow it, and the text keeps its comments.
+    ///
+    /// ```
+    /// # use twoscale::scenario::Scenario;
+    /// let text = "format = 1\nmodel = { f = 'x - 1', x0 = 0 }\nsteps = { alpha = 0.5, beta = 0 }";
+    /// let changed = Scenario::parse(text)?.with(&[("alpha", "1/8".into()), ("model.x0", 3.0.into())])?;
+    /// assert_eq!((changed.schedule.at(0), changed.layout.start()), (vec![0.125], vec![3.0]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn with(&self, changes: &[(&str, Value)]) -> Result<Self, Problem> {
         let (text, document) = edit::changed(&self.text, changes)?;
         Self::read(&text, &document)

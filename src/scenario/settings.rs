@@ -1,8 +1,6 @@
 //! The parts of a scenario that say how to run the recursion.
 
-use serde::Serialize;
-
-use super::{Formula, Scale, Value};
+use super::{Formula, Scale};
 
 /// A named number from `[params]` or `[steps]`.
 #[derive(Clone, Debug)]
@@ -67,20 +65,4 @@ pub struct SweepAxis {
     pub values: Vec<f64>,
     /// How the values are spaced.
     pub scale: Scale,
-}
-
-/// Labelled changes to a scenario: a `[[compare]]` case, or something to try in a lesson.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Variant {
-    /// What to call it.
-    pub label: String,
-    /// Names or dotted paths, with their new values.
-    pub set: Vec<(String, Value)>,
-}
-
-impl Variant {
-    /// Its changes as [`Scenario::with`](super::Scenario::with) takes them.
-    pub fn changes(&self) -> Vec<(&str, Value)> {
-        self.set.iter().map(|(name, value)| (name.as_str(), value.clone())).collect()
-    }
 }

@@ -1,47 +1,27 @@
 //! From a scenario to its results: which calculations to start, in what order, and what to report.
 //!
 //! A [`Study`] holds one [`Case`] for each compared variant, and starts only the work that its [`Goal`]
-//! needs. To run it on this thread:
-//!
-//! ```
-//! use twoscale::scenario::Scenario;
-//! use twoscale::study::{Goal, Study};
-//!
-//! let scenario = Scenario::parse(
-//!     r#"
-//!     format = 1
-//!     model = { f = "x - y + w", g = "2y - x - 1", x0 = 0, y0 = 0 }
-//!     noise = [{ normal = { w = 1 } }]
-//!     steps = { alpha = 0.1, beta = 0.02 }
-//!     run = { steps = 2000, paths = 64 }
-//!     "#,
-//! )?;
-//! let mut study = Study::new(scenario, Goal::Simulate)?;
-//! study.advance(10);
-//! assert!(study.value("mean_y").unwrap() < 0.5);
-//! study.finish();
-//! let (simulated, exact) = (study.value("tail_mse_y").unwrap(), study.value("stationary_mse_y").unwrap());
-//! assert!((simulated / exact - 1.0).abs() < 0.2);
-//! println!("{}", serde_json::to_string(&study.report())?);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! needs. [`Study::advance`] and [`Study::finish`] run it on this thread.
 //!
 //! To run it on many, pass what [`Study::next_task`] gives to [`Task::run`] anywhere, and the outcomes to
 //! [`Study::absorb`] in any order. Both are serialisable, and the numbers come out the same.
 
 mod case;
+mod moment;
 mod needs;
 mod notices;
 mod report;
+mod start;
 mod sweep;
 mod task;
 mod transport;
 mod values;
 
 pub use case::Case;
+pub use moment::Moment;
 pub use needs::Goal;
 pub use notices::{Level, Notice};
-pub use sweep::{Moment, Point, Sweep};
+pub use sweep::{Point, Sweep};
 pub use task::{Outcome, Task};
 pub use transport::Status;
 
@@ -74,6 +54,11 @@ pub struct Study {
 
 impl Study {
     /// Builds the models. Nothing is simulated yet.
+    ///
+    /// # Errors
+    ///
+    /// What only a model shows, such as an unknown name in f, and a goal that the scenario cannot serve. A model that
+    /// diverges, or has no equilibrium, is no error: see [`Self::notices`].
     pub fn new(scenario: Scenario, goal: Goal) -> Result<Self, Problem> {
         let needs = Needs::new(&scenario, goal)?;
         let cases = Case::all(&scenario, &needs)?;
@@ -107,6 +92,21 @@ impl Study {
     }
 
     /// The next piece of work, unless all of it is done or out. The cases take turns.
+    ///
+    /// Any number of tasks may be out at once. After `None`, absorbing an outcome may make more work, so ask again until
+    /// the study [is done](Self::is_done). The numbers do not depend on the order of the outcomes.
+    ///
+    /// ```
+    /// # use twoscale::{compiler::Interpreter, scenario::Scenario, study::{Goal, Study}};
+    /// let text = "format = 1\nmodel = { f = 'x - 1', x0 = 0 }\nsteps = { alpha = 0.5, beta = 0 }";
+    /// let mut study = Study::new(Scenario::parse(text)?, Goal::Simulate)?;
+    /// while !study.is_done() {
+    ///     let tasks: Vec<_> = std::iter::from_fn(|| study.next_task()).collect();
+    ///     tasks.into_iter().rev().for_each(|task| study.absorb(task.run(&mut Interpreter)));
+    /// }
+    /// assert_eq!(study.value("mean_x"), Some(1.0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn next_task(&mut self) -> Option<Task> {
         let max_awaited_cost = if self.epoch > 0 { QUICK_EXACT / self.cases.len() as f64 } else { 0.0 };
         (0..self.cases.len()).find_map(|_| {
@@ -129,6 +129,18 @@ impl Study {
     }
 
     /// Takes the paths `steps` beyond where they are held, or from the start, on this thread.
+    ///
+    /// The numbers do not depend on how the steps are divided among calls.
+    ///
+    /// ```
+    /// # use twoscale::{scenario::Scenario, study::{Goal, Study}};
+    /// let text = "format = 1\nmodel = { f = 'x - 1', x0 = 0 }\nsteps = { alpha = 0.5, beta = 0 }";
+    /// let mut study = Study::new(Scenario::parse(text)?, Goal::Simulate)?;
+    /// study.advance(1);
+    /// study.advance(1);
+    /// assert_eq!(study.value("mean_x"), Some(0.75));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn advance(&mut self, steps: u64) {
         let from = self.held.unwrap_or(if self.is_done() { self.steps() } else { 0 });
         self.work_to(from.saturating_add(steps));

@@ -101,6 +101,13 @@ impl Theory {
     }
 
     /// The theory of a scenario's model, with its `[theory]` settings.
+    ///
+    /// This builds the model and seeks its equilibrium. All else waits until it is asked for.
+    ///
+    /// # Errors
+    ///
+    /// A fault in the drift or the noise, such as an unknown name. Having no equilibrium is no error: the results that
+    /// need one are withheld.
     pub fn of(scenario: &Scenario) -> Result<Self, Problem> {
         let mut theory = Self::new(Rc::new(Model::new(scenario)?));
         theory.wanted_error = scenario.theory.wanted_error.unwrap_or(DEFAULT_WANTED_ERROR);

@@ -29,11 +29,12 @@ export function readPins(format) {
 
 const isRecord = (value) => value !== null && typeof value === "object";
 const isNumeric = (value) => [value].flat(2).every((entry) => typeof entry === "number");
-const isEstimate = (value) => isRecord(value) && "value" in value && "se" in value;
+/** A mean with its standard error, or a slope with its interval. */
+const isEstimate = (value) => isRecord(value) && ("se" in value || "slope" in value);
 
 /** Whether numbers agree to nine digits of the largest, or are both rounding noise beside 1. */
-function agrees(found, pinned) {
-  if (isEstimate(pinned)) return agrees(found?.value, pinned.value) && agrees(found?.se, pinned.se);
+export function agrees(found, pinned) {
+  if (isEstimate(pinned)) return Object.keys(pinned).every((key) => agrees(found?.[key], pinned[key]));
   if (!isNumeric(pinned) || !isNumeric(found)) return JSON.stringify(found) === JSON.stringify(pinned);
   const [these, those] = [found, pinned].map((value) => [value].flat(2));
   const tolerance = 1e-9 * Math.max(...those.map(Math.abs)) + 1e-14;

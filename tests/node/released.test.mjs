@@ -1,17 +1,54 @@
 // Links made with a release open whole in every later one, and give the reports that they gave then.
+//
+// The pins of a release are never rewritten. A number that has changed since stands in tests/pins/revised.json, must be
+// of a kind that the changelog lists, and is then pinned as firmly. Run this file with PIN_REVISED=1 to write that list.
 
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { start } from "../../lib/api.js";
-import { departures, pinnable, readPins } from "./released.mjs";
+import { agrees, departures, pinnable, pinsFolder, readPins } from "./released.mjs";
 
 const twoscale = await start();
 after(() => twoscale.close());
 
+const revisedFile = join(pinsFolder, "revised.json");
+const revised = process.env.PIN_REVISED ? {} : JSON.parse(readFileSync(revisedFile, "utf8"));
+
+/** Each kind of change: where it may stand, and what the new value must still have in common with the old. */
+const REVISIONS = [
+  // The same paths, sampled at other steps.
+  [/\.tail\.mse_x$/, (now, then) => Math.abs(now.value - then.value) <= 3 * Math.hypot(now.se, then.se)],
+  [/\.slopes\.mse_x$/, (now, then) => then.low <= now.slope && now.slope <= then.high],
+  // The guessed box of plain TD followed α, which it does not use.
+  [/^baird\.theory\.cases\.2\.bounds\./, (now) => now !== undefined],
+];
+
 for (const { name, link, text, reports } of readPins("format-1")) {
   test(`${name} gives the reports of format 1`, async () => {
     if (text) assert.equal(twoscale.scenario(link), text);
+    const changed = [];
     for (const [verb, pinned] of Object.entries(reports))
-      assert.deepEqual(departures(pinnable(await twoscale[verb](link)), pinned, verb), []);
+      changed.push(...departures(pinnable(await twoscale[verb](link)), pinned, `${name}.${verb}`));
+    for (const [path, now, then] of changed) {
+      const told = `${path} was ${JSON.stringify(then)}, and is ${JSON.stringify(now)}`;
+      assert.ok(
+        REVISIONS.some(([place, holds]) => place.test(path) && holds(now, then)),
+        told,
+      );
+      if (process.env.PIN_REVISED) revised[path] = now;
+      assert.ok(agrees(now, revised[path]), told);
+    }
+    const listed = Object.keys(revised).filter((path) => path.startsWith(`${name}.`));
+    assert.deepEqual(
+      changed.map(([path]) => path),
+      listed,
+    );
   });
 }
+
+after(() => {
+  const lines = Object.entries(revised).map(([path, value]) => `  "${path}": ${JSON.stringify(value)}`);
+  if (process.env.PIN_REVISED) writeFileSync(revisedFile, `{\n${lines.join(",\n")}\n}\n`);
+});

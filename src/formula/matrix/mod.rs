@@ -6,6 +6,7 @@ mod scan;
 use layout::{cells, unwrapped};
 use scan::{Glyphs, inside, span_of, spelt};
 
+use super::error::ragged;
 use super::glyphs::{Glyph, glyphs};
 use super::numbers::plain_number;
 use super::{FormulaError, Span, parse};
@@ -50,16 +51,6 @@ pub fn looks_like_matrix(text: &str) -> bool {
     let text = text.trim();
     let is_bracketed = text.starts_with('[') && text.ends_with(']');
     is_bracketed || text.contains(['\t', '\n', ';']) || text.contains("array(") || text.contains("\\begin")
-}
-
-/// Row number `row`, from 0, has another length than the first.
-pub(super) fn ragged(span: &Span, row: usize, length: usize, first: usize) -> FormulaError {
-    let entries = if length == 1 { "entry" } else { "entries" };
-    let message = format!(
-        "Row {} has {length} {entries}, but row 1 has {first}. All rows need the same length.",
-        row + 1
-    );
-    FormulaError::new(span, message)
 }
 
 /// Whether a cell has no letters but an exponent's.

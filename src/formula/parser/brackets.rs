@@ -130,7 +130,7 @@ impl Parser<'_> {
             }
         }
         match rows.iter().position(|row| row.len() != rows[0].len()) {
-            Some(row) => Err(crate::formula::matrix::ragged(&span, row, rows[row].len(), rows[0].len())),
+            Some(row) => Err(crate::formula::error::ragged(&span, row, rows[row].len(), rows[0].len())),
             None => Ok(Expr::new(Kind::Matrix(rows), span)),
         }
     }

@@ -1,8 +1,8 @@
 //! How long a model with constant steps takes to forget its start.
 
-use super::Moment;
 use crate::linalg::{self, largest};
 use crate::policy::{BURN_IN, LEAST_BURN_IN, LEFT_OF_START, MIN_STEPS, WANDERING_BURN_IN};
+use crate::study::Moment;
 use crate::theory::Theory;
 
 /// Below this share of the equilibrium's size, an error is rounding.

@@ -6,14 +6,15 @@
 //! all points are there roughly before any is sharp.
 
 mod length;
-mod moment;
+
 mod point;
 mod rounds;
 
 pub(super) use length::Relaxation;
-pub use moment::Moment;
+
 pub use point::Point;
 
+use super::Moment;
 use super::needs::Needs;
 use super::task::{Found, Work};
 use crate::linalg::{Line, fit_line};
@@ -28,6 +29,18 @@ const BUILT_AHEAD: usize = 2;
 const MAX_KEPT_SIZE: usize = 20_000_000;
 
 /// A case's sweep.
+///
+/// ```
+/// # use twoscale::{scenario::Scenario, study::{Goal, Moment, Study}};
+/// let text = "format = 1\nmodel = { f = 'x + w', x0 = 0 }\nnoise = [{ normal = { w = 1 } }]\n\
+///             steps = { alpha = 0.1, beta = 0 }\nsweep = { alpha = [0.01, 0.02, 0.04] }";
+/// let mut study = Study::new(Scenario::parse(text)?, Goal::Sweep)?;
+/// study.finish();
+/// // The steady-state MSE is α/(2 − α).
+/// let line = study.cases[0].sweep.as_ref().unwrap().slope(Moment::MseX).unwrap();
+/// assert!((line.slope - 1.0).abs() < 0.2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Sweep {
     /// The one or two swept numbers.
     pub axes: Vec<SweepAxis>,

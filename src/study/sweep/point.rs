@@ -1,18 +1,27 @@
 //! One point of a sweep: its model, its run, and what it has found.
 
 use super::length::Relaxation;
-use super::rounds::Round;
-use super::{Moment, Shared};
+
+use super::Shared;
 use crate::policy::{AMPLE_BURN_IN, FIRST_PATHS};
 use crate::report::{Finding, Withheld};
 use crate::scenario::{Scenario, Value, limits};
 use crate::simulate::{Estimate, Moments, Results, Run, Settings};
-use crate::study::case::{exact_run, last_exact, settings, split};
+use crate::study::Moment;
+use crate::study::start::{exact_run, last_exact, settings, split};
 use crate::study::task::{Found, Work};
 use crate::theory::{self, ExactRun, Theory};
 
 /// Points get unrelated seeds, so that their errors are independent and a slope's interval is honest.
 const SEED_STRIDE: u64 = 0xD1B5_4A32_D192_ED03;
+
+/// What a point does next.
+pub(super) enum Round {
+    /// A fresh run of so many steps.
+    Longer(u64),
+    /// The same run with so many paths.
+    Wider(u64),
+}
 
 /// One combination of the swept values.
 #[derive(Default)]

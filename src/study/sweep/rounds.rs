@@ -1,18 +1,13 @@
 //! What a point does after a round: run longer, add paths, or rest.
 
-use super::{Point, Shared};
+use super::Shared;
+use super::point::{Point, Round};
 use crate::policy::{
     FIRST_PATHS, GROWTH, LENGTHENING, MAX_LENGTHENINGS, MAX_STEP_SHORTFALL, PREVIEW_STEPS_DIVISOR,
     SETTLING_BUDGET_FACTOR,
 };
 use crate::scenario::limits;
-
-pub(super) enum Round {
-    /// A fresh run of so many steps.
-    Longer(u64),
-    /// The same run with so many paths.
-    Wider(u64),
-}
+use crate::study::Moment;
 
 impl Point {
     /// The round to follow the finished one, if any.
@@ -57,7 +52,7 @@ impl Point {
 
     /// The factor by which the worst standard error is above the wanted precision.
     pub(super) fn shortfall(&self, shared: &Shared) -> f64 {
-        let of = |&moment: &super::Moment| {
+        let of = |&moment: &Moment| {
             let estimate = moment.of(self.moments()?, self.theory()?.model.dim_x())?;
             let se = estimate.se.filter(|&se| se > self.residue(moment))?;
             Some(se / (shared.scenario.run.precision * estimate.value))
