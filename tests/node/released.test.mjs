@@ -16,11 +16,19 @@ after(() => twoscale.close());
 const revisedFile = join(pinsFolder, "revised.json");
 const revised = process.env.PIN_REVISED ? {} : JSON.parse(readFileSync(revisedFile, "utf8"));
 
+function isWithinErrors(now, then) {
+  const [value, se, oldValue, oldSe] = [now.value, now.se, then.value, then.se].map((part) => [part].flat());
+  return oldValue.every((old, at) => Math.abs(value[at] - old) <= 3 * Math.hypot(se[at], oldSe[at]));
+}
+
 /** Each kind of change: where it may stand, and what the new value must still have in common with the old. */
 const REVISIONS = [
   // The same paths, sampled at other steps.
-  [/\.tail\.mse_x$/, (now, then) => Math.abs(now.value - then.value) <= 3 * Math.hypot(now.se, then.se)],
-  [/\.slopes\.mse_x$/, (now, then) => then.low <= now.slope && now.slope <= then.high],
+  [/\.tail\.mse_x$/, isWithinErrors],
+  // A budget in updates affords other numbers of paths.
+  [/\.points\.\d+\.paths$/, (now, then) => now === then / 2],
+  [/^lower-bound-mse\.sweep\..*\.(final|tail)\./, isWithinErrors],
+  [/\.slopes\.\w+$/, (now, then) => then.low <= now.slope && now.slope <= then.high],
   // The guessed box of plain TD followed α, which it does not use.
   [/^baird\.theory\.cases\.2\.bounds\./, (now) => now !== undefined],
 ];
