@@ -9,12 +9,8 @@ pub(super) fn plain(value: &impl Serialize) -> JsValue {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
 }
 
-/// As [`plain`], for a binding that returns the declared type.
+/// As [`plain`], for a binding that returns the declared type. A binding that returns a list names its type in
+/// `unchecked_return_type` instead, since a `Vec<Ts<T>>` would add code to the module for each `T`.
 pub(super) fn typed<T: Serialize + Tsify>(value: &T) -> Ts<T> {
     Ts::new_unchecked(plain(value))
-}
-
-/// Each of `values`, [`typed`].
-pub(super) fn all_typed<T: Serialize + Tsify>(values: &[T]) -> Vec<Ts<T>> {
-    values.iter().map(typed).collect()
 }

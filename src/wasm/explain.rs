@@ -3,9 +3,9 @@
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-use super::data::{all_typed, typed};
+use super::data::{plain, typed};
 use super::study::Study;
-use crate::explain::{self, Explanation, PrintedSection, Run};
+use crate::explain::{self, Explanation};
 use crate::scenario::{self, Scale, Scenario};
 
 /// Fresh seeds stay short enough to read out and to print in a link.
@@ -19,15 +19,16 @@ impl Study {
     }
 
     /// The typeset theory sheet.
-    pub fn sheet(&self) -> Vec<Ts<PrintedSection>> {
-        all_typed(&explain::sheet(&self.inner))
+    #[wasm_bindgen(unchecked_return_type = "PrintedSection[]")]
+    pub fn sheet(&self) -> JsValue {
+        plain(&explain::sheet(&self.inner))
     }
 }
 
 /// Text with its `$notation$` typeset.
-#[wasm_bindgen(js_name = typesetProse)]
-pub fn typeset_prose(text: &str) -> Vec<Ts<Run>> {
-    all_typed(&explain::prose(text))
+#[wasm_bindgen(js_name = typesetProse, unchecked_return_type = "Prose")]
+pub fn typeset_prose(text: &str) -> JsValue {
+    plain(&explain::prose(text))
 }
 
 /// The round values that a slider's handle stops at.

@@ -4,9 +4,9 @@ use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use super::backend::Compiler;
-use super::data::{all_typed, plain, typed};
+use super::data::{plain, typed};
 use crate::scenario::Scenario;
-use crate::study::{self, Notice, Status, Task};
+use crate::study::{self, Status, Task};
 use crate::theory::Entry;
 
 /// What a study computes: what its panels draw, one of the reports, or only its models.
@@ -102,8 +102,9 @@ impl Study {
     }
 
     /// What the reader must know to trust the numbers.
-    pub fn notices(&self) -> Vec<Ts<Notice>> {
-        all_typed(&self.inner.notices())
+    #[wasm_bindgen(unchecked_return_type = "Notice[]")]
+    pub fn notices(&self) -> JsValue {
+        plain(&self.inner.notices())
     }
 
     /// The main results by name.

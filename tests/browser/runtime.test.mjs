@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { start } from "../../lib/api.js";
+import { PANIC, panicIn } from "../node/panics.mjs";
 import { readCase } from "../node/support.mjs";
 import { reaches, serve, useSite } from "./harness.mjs";
 
@@ -172,6 +173,22 @@ test("work that kills every worker is given up, with a message", async (t) => {
   }, MARKED);
   assert.match(message, /failed.*no memory/);
 });
+
+for (const [where, name] of [
+  ["in the coordinator", "study_new"],
+  ["in a task", "runTask"],
+]) {
+  test(`the page shows the message and the place of a panic ${where}`, async (t) => {
+    const page = await site.open(t, "blank.html");
+    await page.addInitScript((fault) => {
+      window.Blob = new Proxy(Blob, {
+        construct: (Real, [parts, options]) => new Real([fault, ...parts], options),
+      });
+    }, panicIn(name));
+    await page.goto(new URL("index.html#example=tracking", page.url()).href);
+    assert.match(await page.locator(".problem").first().textContent(), PANIC);
+  });
+}
 
 const POLICIES = {
   "script-src 'self' 'wasm-unsafe-eval'; worker-src 'none'": /worker-src blob:/,

@@ -1,59 +1,25 @@
 // A panic keeps its message on every thread, and running out of memory says so.
 
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { stringify } from "smol-toml";
 import * as wasm from "#wasm";
-import { wasmFile } from "../../scripts/wasm.mjs";
+import { GARBLED, PANIC, panicIn } from "./panics.mjs";
 import { scalarModel, scratch, twoscale } from "./support.mjs";
 
-const PANIC = /This is a fault in twoscale, at src\/[\w/]+\.rs:\d+:\d+: index out of bounds/;
 const OUT_OF_MEMORY = /There is not enough memory\. Try fewer points, paths or variables\./;
 
-wasm.initSync({ module: readFileSync(wasmFile) });
-
-/** No input is known to panic. So this changes one byte after another of a real task, until an index is wrong. */
-function garbledTask() {
-  const scenario = scalarModel("x - y + u", "2y - x", { run: { steps: 4, paths: 2 } });
-  const task = new wasm.Study(stringify(scenario), "simulate").nextTask();
-  for (let at = 0; at < task.length; at++) {
-    const garbled = task.with(at, 100);
-    try {
-      wasm.runTask(garbled);
-    } catch {
-      if (PANIC.test(wasm.takePanic() ?? "")) return [...garbled];
-    }
-  }
-  assert.fail("No garbled task panics.");
-}
-
-const GARBLED = garbledTask();
-
-/** Runs the command after `script`, which may use `garbled`. It must fail, and not for its input. */
+/** Runs the command after `script`. It must fail, and not for its input. */
 function failure(t, script, args) {
   const file = join(scratch(t), "fault.mjs");
-  writeFileSync(file, `const garbled = new Uint8Array([${GARBLED}]);\n${script}`);
+  writeFileSync(file, script);
   const { status, stderr } = twoscale(args, { node: ["--import", pathToFileURL(file).href] });
   assert.equal(status, 1, stderr);
   return stderr;
 }
-
-/** A script after which the module's export `name` runs the garbled task instead, on the main thread. */
-const panicIn = (name) => `
-  WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
-    construct(Real, args) {
-      const { exports } = new Real(...args);
-      function panic() {
-        const address = exports.__wbindgen_malloc(garbled.length, 1);
-        new Uint8Array(exports.memory.buffer).set(garbled, address);
-        exports.runTask(address, garbled.length);
-      }
-      return { exports: exports.${name} ? { ...exports, ${name}: panic } : exports };
-    },
-  });`;
 
 for (const [where, name] of [
   ["in a call of the API", "setWritten"],
@@ -68,6 +34,7 @@ for (const [where, name] of [
 
 test("a panic in a worker of the pool shows its message and its place", (t) => {
   const script = `
+    const garbled = new Uint8Array([${GARBLED}]);
     const post = MessagePort.prototype.postMessage;
     MessagePort.prototype.postMessage = function (message, ...rest) {
       post.call(this, message?.type === "task" ? { ...message, bytes: garbled } : message, ...rest);

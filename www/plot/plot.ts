@@ -4,6 +4,7 @@
  */
 
 import type { Facts, Picture } from "#wasm";
+import { explained } from "../runtime/failure.ts";
 import type { Wasm } from "../runtime/types.ts";
 import { h } from "../view/dom.ts";
 import { Controls } from "./controls.ts";
@@ -110,13 +111,17 @@ export class Plot {
     this.#box = box;
 
     const view = { width, height, fontSize, theme: this.#theme, bare: this.#options.bare === true };
-    const picture = new this.#wasm.Picture(this.#figure, this.#pinned, view);
-    const facts = picture.facts();
-    this.#drawn?.picture.free();
-    this.#drawn = { picture, facts, size: [width, height], density };
-    picture.paint(this.#still.begin([width, height], density));
-    this.#drawMoving();
-    this.#describe(facts);
+    try {
+      const picture = new this.#wasm.Picture(this.#figure, this.#pinned, view);
+      const facts = picture.facts();
+      this.#drawn?.picture.free();
+      this.#drawn = { picture, facts, size: [width, height], density };
+      picture.paint(this.#still.begin([width, height], density));
+      this.#drawMoving();
+      this.#describe(facts);
+    } catch (error) {
+      throw explained(error);
+    }
     this.setActive(this.#active);
   }
 

@@ -8,10 +8,10 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::CanvasRenderingContext2d as Context;
 
-use super::data::{all_typed, plain};
+use super::data::plain;
 use super::study::Study;
 use crate::figure::draw::Switch;
-use crate::figure::{self, Figure, Scale, Table, Theme, View, export};
+use crate::figure::{self, Figure, Scale, Theme, View, export};
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
@@ -148,8 +148,9 @@ impl Picture {
     }
 
     /// One table for each series.
-    pub fn tables(&self) -> Vec<Ts<Table>> {
-        all_typed(&figure::tables(&self.0.figure))
+    #[wasm_bindgen(unchecked_return_type = "Table[]")]
+    pub fn tables(&self) -> JsValue {
+        plain(&figure::tables(&self.0.figure))
     }
 
     /// The ends of an axis (0 horizontal, 1 vertical) that shows only the given stretch.
