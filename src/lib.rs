@@ -90,23 +90,26 @@
 //! | Draw the panels as SVG, CSV or pgfplots | [`figure`] |
 //! | Write a scenario | `docs/scenario.md` |
 
+// Much of the crate serves only the bindings. The build for WebAssembly is the one that finds dead code.
+#![cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
+
 // Data flows one way: each module imports only from those before it.
 
 pub mod report;
 
-pub mod policy;
+mod policy;
 
-pub mod formula;
+mod formula;
 
-pub mod notation;
+mod notation;
 
-pub mod graph;
+mod graph;
 
 pub mod compiler;
 
-pub mod linalg;
+mod linalg;
 
-pub mod noise;
+mod noise;
 
 pub mod scenario;
 
@@ -120,7 +123,18 @@ pub mod study;
 
 pub mod figure;
 
-pub mod explain;
+mod explain;
 
 #[cfg(target_arch = "wasm32")]
 mod wasm;
+
+#[cfg(test)]
+#[path = "../tests/native/mod.rs"]
+mod tests;
+
+/// What the fuzz targets reach into.
+#[cfg(fuzzing)]
+pub mod fuzzing {
+    pub use crate::formula::*;
+    pub use crate::graph::{Graph, Scope, Tensor, elaborate};
+}

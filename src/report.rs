@@ -86,7 +86,7 @@ impl Remark {
 }
 
 /// `value` to at most `digits` significant digits, as a reader would write it: `0.9`, `−120`, `1.5e−7`.
-pub fn rounded(value: f64, digits: usize) -> String {
+pub(crate) fn rounded(value: f64, digits: usize) -> String {
     if value.is_nan() {
         return "undefined".into();
     }
@@ -98,12 +98,12 @@ pub fn rounded(value: f64, digits: usize) -> String {
 }
 
 /// `value` to four significant digits, for a message.
-pub fn number(value: f64) -> String {
+pub(crate) fn number(value: f64) -> String {
     rounded(value, 4)
 }
 
 /// A point for a message: a lone coordinate, or the first few in brackets.
-pub fn point(coordinates: &[f64]) -> String {
+pub(crate) fn point(coordinates: &[f64]) -> String {
     let shown: Vec<String> = coordinates.iter().take(4).map(|&value| number(value)).collect();
     match coordinates.len() {
         1 => shown.concat(),

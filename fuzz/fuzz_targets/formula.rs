@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use twoscale::formula::{latex, mathml, parse, renamed};
-use twoscale::graph::{Graph, Scope, Tensor, elaborate};
+use twoscale::fuzzing::{latex, mathml, parse, renamed};
+use twoscale::fuzzing::{Graph, Scope, Tensor, elaborate};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (mut graph, mut scope) = (Graph::new(), Scope::default());

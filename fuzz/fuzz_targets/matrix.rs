@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use twoscale::formula::{number_field, parse, parse_matrix};
+use twoscale::fuzzing::{number_field, parse, parse_matrix};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for result in [parse_matrix(text), number_field(text).map(|number| vec![vec![number]])] {

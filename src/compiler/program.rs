@@ -38,7 +38,7 @@ impl Program {
     ///
     /// `slots` are inputs of the graph, in the order of their places in [`Lanes`]. `step_index` is an input
     /// that reads as the step's number; what depends on it alone is computed once for all lanes.
-    pub fn new(
+    pub(crate) fn new(
         graph: &mut Graph,
         slots: &[Node],
         step_index: Option<Node>,
@@ -65,7 +65,7 @@ impl Program {
     }
 
     /// The operations in one step of one lane. A compiled program does some twenty in a nanosecond.
-    pub fn cost(&self) -> usize {
+    pub(crate) fn cost(&self) -> usize {
         let weight = |instruction: &Instruction| match instruction.op {
             Op::Product { table, .. } => 2 * self.step.tables[table as usize].columns,
             _ => 1,
@@ -74,13 +74,13 @@ impl Program {
     }
 
     /// How much there is to send and load, in numbers. An operation weighs about as much as twenty.
-    pub fn payload_size(&self) -> usize {
+    pub(crate) fn payload_size(&self) -> usize {
         20 * self.step.instructions.len()
             + self.step.tables.iter().map(|table| table.data.len()).sum::<usize>()
     }
 
     /// All but its known values and the entries of its tables. Programs of one shape emit the same module.
-    pub fn shape(&self) -> Shape {
+    pub(crate) fn shape(&self) -> Shape {
         let of = |tape: &Tape| {
             let tables = tape.tables.iter().flat_map(|table| [table.rows(), table.columns]);
             let sizes = [tape.inputs, tape.known.len()].into_iter().chain(tables).collect();
@@ -90,7 +90,7 @@ impl Program {
     }
 
     /// The number of slots.
-    pub fn slots(&self) -> usize {
+    pub(crate) fn slots(&self) -> usize {
         self.step.inputs - self.step_index.outputs.len()
     }
 }

@@ -19,8 +19,10 @@ use serde::Serialize;
 
 pub use chain::Chain;
 pub use lesson::LessonText;
-pub use printed::{Line, PrintedSection, sheet};
-pub use prose::{Prose, Run, prose};
+pub use printed::sheet;
+#[cfg(test)]
+pub use prose::Run;
+pub use prose::{Prose, prose};
 pub use recursion::Update;
 pub use sheet::{Item, Section, Verdict};
 pub use slider::{Control, slider_stops, slider_text};

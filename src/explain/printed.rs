@@ -72,7 +72,7 @@ pub fn sheet(study: &Study) -> Vec<PrintedSection> {
 fn equilibrium(theory: &Theory) -> Section {
     let mut section = Section::new("The equilibrium", "");
     let Some(point) = section.given(&theory.point()).copied() else { return section };
-    let (x, y) = theory.model.split(&point);
+    let (x, y) = theory.model.split(point);
     section.vector("x^*", x, "where the fast variable rests");
     section.vector("y^*", y, "where the slow variable rests");
     if let Some(jacobian) = section.given(&theory.jacobian()) {

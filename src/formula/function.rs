@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 
 /// A built-in function. Those of one number apply to each entry of a vector or matrix.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(missing_docs, reason = "the usual functions under their usual names")]
 pub enum Function {
     Exp,
     Log,

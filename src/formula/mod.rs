@@ -4,14 +4,6 @@
 //! the numbers and names in it, `parser` builds the tree, and `resolve` settles what depends on
 //! which names exist (is `Ax` a name or a product?). Each stage keeps its place in the original
 //! text, and refuses what has two readings.
-//!
-//! ```
-//! use twoscale::formula::{latex, parse};
-//!
-//! assert_eq!(latex(&parse("2·y − np.exp(−y)")?), "2 y - e^{-y}");
-//! assert_eq!(parse("1/2y").unwrap_err().rewrites, ["(1/2)y", "1/(2y)"]);
-//! # Ok::<(), twoscale::formula::FormulaError>(())
-//! ```
 
 mod error;
 mod function;
@@ -33,7 +25,9 @@ pub use function::Function;
 pub use matrix::{looks_like_matrix, parse_matrix};
 pub use names::{canonical_name, check_name, nearest, renamed};
 pub use numbers::number_field;
-pub use parser::{MAX_DEPTH, parse};
+#[cfg(test)]
+pub use parser::MAX_DEPTH;
+pub use parser::parse;
 pub use resolve::{Vocabulary, resolve};
 pub use syntax::{Expr, Kind, Operator};
-pub use typeset::{latex, mathml, name_latex, name_mathml};
+pub use typeset::{latex, mathml, name_mathml};

@@ -18,11 +18,6 @@ pub fn name_mathml(name: &str) -> String {
     Notation::MathMl.name(check_name(name).as_deref().unwrap_or("?"))
 }
 
-/// A name as LaTeX. Text that is no name gives `?`.
-pub fn name_latex(name: &str) -> String {
-    Notation::Latex.name(check_name(name).as_deref().unwrap_or("?"))
-}
-
 /// How tightly a form holds together, from the loosest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Binding {

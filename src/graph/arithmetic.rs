@@ -31,8 +31,7 @@ operations! {
     sign(a) = Op::Sign;
     /// The smaller of the two.
     min(a, b) = Op::Min;
-    /// The larger of the two.
-    max(a, b) = Op::Max;
+
     /// eᵃ.
     exp(a) = Op::Call(Function::Exp);
     /// The natural logarithm.

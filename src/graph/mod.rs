@@ -7,17 +7,6 @@
 //! A known value is a *constant* or a *parameter*. A constant is a literal, and may simplify what is
 //! around it, as in `0·x`. A parameter is a slider's value or a number derived from one. It never
 //! changes the graph's shape, so the code compiled for one value serves for every other.
-//!
-//! ```
-//! use twoscale::graph::{Evaluator, Graph};
-//!
-//! let mut graph = Graph::new();
-//! let x = graph.input();
-//! let cube = graph.powi(x, 3);
-//! let one = graph.constant(1.0);
-//! let slope = graph.directional_derivatives(&[cube], &[(x, one)]);
-//! assert_eq!(Evaluator::new(&graph, &[x], &slope).at(&[2.0]), [12.0]);
-//! ```
 
 mod analyse;
 mod arithmetic;
@@ -31,10 +20,10 @@ mod store;
 mod subgraph;
 mod tape;
 
-pub use analyse::{Degree, Kink};
+pub use analyse::Degree;
 pub use elaborate::{Scope, Tensor, count_terms, elaborate, evaluate};
 pub use evaluate::Evaluator;
 pub use op::{Function, Op, Table};
-pub use store::{Definition, Graph, Node, Rule};
+pub use store::{Definition, Graph, Node};
 pub use subgraph::Subgraph;
 pub use tape::{Instruction, Tape};

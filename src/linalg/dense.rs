@@ -63,6 +63,7 @@ pub fn rows(matrix: &Matrix) -> Vec<Vec<f64>> {
 }
 
 /// The matrix with these rows, which must be equally long.
+#[cfg(test)]
 pub fn from_rows(rows: &[Vec<f64>]) -> Matrix {
     Matrix::from_vec(rows.first().map_or(0, Vec::len), rows.len(), rows.concat()).transpose()
 }

@@ -15,10 +15,11 @@ mod symmetric;
 
 pub use chain::ChainStructure;
 pub use dense::{
-    Failure, Matrix, Vector, beyond_rounding, block, difference, from_rows, identity, largest, rows, sort,
-    symmetrized, tidy_covariance,
+    Failure, Matrix, beyond_rounding, block, difference, identity, largest, rows, sort, tidy_covariance,
 };
-pub use eigen::{Eigenvalue, eigenvalues, least_real_part, spectral_radius};
+#[cfg(test)]
+pub use dense::{Vector, from_rows, symmetrized};
+pub use eigen::{eigenvalues, least_real_part, spectral_radius};
 pub use elimination::{Arithmetic, Floats, poisson, stationary, stationary_in};
 pub use fit::{Line, fit_line};
 pub use quadrature::gauss_hermite;

@@ -1,19 +1,19 @@
 //! A scenario as mathematics: its recursion as a graph, its averaged drift and its equilibrium.
 
 mod build;
-pub mod equilibrium;
+mod equilibrium;
 mod formulas;
 mod mdp;
-pub mod mean;
+pub(crate) mod mean;
 mod recursion;
 mod tracking;
 
 use std::ops::Deref;
 
 pub use equilibrium::Equilibrium;
-pub use mean::Mean;
+pub(crate) use mean::Mean;
 pub use recursion::Recursion;
-pub use tracking::{Tracker, Tracking};
+pub(crate) use tracking::{Tracker, Tracking};
 
 use crate::report::{Finding, Withheld};
 use crate::scenario::{Problem, Scenario};
@@ -23,11 +23,11 @@ pub struct Model {
     /// The recursion itself.
     pub recursion: Recursion,
     /// F̄, the drift with the noise averaged out.
-    pub mean: Finding<Mean>,
+    pub(crate) mean: Finding<Mean>,
     /// z*, where F̄ vanishes.
     pub equilibrium: Finding<Equilibrium>,
     /// How to get the tracking error x − h(y).
-    pub tracking: Finding<Tracking>,
+    pub(crate) tracking: Finding<Tracking>,
 }
 
 impl Model {
@@ -44,7 +44,7 @@ impl Model {
         Ok(Self { recursion, mean, equilibrium, tracking })
     }
 
-    /// h(y), searched from `guess`. For many points, [`Tracker::solve`] is faster.
+    /// h(y), searched from `guess`.
     pub fn tracked(&self, y: &[f64], guess: &[f64]) -> Option<Vec<f64>> {
         self.tracking.as_ref().ok()?.tracker.solve(&[[guess, y].concat()]).pop()?
     }

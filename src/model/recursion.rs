@@ -11,17 +11,17 @@ use crate::scenario::{Formula, Layout, Part, PowerLaw, Problem, Schedule};
 #[derive(Clone)]
 pub struct Recursion {
     /// Holds every node below.
-    pub graph: Graph,
+    pub(crate) graph: Graph,
     /// The variables, and their places in z.
     pub layout: Layout,
     /// The inputs z.
-    pub state: Vec<Node>,
+    pub(crate) state: Vec<Node>,
     /// F, of `state`, each source's `outcome`, and the `draws`.
-    pub drift: Vec<Node>,
+    pub(crate) drift: Vec<Node>,
     /// The finite noise sources, independent given z.
-    pub sources: Vec<Source>,
+    pub(crate) sources: Vec<Source>,
     /// The continuous draws.
-    pub draws: Vec<Draw>,
+    pub(crate) draws: Vec<Draw>,
     /// The centre of the starting points.
     pub start: Vec<f64>,
     /// Each coordinate starts uniformly within ± this of its centre.
@@ -29,16 +29,21 @@ pub struct Recursion {
     /// The step sizes.
     pub schedule: Schedule,
     /// The numbers that the drift and the kernel are written with: see [`Dimensions::terms`].
-    pub terms: usize,
+    pub(crate) terms: usize,
     /// More quantities of `state` to plot, by name.
-    pub measures: Vec<(String, Node)>,
+    pub(crate) measures: Vec<(String, Node)>,
     /// The noise as the formulas name it, of the outcomes and the `draws`.
-    pub noise_values: Vec<(String, Tensor)>,
+    pub(crate) noise_values: Vec<(String, Tensor)>,
     /// F̄ as nodes of `state`, where it is known without averaging the graph, as for an MDP.
-    pub known_mean: Option<Vec<Node>>,
+    pub(crate) known_mean: Option<Vec<Node>>,
 }
 
 impl Recursion {
+    /// The names of the measures, in the order in which results give them.
+    pub fn measure_names(&self) -> impl Iterator<Item = &str> {
+        self.measures.iter().map(|(name, _)| name.as_str())
+    }
+
     /// The dimension of x. It is 0 for plain TD.
     pub fn dim_x(&self) -> usize {
         self.layout.places(Part::X).len()
@@ -79,7 +84,7 @@ impl Recursion {
     }
 
     /// The inputs that hold the continuous draws.
-    pub fn draw_inputs(&self) -> Vec<Node> {
+    pub(crate) fn draw_inputs(&self) -> Vec<Node> {
         self.draws.iter().map(|draw| draw.input).collect()
     }
 
@@ -99,7 +104,7 @@ impl Recursion {
     }
 
     /// The stationary law π_z of the states of `source`.
-    pub fn stationary_at(&self, source: &Source, z: &[f64]) -> Finding<Vec<f64>> {
+    pub(crate) fn stationary_at(&self, source: &Source, z: &[f64]) -> Finding<Vec<f64>> {
         linalg::stationary(&self.transition_at(source, z)?).map_err(|_| {
             Withheld::inapplicable(format!("At {}, the noise has more than one stationary law.", point(z)))
         })

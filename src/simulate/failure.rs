@@ -9,7 +9,7 @@ use crate::policy::{DIVERGENCE_BOUND, EXAMINATION_WINDOW};
 /// Why a path ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Cause {
-    /// A coordinate passed [`DIVERGENCE_BOUND`].
+    /// A coordinate reached 10⁶⁰.
     Escaped,
     /// The drift was not a number, as with 0/0 or the logarithm of a negative number.
     Undefined,

@@ -25,6 +25,8 @@ pub use sweep::{Point, Sweep};
 pub use task::{Outcome, Task};
 pub use transport::Status;
 
+pub use crate::linalg::Line;
+
 use crate::compiler::Interpreter;
 use crate::scenario::{self, Problem, Scenario, Value};
 use needs::Needs;

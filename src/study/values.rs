@@ -146,7 +146,7 @@ impl Study {
         let mut values = Vec::new();
         for (index, case) in self.cases.iter().enumerate() {
             let suffix = if index == 0 { String::new() } else { format!("_{}", index + 1) };
-            let measures = case.theory.model.measures.iter().map(|(name, _)| name.as_str());
+            let measures = case.theory.model.measure_names();
             let named = |name| Some((format!("{name}{suffix}"), case.value(name)?));
             values.extend(MAIN.split(' ').chain(measures).filter_map(named));
         }
@@ -157,7 +157,7 @@ impl Study {
 impl Case {
     /// A measure's name comes before the table's.
     fn value(&self, name: &str) -> Option<f64> {
-        for (index, (measure, _)) in self.theory.model.measures.iter().enumerate() {
+        for (index, measure) in self.theory.model.measure_names().enumerate() {
             let estimate = || undiverged(self)?.latest()?.measures[index];
             if name == measure {
                 return Some(estimate()?.value);

@@ -3,7 +3,7 @@
 //! A [`Theory`] finds each result when it is first asked for, and keeps it. A result that does not
 //! apply, cannot be trusted or would cost too much is a [`Withheld`] with its reason.
 //!
-//! The results build on one another: the joint noise ([`Outcomes`]) gives the [`Poisson`] solution and
+//! The results build on one another: the joint noise (`Outcomes`) gives the Poisson solution and
 //! the noise covariance Γ, and the Jacobian gives the [`Reduction`] to the slow variable. From these come
 //! the [`LimitCovariance`] under decaying steps, and the predictions of [`constant`] under constant
 //! ones. A linear model also has exact moments at every step ([`ExactRun`]).
@@ -36,8 +36,10 @@ pub use limit::{Leading, LimitCovariance, Separated};
 pub use local::{Blocks, Reduction};
 pub use moments::{Moments, cross_term};
 pub use named::NamedResult;
-pub use outcomes::Outcomes;
-pub use poisson::Poisson;
+pub(crate) use outcomes::Outcomes;
+pub(crate) use poisson::Poisson;
+
+pub use crate::linalg::Matrix;
 pub use ratio::{EigenvalueCurves, StableRatios};
 pub use regime::Regime;
 pub use report::report;
@@ -60,7 +62,7 @@ pub struct Theory {
     /// The MSE_y for which [`Self::sample_size`] is given.
     pub wanted_error: f64,
     /// What the theory of constant steps keeps.
-    pub constant: constant::Cache,
+    pub(crate) constant: constant::Cache,
     found: Found,
 }
 
@@ -130,7 +132,7 @@ impl Theory {
     }
 
     /// The joint noise at the equilibrium. A constant kernel needs no equilibrium.
-    pub fn outcomes(&self) -> Finding<&Outcomes> {
+    pub(crate) fn outcomes(&self) -> Finding<&Outcomes> {
         cached(&self.found.outcomes, || {
             let model = &self.model;
             let is_constant = || model.graph.degree(&self.probabilities(), &model.state) == Degree::Free;
@@ -141,7 +143,7 @@ impl Theory {
     }
 
     /// The solution of the Poisson equation at the equilibrium.
-    pub fn poisson(&self) -> Finding<&Poisson> {
+    pub(crate) fn poisson(&self) -> Finding<&Poisson> {
         cached(&self.found.poisson, || {
             let point = self.point()?;
             Poisson::new(&self.model, self.outcomes()?, point)

@@ -1,12 +1,14 @@
 //! Results as single named numbers.
 
+type Reader<Of> = Box<dyn Fn(&Of) -> Option<f64> + Send + Sync>;
+
 /// A result that goes by a name in lessons, in an author's own page and in the crate.
 pub struct NamedResult<Of> {
     /// The name.
     pub name: String,
     /// What it means. Results that are documented together share this.
     pub meaning: &'static str,
-    read: Box<dyn Fn(&Of) -> Option<f64> + Send + Sync>,
+    read: Reader<Of>,
 }
 
 impl<Of> NamedResult<Of> {

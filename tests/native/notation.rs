@@ -1,11 +1,11 @@
 //! The three writers of notation, each on the same texts.
 
+use crate::explain::{Run, prose};
+use crate::notation::{Level, latex, mathml, plain, prose_latex, runs, tex_label};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use twoscale::explain::{Run, prose};
-use twoscale::notation::{Level, latex, mathml, plain, prose_latex, runs, tex_label};
 
-use crate::explain::seen;
+use crate::tests::explain::seen;
 
 /// The runs of notation, with `_⟦…⟧` around those below the line and `^⟦…⟧` around those above it.
 fn drawn(notation: &str) -> String {

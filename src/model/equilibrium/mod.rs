@@ -30,7 +30,7 @@ pub struct Equilibrium {
 impl Equilibrium {
     /// The equilibrium that the mean flow reaches from the start. Failing that, the nearest one that
     /// attracts, and failing that, the nearest.
-    pub fn find(recursion: &Recursion, mean: &Mean) -> Finding<Self> {
+    pub(super) fn find(recursion: &Recursion, mean: &Mean) -> Finding<Self> {
         if let Some(reason) = &mean.slow_withheld {
             return Err(reason.clone());
         }

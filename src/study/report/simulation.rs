@@ -103,7 +103,7 @@ impl Reader<'_> {
 
     /// The parts for x and for y of estimates over z.
     fn vectors(&self, estimates: Option<&[Estimate]>) -> [Entry; 2] {
-        let Some((x, y)) = estimates.filter(|all| !all.is_empty()).map(|all| self.model.split(&all)) else {
+        let Some((x, y)) = estimates.filter(|all| !all.is_empty()).map(|all| self.model.split(all)) else {
             return [(); 2].map(|()| scalar(None, self.no_equilibrium()));
         };
         [x, y].map(|part| {

@@ -36,7 +36,7 @@ use survey::Survey;
 
 /// The settings of the constant-step theory, and what it has found so far.
 #[derive(Default)]
-pub struct Cache {
+pub(crate) struct Cache {
     /// The user's box: each coordinate's least and greatest value, where they are given.
     pub wanted_box: Vec<Option<[f64; 2]>>,
     visited: RefCell<Option<Vec<[f64; 2]>>>,
@@ -145,7 +145,7 @@ impl Theory {
 }
 
 /// The Euclidean norm.
-pub fn length(vector: &[f64]) -> f64 {
+pub(crate) fn length(vector: &[f64]) -> f64 {
     vector.iter().map(|entry| entry * entry).sum::<f64>().sqrt()
 }
 

@@ -1,7 +1,7 @@
 //! The emitted module against the interpreter, on random programs.
 
-use twoscale::compiler::{Backend, Interpreter, Lanes, Program, emit};
-use twoscale::graph::{Evaluator, Function, Graph, Node, Op};
+use crate::compiler::{Backend, Interpreter, Lanes, Program, emit};
+use crate::graph::{Evaluator, Function, Graph, Node, Op};
 
 use super::Dice;
 use super::engine::Wasmi;

@@ -1,6 +1,6 @@
 //! Automatic derivatives against differences, and what a graph tells from its shape.
 
-use twoscale::graph::{Degree, Evaluator, Function, Graph, Op};
+use crate::graph::{Degree, Evaluator, Function, Graph, Op};
 
 use super::Dice;
 

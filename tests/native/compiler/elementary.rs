@@ -1,7 +1,7 @@
 //! The expansions against libm, on both back ends.
 
-use twoscale::compiler::{Backend, Interpreter, Lanes, Program};
-use twoscale::graph::{Evaluator, Function, Graph, Node, Op};
+use crate::compiler::{Backend, Interpreter, Lanes, Program};
+use crate::graph::{Evaluator, Function, Graph, Node, Op};
 
 use super::Dice;
 use super::engine::Wasmi;

@@ -1,6 +1,6 @@
 //! Emitted modules, run by an independent WebAssembly engine.
 
-use twoscale::compiler::{Backend, Executable, Lanes, Program, emit, libm_fallback};
+use crate::compiler::{Backend, Executable, Lanes, Program, emit, libm_fallback};
 use wasmi::{Engine, Linker, Memory, MemoryType, Module, Store, TypedFunc};
 
 const PAGE: usize = 1 << 16;

@@ -1,7 +1,7 @@
 //! Assumptions A.1 to A.4 and B.1, on models that meet them and on models that break one.
 
-use twoscale::theory::Theory;
-use twoscale::theory::constant::Origin;
+use crate::theory::Theory;
+use crate::theory::constant::Origin;
 
 use super::{assert_near, assert_withheld, boxed, case, equation_102, scenario, theory};
 

@@ -1,6 +1,6 @@
 //! Theorems 1 and 3: their constants by hand, and the bounds against exact moments.
 
-use twoscale::theory::Theory;
+use crate::theory::Theory;
 
 use super::{assert_near, assert_withheld, boxed, equation_102, scenario};
 

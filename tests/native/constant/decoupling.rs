@@ -1,9 +1,9 @@
 //! Theorem 3's coordinates and thresholds.
 
+use crate::linalg::{self, Matrix, operator_norm};
+use crate::theory::Theory;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use twoscale::linalg::{self, Matrix, operator_norm};
-use twoscale::theory::Theory;
 
 use super::{assert_near, assert_withheld, case, equation_102, scenario, theory};
 

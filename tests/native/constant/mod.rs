@@ -6,10 +6,10 @@ mod decoupling;
 mod panels;
 mod prediction;
 
-use twoscale::scenario::Scenario;
-use twoscale::theory::Theory;
+use crate::scenario::Scenario;
+use crate::theory::Theory;
 
-use crate::model::{assert_near, assert_withheld, case, scenario};
+use crate::tests::model::{assert_near, assert_withheld, case, scenario};
 
 fn theory(scenario: &Scenario) -> Theory {
     Theory::of(scenario).unwrap()

@@ -1,8 +1,8 @@
 //! The numbers that the panels for constant steps draw.
 
-use twoscale::figure::panels::draw_all;
-use twoscale::figure::{Figure, Role, Shape};
-use twoscale::study::{Goal, Study};
+use crate::figure::panels::draw_all;
+use crate::figure::{Figure, Role, Shape};
+use crate::study::{Goal, Study};
 
 use super::{assert_near, scenario};
 

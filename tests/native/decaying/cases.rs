@@ -1,9 +1,9 @@
 //! Every `theory` expectation of the reference cases.
 
+use crate::linalg::largest;
+use crate::scenario::Scenario;
+use crate::theory::Theory;
 use serde_json::Value;
-use twoscale::linalg::largest;
-use twoscale::scenario::Scenario;
-use twoscale::theory::Theory;
 
 fn numbers(value: &Value) -> Vec<f64> {
     match value {

@@ -1,13 +1,13 @@
 //! Exact moments against enumeration, closed forms and an independent table.
 
-use twoscale::compiler::Interpreter;
-use twoscale::linalg::{Matrix, Vector};
-use twoscale::study::{Goal, Study};
-use twoscale::theory::{ExactRun, ExactTask, Moments};
+use crate::compiler::Interpreter;
+use crate::linalg::{Matrix, Vector};
+use crate::study::{Goal, Study};
+use crate::theory::{ExactRun, ExactTask, Moments};
 
 use super::random_model::RandomModel;
 use super::{changed, exact, theory};
-use crate::linalg::assert_close;
+use crate::tests::linalg::assert_close;
 
 fn flat(moments: &Moments) -> Vec<f64> {
     [&moments.bias_x[..], &moments.bias_y, &[moments.mse_x.unwrap(), moments.mse_y]].concat()
@@ -88,7 +88,7 @@ fn the_papers_examples_match_an_independent_table() {
 }
 
 /// x ← x − α((1 + s·u)(x − centre) + n·w), with the noise `sources` and no slow variable.
-fn scalar(centre: f64, scales: [f64; 2], sources: &str, alpha: f64) -> twoscale::theory::Theory {
+fn scalar(centre: f64, scales: [f64; 2], sources: &str, alpha: f64) -> crate::theory::Theory {
     let f = format!("(1 + {}*u)*(x - {centre}) + {}*w", scales[0], scales[1]);
     theory(&format!(
         "[model]\nf = '{f}'\nx0 = {}\n{sources}\n[steps]\nalpha = {alpha}\nbeta = {alpha}",

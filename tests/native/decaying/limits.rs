@@ -1,11 +1,11 @@
 //! Theorems 4.1 to 4.3 and their assumptions.
 
-use twoscale::linalg::{Matrix, identity};
-use twoscale::theory::Theory;
+use crate::linalg::{Matrix, identity};
+use crate::theory::Theory;
 
 use super::random_model::RandomModel;
 use super::{changed, exact, report, theory};
-use crate::linalg::assert_close;
+use crate::tests::linalg::assert_close;
 
 const HARMONIC: &str = "alpha = 1\nalpha_power = 0.7\nbeta = 2\nbeta_power = 1\noffset = 10";
 
@@ -55,7 +55,7 @@ fn the_slow_noise_is_the_projection_of_proposition_4_2() {
 fn a_measure_carried_onward_weighs_rewards_as_it_weighs_their_poisson_solution() {
     let theory = RandomModel::new(1, 2, 1, 5).theory("", HARMONIC);
     let (noise, poisson) = (theory.outcomes().unwrap(), theory.poisson().unwrap());
-    let measures = crate::linalg::Random::new(2).matrix(2, 5);
+    let measures = crate::tests::linalg::Random::new(2).matrix(2, 5);
     let got = &poisson.drift * noise.onward(&measures).unwrap().transpose();
     assert_close(got.as_slice(), (&poisson.solution * measures.transpose()).as_slice(), 1e-12);
 }

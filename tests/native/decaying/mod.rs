@@ -7,10 +7,10 @@ mod panels;
 mod random_model;
 mod ratios;
 
+use crate::compiler::Interpreter;
+use crate::scenario::Scenario;
+use crate::theory::{ExactRun, Moments, Theory};
 use serde_json::Value;
-use twoscale::compiler::Interpreter;
-use twoscale::scenario::Scenario;
-use twoscale::theory::{ExactRun, Moments, Theory};
 
 fn case(name: &str) -> Scenario {
     let path = format!("{}/tests/cases/{name}.toml", env!("CARGO_MANIFEST_DIR"));
@@ -40,5 +40,5 @@ fn report(theory: &Theory, steps: u64) -> Value {
         run.finish(&mut Interpreter);
         run.last().cloned()
     });
-    serde_json::to_value(twoscale::theory::report(theory, moments.as_ref().map_err(Clone::clone))).unwrap()
+    serde_json::to_value(crate::theory::report(theory, moments.as_ref().map_err(Clone::clone))).unwrap()
 }

@@ -1,11 +1,11 @@
 //! The panels for decaying steps: what they draw, and that any model gets a figure or a reason.
 
-use twoscale::figure::panels::draw;
-use twoscale::figure::{Figure, Shape};
-use twoscale::scenario::Scenario;
-use twoscale::study::{Goal, Study};
+use crate::figure::panels::draw;
+use crate::figure::{Figure, Shape};
+use crate::scenario::Scenario;
+use crate::study::{Goal, Study};
 
-use crate::linalg::assert_close;
+use crate::tests::linalg::assert_close;
 
 /// The figures of a reference case with the `panels` added and some numbers changed.
 fn figures(name: &str, panels: &str, changes: &[(&str, f64)]) -> Vec<Figure> {

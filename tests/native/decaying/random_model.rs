@@ -1,9 +1,9 @@
 //! Random linear models, as scenarios and as the plain matrices that a test computes with.
 
-use twoscale::linalg::{Matrix, identity, rows};
-use twoscale::theory::Theory;
+use crate::linalg::{Matrix, identity, rows};
+use crate::theory::Theory;
 
-use crate::linalg::Random;
+use crate::tests::linalg::Random;
 
 /// F(z, o) = A(o) z − b(o), where o follows the chain `transition`.
 pub struct RandomModel {

@@ -1,10 +1,10 @@
 //! Proposition 4.3, and the ratios at which one time scale is stable.
 
-use twoscale::linalg::{from_rows, identity, least_real_part};
-use twoscale::theory::{Blocks, StableRatios};
+use crate::linalg::{from_rows, identity, least_real_part};
+use crate::theory::{Blocks, StableRatios};
 
 use super::{changed, theory};
-use crate::linalg::{Random, assert_close};
+use crate::tests::linalg::{Random, assert_close};
 
 #[test]
 fn the_five_matrices_of_the_proof_get_their_classes() {

@@ -1,5 +1,5 @@
-use twoscale::explain::{slider_stops, slider_text};
-use twoscale::scenario::Scale;
+use crate::explain::{slider_stops, slider_text};
+use crate::scenario::Scale;
 
 #[test]
 fn stops_increase_from_end_to_end_and_are_short_to_write() {

@@ -1,6 +1,6 @@
-use twoscale::explain::{Explanation, Prose, Run, Section, Verdict, sheet};
-use twoscale::scenario::{Scenario, Value};
-use twoscale::study::{Goal, Study};
+use crate::explain::{Explanation, Prose, Run, Section, Verdict, sheet};
+use crate::scenario::{Scenario, Value};
+use crate::study::{Goal, Study};
 
 use super::seen;
 

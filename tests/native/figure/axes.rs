@@ -1,9 +1,9 @@
 //! Properties of scales and ticks, over the whole range of floating-point numbers.
 
+use crate::figure::label::plain;
+use crate::figure::{AxisScale, Scale, Ticks};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use twoscale::figure::label::plain;
-use twoscale::figure::{AxisScale, Scale, Ticks};
 
 /// A number of any sign and size.
 pub fn any_number(random: &mut Xoshiro256PlusPlus) -> f64 {

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
-use twoscale::figure::draw::Item;
-use twoscale::figure::export::{Sheet, csv, pgfplots, svg};
-use twoscale::figure::{
+use crate::figure::draw::Item;
+use crate::figure::export::{Sheet, csv, pgfplots, svg};
+use crate::figure::{
     Axis, Figure, Heat, Picture, Point, Reading, Role, Scale, Series, Shape, Theme, View, notes, summary,
     tables,
 };
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::axes::any_number;
 use super::specimens;

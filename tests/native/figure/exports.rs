@@ -1,8 +1,8 @@
 //! Files hold the right numbers and their link, and a label stays text in each.
 
-use twoscale::figure::export::{Sheet, csv, pgfplots, svg, tex_label};
-use twoscale::figure::label::{Level, plain, runs};
-use twoscale::figure::{Scale, View, summary, tables};
+use crate::figure::export::{Sheet, csv, pgfplots, svg, tex_label};
+use crate::figure::label::{Level, plain, runs};
+use crate::figure::{Scale, View, summary, tables};
 
 use super::specimens;
 
@@ -84,11 +84,11 @@ fn the_summary_and_the_tables_give_the_numbers() {
     assert_eq!(table.rows[6], ["0.1", "0.0125", "2e−5", "yes"]);
 }
 
-/// Needs pdflatex and pgfplots: `cargo test --test native pdflatex -- --ignored`.
+/// Needs pdflatex and pgfplots: `cargo test --lib pdflatex -- --ignored`.
 #[test]
 #[ignore = "needs a TeX installation"]
 fn pdflatex_compiles_every_specimen() {
-    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let folder = &std::env::temp_dir();
     let mut figures: Vec<_> = specimens::all().into_iter().map(|specimen| specimen.1).collect();
     let alphabet = (' '..='ž').chain('Α'..='ϵ').chain('‐'..='ₖ').chain('←'..='⊤');
     figures[0].notes = alphabet.collect::<Vec<_>>().chunks(60).map(String::from_iter).collect();

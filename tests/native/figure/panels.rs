@@ -1,8 +1,8 @@
 //! Panels against closed forms: what is drawn is what the model does.
 
-use twoscale::figure::{Figure, Picture, Point, Reading, Series, Shape, View, panels};
-use twoscale::scenario::Scenario;
-use twoscale::study::{Goal, Study};
+use crate::figure::{Figure, Picture, Point, Reading, Series, Shape, View, panels};
+use crate::scenario::Scenario;
+use crate::study::{Goal, Study};
 
 /// x is an autoregression around 1, whose steady variance is α/(2 − α), and y follows it.
 const LINEAR: &str = r#"format = 1

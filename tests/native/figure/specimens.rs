@@ -1,6 +1,6 @@
 //! Small figures that between them use every shape, every role and every kind of bad data.
 
-use twoscale::figure::{Axis, Figure, Heat, Reading, Role, Scale, Series, Shape};
+use crate::figure::{Axis, Figure, Heat, Reading, Role, Scale, Series, Shape};
 
 /// A label that would do harm if any output took it for markup.
 pub const HOSTILE: &str = "=1+1 <script>&\"' \\input{x} %#_^~ ]}, $5 $\\write18{x}$ é 漢\n😀";

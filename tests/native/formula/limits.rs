@@ -1,7 +1,7 @@
 //! Long input is read, and deep or explosive input is refused.
 
-use twoscale::formula::{MAX_DEPTH, latex, mathml, number_field, parse, parse_matrix};
-use twoscale::scenario::Scenario;
+use crate::formula::{MAX_DEPTH, latex, mathml, number_field, parse, parse_matrix};
+use crate::scenario::Scenario;
 
 use super::{X, entries};
 

@@ -1,7 +1,7 @@
 //! Pasted matrices and typed numbers.
 
-use twoscale::formula::{number_field, parse, parse_matrix};
-use twoscale::graph::evaluate;
+use crate::formula::{number_field, parse, parse_matrix};
+use crate::graph::evaluate;
 
 fn numbers(text: &str) -> Vec<Vec<f64>> {
     let value = |cell: &String| evaluate(&parse(cell).unwrap(), &[("p", 0.25)]).expect(text);

@@ -7,8 +7,8 @@ mod refusals;
 mod spellings;
 mod typesetting;
 
-use twoscale::formula::{FormulaError, parse};
-use twoscale::graph::{Graph, Scope, Tensor, elaborate};
+use crate::formula::{FormulaError, parse};
+use crate::graph::{Graph, Scope, Tensor, elaborate};
 
 const X: f64 = 0.7;
 const Y: f64 = -1.3;

@@ -1,8 +1,8 @@
 //! Seeded random formulas and matrices, in random spellings, and random garbage.
 
+use crate::formula::{latex, mathml, number_field, parse, parse_matrix};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
-use twoscale::formula::{latex, mathml, number_field, parse, parse_matrix};
 
 use super::{ALPHA, X, Y, entries};
 

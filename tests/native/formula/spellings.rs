@@ -2,8 +2,8 @@
 
 use std::f64::consts::{E, PI};
 
-use twoscale::formula::{canonical_name, check_name, nearest, parse, renamed};
-use twoscale::graph::{Graph, Scope, Tensor, elaborate, evaluate};
+use crate::formula::{canonical_name, check_name, nearest, parse, renamed};
+use crate::graph::{Graph, Scope, Tensor, elaborate, evaluate};
 
 use super::{ALPHA, X, Y, all_give};
 

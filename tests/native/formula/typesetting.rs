@@ -1,6 +1,6 @@
 //! Formulas are set as a textbook would set them.
 
-use twoscale::formula::{latex, mathml, name_latex, name_mathml, parse};
+use crate::formula::{latex, mathml, name_mathml, parse};
 
 #[test]
 fn latex_has_only_the_brackets_and_dots_that_it_needs() {
@@ -43,7 +43,6 @@ fn mathml_has_real_signs_and_scripts() {
 #[test]
 fn text_that_is_no_name_never_reaches_the_markup() {
     assert_eq!(name_mathml("<script>"), "<mi>?</mi>");
-    assert_eq!(name_latex(r"\input{x}"), "?");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Chains that almost split, drift far, cycle, or have transient states.
 
-use twoscale::linalg::{ChainStructure, Failure, Matrix, from_rows, identity, poisson, stationary};
+use crate::linalg::{ChainStructure, Failure, Matrix, from_rows, identity, poisson, stationary};
 
 use super::{Random, assert_close};
 

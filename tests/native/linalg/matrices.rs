@@ -1,6 +1,6 @@
 //! Cyclic, defective, clustered, badly scaled and singular matrices.
 
-use twoscale::linalg::*;
+use crate::linalg::*;
 
 use super::{Random, assert_close};
 

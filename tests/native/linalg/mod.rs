@@ -3,9 +3,9 @@
 mod chains;
 mod matrices;
 
+use crate::linalg::{Matrix, fit_line, gauss_hermite, largest};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use twoscale::linalg::{Matrix, fit_line, gauss_hermite, largest};
 
 /// Seeded random matrices.
 pub struct Random(Xoshiro256PlusPlus);

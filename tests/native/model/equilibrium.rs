@@ -1,10 +1,10 @@
 //! The equilibrium, on ordinary models and on every kind of awkward one.
 
+use crate::model::Equilibrium;
+use crate::model::Model;
+use crate::scenario::Scenario;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use twoscale::model::Model;
-use twoscale::model::equilibrium::Equilibrium;
-use twoscale::scenario::Scenario;
 
 use super::{assert_near, assert_withheld, case, model, scenario};
 

@@ -1,7 +1,7 @@
 //! F̄ against closed forms and against plain enumeration.
 
-use twoscale::graph::Evaluator;
-use twoscale::model::Model;
+use crate::graph::Evaluator;
+use crate::model::Model;
 
 use super::{assert_near, assert_withheld, model, scenario};
 

@@ -3,8 +3,8 @@
 mod equilibrium;
 mod mean;
 
-use twoscale::model::Model;
-use twoscale::scenario::Scenario;
+use crate::model::Model;
+use crate::scenario::Scenario;
 
 /// The scenario with these lines under `[model]`, which may go on to further tables.
 pub fn scenario(alpha: f64, beta: f64, lines: &str) -> Scenario {
@@ -36,7 +36,7 @@ pub fn assert_near(found: &[f64], expected: &[f64], tolerance: f64) {
 
 /// Asserts that a result is withheld, for a reason that has these words.
 #[track_caller]
-pub fn assert_withheld<T>(finding: &twoscale::report::Finding<T>, words: &str) {
+pub fn assert_withheld<T>(finding: &crate::report::Finding<T>, words: &str) {
     match finding {
         Ok(_) => panic!("expected no result, because of: {words}"),
         Err(reason) => assert!(reason.sentence.contains(words), "{reason} does not say: {words}"),

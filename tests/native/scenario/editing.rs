@@ -1,4 +1,4 @@
-use twoscale::scenario::{PanelKind, Scenario, Value, document, edit, set, to_text};
+use crate::scenario::{PanelKind, Scenario, Value, document, edit, set, to_text};
 
 use super::{SMALL, replaced, scenarios_in};
 

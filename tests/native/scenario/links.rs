@@ -1,9 +1,9 @@
+use crate::scenario::link::{self, Gallery};
+use crate::scenario::{Value, document, edit, set};
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use twoscale::scenario::link::{self, Gallery};
-use twoscale::scenario::{Value, document, edit, set};
 
 use super::{SMALL, replaced, scenarios_in};
 

@@ -1,9 +1,9 @@
 //! An MDP's recursion, against its matrices written out in full and against known problems.
 
-use twoscale::graph::Evaluator;
-use twoscale::linalg::{self, Matrix, Vector};
-use twoscale::model::Recursion;
-use twoscale::scenario::{Algorithm, Mdp, Scenario, System, set};
+use crate::graph::Evaluator;
+use crate::linalg::{self, Matrix, Vector};
+use crate::model::Recursion;
+use crate::scenario::{Algorithm, Mdp, Scenario, System, set};
 
 use super::{build, refusal};
 
@@ -136,7 +136,7 @@ fn boyan() -> String {
 #[test]
 fn boyans_chain_rests_at_its_true_values_wherever_episodes_start() {
     let solution = [-24.0, -16.0, -8.0, 0.0];
-    let spread = twoscale::scenario::Value::from_written("[0.5, 0, 0.25, 0, 0, 0, 0, 0.25, 0, 0, 0, 0, 0]");
+    let spread = crate::scenario::Value::from_written("[0.5, 0, 0.25, 0, 0, 0, 0, 0.25, 0, 0, 0, 0, 0]");
     for text in [boyan(), set(&boyan(), &[("mdp.start", spread)]).unwrap()] {
         let recursion = build(&text).unwrap();
         assert_near(&averaged_drift(&recursion, &solution), &[0.0; 4], 1e-12);

@@ -9,8 +9,8 @@ mod refusals;
 use std::fs;
 use std::path::Path;
 
-use twoscale::model::Recursion;
-use twoscale::scenario::{Problem, Scenario};
+use crate::model::Recursion;
+use crate::scenario::{Problem, Scenario};
 
 /// The smallest whole scenario, which tests add to or change.
 const SMALL: &str = r#"format = 1

@@ -1,6 +1,6 @@
-use twoscale::graph::Evaluator;
-use twoscale::model::Recursion;
-use twoscale::scenario::{PanelKind, Region, Scale, Scenario, Value};
+use crate::graph::Evaluator;
+use crate::model::Recursion;
+use crate::scenario::{PanelKind, Region, Scale, Scenario, Value};
 
 use super::{SMALL, build, replaced, scenarios_in};
 
@@ -148,7 +148,7 @@ fn what_users_bring_is_within_the_limits() {
         ("steps", 1e10.into()),
         ("beta", 0.0.into()),
     ];
-    let text = twoscale::scenario::set(SMALL, &changes).unwrap();
+    let text = crate::scenario::set(SMALL, &changes).unwrap();
     assert!(text.len() > 1_000_000, "{}", text.len());
     assert_eq!(build(&text).unwrap().drift.len(), 128);
 }

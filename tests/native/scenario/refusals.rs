@@ -1,6 +1,6 @@
+use crate::scenario::{Value, document, edit};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use twoscale::scenario::{Value, document, edit};
 
 use super::{SMALL, build, refusal, replaced, scenarios_in};
 

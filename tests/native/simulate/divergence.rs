@@ -1,7 +1,7 @@
 //! Divergence is a result.
 
-use twoscale::compiler::Interpreter;
-use twoscale::simulate::{Cause, Run, Settings};
+use crate::compiler::Interpreter;
+use crate::simulate::{Cause, Run, Settings};
 
 use super::{assert_covers, plain, simulate, theory};
 

@@ -1,6 +1,6 @@
 //! Error bars, the control variate, extrapolation and tail averages.
 
-use twoscale::simulate::Settings;
+use crate::simulate::Settings;
 
 use super::{CONTROLLED, LAMBERT, assert_covers, plain, simulate, theory};
 

@@ -1,10 +1,10 @@
 //! The noise has the law that the scenario states. With α = 1 and f = x − φ, x is φ of the latest draw.
 
-use twoscale::simulate::Settings;
+use crate::simulate::Settings;
 
 use super::{assert_covers, plain, simulate, theory};
 
-fn long_run_means(noise: &str, functions: &[&str], steps: u64) -> Vec<twoscale::simulate::Estimate> {
+fn long_run_means(noise: &str, functions: &[&str], steps: u64) -> Vec<crate::simulate::Estimate> {
     let drift: Vec<String> =
         functions.iter().zip(1..).map(|(function, i)| format!("x{i} - ({function})")).collect();
     let start = vec![0; functions.len()];

@@ -6,10 +6,10 @@ mod laws;
 mod repeatable;
 mod tracking;
 
-use twoscale::compiler::Interpreter;
-use twoscale::scenario::Scenario;
-use twoscale::simulate::{Estimate, Results, Run, Settings};
-use twoscale::theory::Theory;
+use crate::compiler::Interpreter;
+use crate::scenario::Scenario;
+use crate::simulate::{Estimate, Results, Run, Settings};
+use crate::theory::Theory;
 
 /// The theory of a scenario, given without its `format` line.
 fn theory(text: &str) -> Theory {

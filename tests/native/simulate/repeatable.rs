@@ -1,11 +1,11 @@
 //! The same numbers from either back end, in any chunks, on any workers, in every release.
 
-use twoscale::compiler::{Backend, Executable, Interpreter, Program, emit};
-use twoscale::simulate::{PathsTask, Run, Settings};
+use crate::compiler::{Backend, Executable, Interpreter, Program, emit};
+use crate::simulate::{PathsTask, Run, Settings};
 
 use super::{CONTROLLED, LAMBERT, plain, simulate, theory};
-use crate::compiler::Dice;
-use crate::compiler::engine::Wasmi;
+use crate::tests::compiler::Dice;
+use crate::tests::compiler::engine::Wasmi;
 
 fn random_model(dice: &mut Dice) -> String {
     let mut formula = |own: &str| {

@@ -1,11 +1,11 @@
 //! h(y), in closed form and by Newton's method.
 
-use twoscale::compiler::Interpreter;
-use twoscale::simulate::{Run, Settings};
+use crate::compiler::Interpreter;
+use crate::simulate::{Run, Settings};
 
 use super::{plain, simulate, theory};
 
-fn model(f: &str, x0: &str) -> twoscale::theory::Theory {
+fn model(f: &str, x0: &str) -> crate::theory::Theory {
     theory(&format!("[model]\nf = {f}\ng = 'y - 2'\nx0 = {x0}\ny0 = 1\n[steps]\nalpha = 0.1\nbeta = 0.01"))
 }
 

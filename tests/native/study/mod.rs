@@ -6,9 +6,9 @@ mod scheduling;
 mod slopes;
 mod steady;
 
+use crate::scenario::Scenario;
+use crate::study::{Goal, Study, Sweep};
 use serde_json::Value;
-use twoscale::scenario::Scenario;
-use twoscale::study::{Goal, Study, Sweep};
 
 /// A linear model with the noise u = ±1, to which tests add `[steps]` and more.
 const LINEAR: &str = r#"

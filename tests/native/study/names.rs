@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use twoscale::study::{Goal, Study};
+use crate::study::{Goal, Study};
 
 use super::{LINEAR, finished};
 

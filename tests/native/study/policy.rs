@@ -1,6 +1,6 @@
 //! Results follow from what a model is, and not from how much its step costs.
 
-use twoscale::study::Goal;
+use crate::study::Goal;
 
 use super::{finished, report};
 

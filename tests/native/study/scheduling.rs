@@ -1,10 +1,10 @@
 //! Tasks in any order, holding, playing and reloading.
 
+use crate::compiler::Interpreter;
+use crate::scenario::Scenario;
+use crate::study::{Goal, Study, Task};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use twoscale::compiler::Interpreter;
-use twoscale::scenario::Scenario;
-use twoscale::study::{Goal, Study, Task};
 
 use super::{LINEAR, finished, report, study, sweep};
 

@@ -1,8 +1,8 @@
 //! Fitted slopes against the orders in Lamouri, Baudry and Gast.
 
-use twoscale::linalg::fit_line;
-use twoscale::scenario::{Scenario, Value};
-use twoscale::study::{Goal, Moment, Study};
+use crate::linalg::fit_line;
+use crate::scenario::{Scenario, Value};
+use crate::study::{Goal, Moment, Study};
 
 use super::{LINEAR, finished, sweep};
 

@@ -1,6 +1,6 @@
 //! Steady state means steady: lengths, precision, and what is left out.
 
-use twoscale::study::{Goal, Moment};
+use crate::study::{Goal, Moment};
 
 use super::{LINEAR, finished, has_notice, report, sweep};
 

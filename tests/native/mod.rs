@@ -1,4 +1,4 @@
-//! The native tests, as one program so that they link once.
+//! The native tests. They are a module of the crate, so they reach what is private, and they link once.
 
 mod compiler;
 mod constant;
