@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("theory", Goal::Theory),
         ("simulate", Goal::Simulate),
         ("sweep", Goal::Sweep),
-        ("figure", Goal::Panels),
+        ("figure", panels::GOAL),
     ];
     let [verb, file] = &arguments[..] else { return Err("give a feature and a scenario file".into()) };
     let (_, goal) = goals.into_iter().find(|(name, _)| name == verb).ok_or("there is no such feature")?;
@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let began = Instant::now();
     let mut study = Study::new(Scenario::parse(&text)?, goal)?;
     study.finish();
-    if goal == Goal::Panels {
+    if matches!(goal, Goal::Panels(_)) {
         black_box(export::svg(&export::Sheet::new(&panels::draw_all(&study), View::default(), None), ""));
     } else {
         black_box(study.report());

@@ -48,7 +48,7 @@ pub struct Explanation {
     /// The sliders.
     pub sliders: Vec<Control>,
     /// The kind of each panel.
-    pub panels: Vec<&'static str>,
+    pub panels: Vec<String>,
     /// The lesson, if the scenario has one.
     pub lesson: Option<LessonText>,
     /// The last update with its numbers filled in, while the study is held.
@@ -68,7 +68,7 @@ impl Explanation {
             facts: recursion::facts(scenario),
             first_case: prose(&study.cases[0].label),
             sliders: scenario.sliders.iter().map(slider::control).collect(),
-            panels: scenario.panels.iter().map(|panel| panel.kind.name()).collect(),
+            panels: scenario.panels.iter().map(|panel| panel.kind.clone()).collect(),
             lesson: lesson::lesson(study),
             step: step::last_step(study),
             chains: chain::chains(study),

@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::layout::shortened;
 use super::prose::{Prose, prose};
-use super::slider::key_symbol;
 use super::{Item, Section, Verdict};
 use crate::formula::{Expr, latex, mathml};
 use crate::notation::{self, prose_latex};
+use crate::scenario::key_symbol;
 use crate::study::Study;
 use crate::theory::Theory;
 

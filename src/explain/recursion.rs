@@ -4,12 +4,13 @@ use serde::Serialize;
 
 use super::layout::stacked;
 use super::prose::{MAX_SHOWN, Prose, Run, prose};
-use super::slider::key_symbol;
 use crate::formula::mathml;
 use crate::formula::unicode::greek_letter;
 use crate::notation;
 use crate::report::number;
-use crate::scenario::{Algorithm, Array, Cell, Formula, Layout, Mdp, Noise, Scenario, System, Variable};
+use crate::scenario::{
+    Algorithm, Array, Cell, Formula, Layout, Mdp, Noise, Scenario, System, Variable, key_symbol,
+};
 
 /// A drift with more formulas than this is named, not printed, and left to the editor.
 const MAX_FORMULAS: usize = 6;

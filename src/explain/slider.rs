@@ -6,7 +6,7 @@ use super::layout::nearest_decimal;
 use crate::formula::name_mathml;
 use crate::notation;
 use crate::report::rounded;
-use crate::scenario::{Scale, Slider};
+use crate::scenario::{Scale, Slider, key_symbol};
 
 /// A slider has about this many stops.
 const STOPS: usize = 120;
@@ -21,16 +21,6 @@ pub struct Control {
     pub symbol: String,
     /// Its value, as [`slider_text`] writes it.
     pub shown: String,
-}
-
-/// The papers' symbol for a step key whose name is not itself one.
-pub(super) fn key_symbol(name: &str) -> Option<&'static str> {
-    match name {
-        "alpha_power" => Some("ξ"),
-        "beta_power" => Some("ν"),
-        "offset" => Some("K_0"),
-        _ => None,
-    }
 }
 
 pub(super) fn control(slider: &Slider) -> Control {

@@ -47,7 +47,9 @@ pub struct Coordinate {
 /// An axis. Its ends follow the data unless they are given.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Axis {
-    /// The quantity.
+    /// What it measures.
+    pub measures: Measured,
+    /// The same, for the reader.
     pub label: String,
     /// Linear or logarithmic.
     pub scale: Scale,
@@ -59,6 +61,19 @@ pub struct Axis {
     pub reach: Vec<f64>,
 }
 
+/// What an axis measures.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Measured {
+    /// The step index k.
+    Step,
+    /// The number with this name, at the points of a sweep.
+    Swept(String),
+    /// The number that formulas know by this name, such as `beta` or `y2`.
+    Number(String),
+    /// Something that formulas have no name for. The text only tells it from other such things.
+    Other(String),
+}
+
 impl Default for Axis {
     fn default() -> Self {
         Self::linear("")
@@ -66,9 +81,16 @@ impl Default for Axis {
 }
 
 impl Axis {
-    /// An axis with the given spacing.
+    /// An axis with the given spacing, for a quantity that has no name but its label.
     pub fn new(label: &str, scale: Scale) -> Self {
-        Self { label: label.into(), scale, range: None, zoomed: false, reach: Vec::new() }
+        Self {
+            measures: Measured::Other(label.into()),
+            label: label.into(),
+            scale,
+            range: None,
+            zoomed: false,
+            reach: Vec::new(),
+        }
     }
 
     /// A linear axis.
@@ -79,6 +101,11 @@ impl Axis {
     /// A logarithmic axis.
     pub fn log(label: &str) -> Self {
         Self::new(label, Scale::Log)
+    }
+
+    /// The same axis, for a quantity that has a name.
+    pub fn measuring(self, measures: Measured) -> Self {
+        Self { measures, ..self }
     }
 
     /// The same axis, long enough to show `value`.
@@ -128,7 +155,10 @@ impl Figure {
 
     /// Lays an earlier figure faintly under this one, if both show the same quantities.
     pub fn lay_over(&mut self, earlier: &Self) {
-        if self.series.is_empty() || self.x.label != earlier.x.label || self.y.label != earlier.y.label {
+        if self.series.is_empty()
+            || self.x.measures != earlier.x.measures
+            || self.y.measures != earlier.y.measures
+        {
             return;
         }
         let kept = earlier.shown().filter(|series| series.is_worth_pinning());

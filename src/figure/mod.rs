@@ -24,7 +24,7 @@ mod style;
 mod ticks;
 
 pub use crate::scenario::Scale;
-pub use data::{Axis, Coordinate, Figure};
+pub use data::{Axis, Coordinate, Figure, Measured};
 pub use describe::{Table, summary, tables};
 pub use draw::{Picture, View};
 pub use fit::notes;

@@ -24,7 +24,7 @@ fn panel_of_kind(kind: Value) -> Value {
 pub(super) fn panels(document: &Value) -> Vec<Value> {
     match document.child("panel") {
         Some(written) => words(written),
-        None => default_panels(document).iter().map(|kind| panel_of_kind(kind.name().into())).collect(),
+        None => default_panels(document).into_iter().map(|kind| panel_of_kind(kind.into())).collect(),
     }
 }
 

@@ -187,8 +187,13 @@ impl Layout {
         references.max_by_key(|reference| reference.variable.len())
     }
 
+    /// The part that `name` stands for or is a component of, whether or not the model has that part.
+    pub fn refer_to_part(name: &str) -> Option<(Part, Reference<'static>)> {
+        Part::ALL.into_iter().find_map(|part| Some((part, Reference::to(part.name(), name)?)))
+    }
+
     /// Whether nothing else may be called `name`. The names of the two parts are taken even where one is missing.
     pub fn reserves(&self, name: &str) -> bool {
-        self.refer(name).is_some() || Part::ALL.iter().any(|part| Reference::to(part.name(), name).is_some())
+        self.refer(name).is_some() || Self::refer_to_part(name).is_some()
     }
 }

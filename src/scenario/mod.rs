@@ -26,6 +26,7 @@ pub use edit::{edit, set, to_text};
 pub use layout::{Layout, Part, Reference, Region, Variable};
 pub(crate) use probabilities::ProbabilityRows;
 pub use problem::{Fix, Problem};
+pub(crate) use schedule::key_symbol;
 pub use schedule::{PowerLaw, Schedule, StepSize};
 pub use settings::{Param, RunSettings, SweepAxis, TheorySettings};
 pub use system::{Algorithm, Array, Cell, Formula, Mdp, Noise, System, Transition};
@@ -33,7 +34,7 @@ pub use toml::document;
 pub use value::Value;
 pub(crate) use value::spell;
 pub use variant::Variant;
-pub use view::{Curve, Lesson, Panel, PanelKind, Scale, Slider, Theme};
+pub use view::{Curve, Lesson, Panel, Scale, Slider, Theme};
 
 /// The version of the format that this release reads and writes.
 pub const FORMAT: u64 = 1;
@@ -75,21 +76,36 @@ pub struct Scenario {
     pub panels: Vec<Panel>,
     /// The lesson, if there is one.
     pub lesson: Option<Lesson>,
+    /// The kinds that a panel may have, here and after any change. `None` allows all names.
+    panel_kinds: Option<&'static [&'static str]>,
 }
 
 impl Scenario {
     /// Reads and checks a scenario. Faults that show only in the drift's graph, such as an unknown name
-    /// in f, are found when the model is built.
+    /// in f, are found when the model is built. The panels' kinds are not checked: for that, use
+    /// [`figure::panels::parse`](crate::figure::panels::parse).
     ///
     /// # Errors
     ///
     /// The first [`Problem`] in the text, with its line. A scenario past one of the [`limits`] is refused too.
     pub fn parse(text: &str) -> Result<Self, Problem> {
-        Self::read(text, &document(text)?)
+        Self::read(text, &document(text)?, None)
     }
 
-    fn read(text: &str, document: &Value) -> Result<Self, Problem> {
-        read::scenario(text, document)
+    /// As [`Self::parse`], and refuses a panel that is of none of the `kinds`.
+    pub(crate) fn parse_with_panel_kinds(
+        text: &str,
+        kinds: &'static [&'static str],
+    ) -> Result<Self, Problem> {
+        Self::read(text, &document(text)?, Some(kinds))
+    }
+
+    fn read(
+        text: &str,
+        document: &Value,
+        panel_kinds: Option<&'static [&'static str]>,
+    ) -> Result<Self, Problem> {
+        read::scenario(text, document, panel_kinds)
             .map_err(|problem| toml::locate(problem.keeping_free(&Layout::default()), text))
     }
 
@@ -106,7 +122,7 @@ impl Scenario {
     /// ```
     pub fn with(&self, changes: &[(&str, Value)]) -> Result<Self, Problem> {
         let (text, document) = edit::changed(&self.text, changes)?;
-        Self::read(&text, &document)
+        Self::read(&text, &document, self.panel_kinds)
     }
 
     /// One labelled scenario for each `[[compare]]`, or else this one with an empty label.

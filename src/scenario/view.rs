@@ -47,79 +47,11 @@ pub struct Slider {
     pub whole: bool,
 }
 
-/// What a panel draws.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum PanelKind {
-    /// Trajectories against k.
-    Paths,
-    /// The phase plane.
-    Phase,
-    /// The fast iterate chasing its target, animated.
-    Pursuit,
-    /// Mean squared error against k.
-    Mse,
-    /// Bias against k.
-    Bias,
-    /// The `[measures]` against k.
-    Measure,
-    /// Steady-state mean squared error over a sweep.
-    SweepMse,
-    /// Steady-state bias over a sweep.
-    SweepBias,
-    /// A sweep over two numbers.
-    Map,
-    /// Second moments divided by the step size.
-    Scaled,
-    /// Scaled errors against their limiting Gaussian.
-    Distribution,
-    /// Eigenvalues as the ratio of the steps varies.
-    Eigenvalues,
-    /// The constant of the slow error against β.
-    BetaConstant,
-    /// The exact remainder over a sweep.
-    Remainder,
-    /// The finite-time bounds under constant steps.
-    Bounds,
-    /// The bias in decoupled coordinates.
-    Decoupled,
-    /// The extrapolated and the tail-averaged iterate beside the plain one.
-    Extrapolation,
-}
-
-impl PanelKind {
-    /// Each kind with its name in a scenario.
-    pub const NAMED: [(&str, PanelKind); 17] = [
-        ("paths", PanelKind::Paths),
-        ("phase", PanelKind::Phase),
-        ("pursuit", PanelKind::Pursuit),
-        ("mse", PanelKind::Mse),
-        ("bias", PanelKind::Bias),
-        ("measure", PanelKind::Measure),
-        ("sweep-mse", PanelKind::SweepMse),
-        ("sweep-bias", PanelKind::SweepBias),
-        ("map", PanelKind::Map),
-        ("scaled", PanelKind::Scaled),
-        ("distribution", PanelKind::Distribution),
-        ("eigenvalues", PanelKind::Eigenvalues),
-        ("beta-constant", PanelKind::BetaConstant),
-        ("remainder", PanelKind::Remainder),
-        ("bounds", PanelKind::Bounds),
-        ("decoupled", PanelKind::Decoupled),
-        ("extrapolation", PanelKind::Extrapolation),
-    ];
-
-    /// Its name in a scenario.
-    pub fn name(self) -> &'static str {
-        Self::NAMED[self as usize].0
-    }
-}
-
 /// One `[[panel]]`.
 #[derive(Clone, Debug)]
 pub struct Panel {
-    /// What it draws.
-    pub kind: PanelKind,
+    /// The name of its kind, such as `sweep-mse`, in lower case and with hyphens.
+    pub kind: String,
     /// The quantities to show, such as `y` or `x2`. Empty leaves the choice to the panel.
     pub of: Vec<String>,
     /// A title in place of the panel's own.
@@ -140,9 +72,9 @@ pub struct Panel {
 
 impl Panel {
     /// A panel with every choice left to its kind.
-    pub fn new(kind: PanelKind) -> Self {
+    pub fn new(kind: &str) -> Self {
         Self {
-            kind,
+            kind: kind.into(),
             of: Vec::new(),
             title: None,
             x_scale: None,
@@ -158,8 +90,8 @@ impl Panel {
 /// A reference curve that the user typed.
 #[derive(Clone, Debug)]
 pub struct Curve {
-    /// Its label, which is the formula's text unless one is given.
-    pub label: String,
+    /// Its label, unless the formula serves as one.
+    pub label: Option<String>,
     /// Its height.
     pub formula: Formula,
 }

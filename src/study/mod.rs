@@ -19,7 +19,8 @@ mod values;
 
 pub use case::Case;
 pub use moment::Moment;
-pub use needs::Goal;
+pub(crate) use moment::norm;
+pub use needs::{Goal, Needs};
 pub use notices::{Level, Notice};
 pub use sweep::{Point, Sweep};
 pub use task::{Outcome, Task};
@@ -29,7 +30,6 @@ pub use crate::linalg::Line;
 
 use crate::compiler::Interpreter;
 use crate::scenario::{self, Problem, Scenario, Value};
-use needs::Needs;
 
 /// The operations of exact moments that a picture waits for when it replaces another, so that their curves do not
 /// blink: about ten milliseconds.

@@ -47,7 +47,7 @@ impl Moment {
 
 /// The error given is the root mean square length of the vector's error, so that noise in many
 /// coordinates does not pass for a bias.
-fn norm(coordinates: &[Estimate]) -> Option<Estimate> {
+pub(crate) fn norm(coordinates: &[Estimate]) -> Option<Estimate> {
     let joined = |total: Estimate, next: Estimate| Estimate {
         value: libm::hypot(total.value, next.value),
         se: total.se.zip(next.se).map(|(total, next)| libm::hypot(total, next)),

@@ -1,13 +1,14 @@
 //! Which calculations a goal needs.
 
 use super::Moment;
-use crate::scenario::{Panel, PanelKind, Problem, Scenario};
+use crate::scenario::{Problem, Scenario};
 
 /// What a study is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub enum Goal {
-    /// Whatever the scenario's panels draw.
-    Panels,
+    /// Whatever the scenario's panels draw, as the function tells. See
+    /// [`figure::panels::GOAL`](crate::figure::panels::GOAL).
+    Panels(fn(&Scenario) -> Needs),
     /// The `simulate` report.
     Simulate,
     /// The `simulate` report, with the moments at every checkpoint too.
@@ -22,8 +23,9 @@ pub enum Goal {
     Model,
 }
 
-#[derive(Clone, Default, PartialEq)]
-pub(super) struct Needs {
+/// The calculations that a study starts.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Needs {
     /// Paths of the scenario itself.
     pub run: bool,
     /// Its exact moments, if it is linear.
@@ -39,7 +41,7 @@ pub(super) struct Needs {
 }
 
 impl Needs {
-    pub fn new(scenario: &Scenario, goal: Goal) -> Result<Self, Problem> {
+    pub(super) fn new(scenario: &Scenario, goal: Goal) -> Result<Self, Problem> {
         let mut needs = Self::default();
         match goal {
             Goal::Sweep | Goal::ExactSweep if scenario.sweep.is_empty() => {
@@ -47,8 +49,8 @@ impl Needs {
                               alpha = { from = 0.01, to = 0.1, points = 10, scale = \"log\" }.";
                 return Err(Problem::at("sweep", advice));
             }
-            Goal::Panels => scenario.panels.iter().for_each(|panel| needs.add(scenario, panel)),
-            Goal::Simulate | Goal::Curves => (needs.run, needs.curves) = (true, goal == Goal::Curves),
+            Goal::Panels(of) => needs = of(scenario),
+            Goal::Simulate | Goal::Curves => (needs.run, needs.curves) = (true, matches!(goal, Goal::Curves)),
             Goal::Sweep => {
                 needs.swept = Moment::PLAIN.map(|(_, moment)| moment).into();
                 needs.exact_sweep = !scenario.schedule.is_constant();
@@ -60,32 +62,20 @@ impl Needs {
         Ok(needs)
     }
 
-    fn add(&mut self, scenario: &Scenario, panel: &Panel) {
-        use PanelKind::*;
-        let sweeps = !scenario.sweep.is_empty();
-        self.curves = true;
-        self.extrapolate |= panel.kind == Extrapolation;
-        match panel.kind {
-            Paths | Phase | Pursuit | Measure | Distribution => self.run = true,
-            Mse | Bias | Scaled | Bounds | Decoupled => (self.run, self.exact) = (true, true),
-            Extrapolation if !sweeps => self.run = true,
-            SweepMse | Map => self.sweep_for(panel, [Moment::MseX, Moment::MseY]),
-            SweepBias => self.sweep_for(panel, [Moment::BiasX, Moment::BiasY]),
-            Extrapolation => self.sweep_for(panel, [Moment::ExtrapolatedBiasX, Moment::ExtrapolatedBiasY]),
-            Remainder => self.exact_sweep = true,
-            BetaConstant => self.exact_sweep |= scenario.sweep.iter().any(|axis| axis.name == "beta"),
-            Eigenvalues => {}
-        }
-        self.exact_sweep |= !self.swept.is_empty() && !scenario.schedule.is_constant();
-    }
-
-    /// Wants the moments of x and of y, or of the one that the panel is confined to.
-    fn sweep_for(&mut self, panel: &Panel, moments: [Moment; 2]) {
-        for (moment, other) in moments.into_iter().zip(['y', 'x']) {
-            let left_out = !panel.of.is_empty() && panel.of.iter().all(|name| name.starts_with(other));
-            if !left_out && !self.swept.contains(&moment) {
+    /// All that either needs.
+    pub fn union(mut self, other: Self) -> Self {
+        for moment in other.swept {
+            if !self.swept.contains(&moment) {
                 self.swept.push(moment);
             }
+        }
+        Self {
+            run: self.run || other.run,
+            exact: self.exact || other.exact,
+            curves: self.curves || other.curves,
+            extrapolate: self.extrapolate || other.extrapolate,
+            swept: self.swept,
+            exact_sweep: self.exact_sweep || other.exact_sweep,
         }
     }
 }

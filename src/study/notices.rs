@@ -80,7 +80,11 @@ impl Case {
         if let Some(results) = self.results() {
             notices.extend(of_paths(results, model));
             notices.extend(
-                results.tail.as_ref().filter(|_| goal != Goal::Panels).and_then(|tail| self.of_tail(tail)),
+                results
+                    .tail
+                    .as_ref()
+                    .filter(|_| !matches!(goal, Goal::Panels(_)))
+                    .and_then(|tail| self.of_tail(tail)),
             );
         }
         // A sweep replaces the scenario's own values, which then say nothing about what is shown.
@@ -88,7 +92,7 @@ impl Case {
             notices.extend(of_model(model));
             notices.extend(of_steps(model, self.scenario.run.steps_or_default()));
         }
-        if self.run.is_some() || goal == Goal::Theory {
+        if self.run.is_some() || matches!(goal, Goal::Theory) {
             notices.extend(of_mean_square(&self.theory));
         }
         notices.extend(self.sweep.iter().flat_map(Sweep::notices));

@@ -6,7 +6,8 @@ use wasm_bindgen::prelude::*;
 use super::data::{plain, typed};
 use super::study::Study;
 use crate::explain::{self, Explanation};
-use crate::scenario::{self, Scale, Scenario};
+use crate::figure::panels;
+use crate::scenario::{self, Scale};
 
 /// Fresh seeds stay short enough to read out and to print in a link.
 const FRESH_SEEDS: u32 = 1_000_000;
@@ -46,7 +47,7 @@ pub fn slider_text(value: f64) -> String {
 /// The text with the changes of its lesson's try number `index`, from 0.
 #[wasm_bindgen(js_name = withTry)]
 pub fn with_try(text: &str, index: usize) -> Result<String, JsValue> {
-    let lesson = Scenario::parse(text)?.lesson.unwrap_or_default();
+    let lesson = panels::parse(text)?.lesson.unwrap_or_default();
     let changes = lesson.tries.get(index).map(|variant| variant.changes()).unwrap_or_default();
     Ok(scenario::set(text, &changes)?)
 }

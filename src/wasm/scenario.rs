@@ -1,12 +1,15 @@
 //! Bindings for `crate::scenario`. Each takes a scenario as TOML text, and throws an `Error` whose
 //! `detail` is the [`Problem`].
 
+use std::collections::BTreeSet;
+
 use js_sys::{Array, ArrayBuffer, Object, Reflect};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use super::data::{plain, typed};
-use crate::scenario::{self, Problem, Scenario, Value, link};
+use crate::figure::panels;
+use crate::scenario::{self, Problem, Value, link};
 
 /// Deeper than any scenario, and so the end of an object that holds itself.
 const DEEPEST: usize = 16;
@@ -104,6 +107,47 @@ pub fn write_link(text: &str, ids: Vec<String>, texts: Vec<String>) -> Result<St
 /// The params and step keys, as an object from name to value.
 #[wasm_bindgen(js_name = scenarioNumbers, unchecked_return_type = "Record<string, number>")]
 pub fn scenario_numbers(text: &str) -> Result<JsValue, JsValue> {
-    let numbers = Scenario::parse(text)?.params.into_iter().map(|param| (param.name, param.value.into()));
+    let numbers = panels::parse(text)?.params.into_iter().map(|param| (param.name, param.value.into()));
     Ok(plain(&Value::Table(numbers.collect())))
+}
+
+/// The keys of `[steps]`.
+#[wasm_bindgen(js_name = stepKeys)]
+pub fn step_keys() -> Vec<String> {
+    scenario::Schedule::KEYS.map(String::from).into()
+}
+
+/// Whether the scenario's variables take `name`, in its canonical spelling. Text that is no scenario has no
+/// variables, and only the names of the two parts are taken.
+#[wasm_bindgen(js_name = isReserved)]
+pub fn is_reserved(text: &str, name: &str) -> bool {
+    scenario::Scenario::parse(text).map(|scenario| scenario.layout).unwrap_or_default().reserves(name)
+}
+
+/// A kind of panel, as the page offers it.
+#[derive(serde::Serialize, tsify::Tsify)]
+pub struct PanelChoice {
+    /// Its name in a scenario.
+    kind: String,
+    /// The heading that it stands under.
+    group: String,
+    /// What the page calls it.
+    caption: String,
+    /// The words that follow the caption.
+    shows: String,
+}
+
+/// Every kind of panel, group by group.
+#[wasm_bindgen(js_name = panelChoices, unchecked_return_type = "PanelChoice[]")]
+pub fn panel_choices() -> JsValue {
+    let groups: BTreeSet<_> = panels::KINDS.iter().map(|kind| kind.group).collect();
+    let kinds =
+        groups.into_iter().flat_map(|group| panels::KINDS.iter().filter(move |kind| kind.group == group));
+    let choice = |kind: &panels::Kind| PanelChoice {
+        kind: kind.name.into(),
+        group: kind.group.heading().into(),
+        caption: kind.caption.into(),
+        shows: kind.shows.into(),
+    };
+    plain(&kinds.map(choice).collect::<Vec<_>>())
 }

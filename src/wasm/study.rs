@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 
 use super::backend::Compiler;
 use super::data::{plain, typed};
-use crate::scenario::Scenario;
+use crate::figure::panels;
 use crate::study::{self, Status, Task};
 use crate::theory::Entry;
 
@@ -33,7 +33,7 @@ impl Study {
     #[wasm_bindgen(constructor)]
     pub fn new(text: &str, goal: Goal) -> Result<Study, JsValue> {
         let goal = match goal {
-            Goal::Panels => study::Goal::Panels,
+            Goal::Panels => panels::GOAL,
             Goal::Simulate => study::Goal::Simulate,
             Goal::Curves => study::Goal::Curves,
             Goal::Sweep => study::Goal::Sweep,
@@ -42,12 +42,12 @@ impl Study {
             Goal::Model => study::Goal::Model,
             _ => return Err(JsError::new("unknown goal").into()),
         };
-        Ok(Self { inner: study::Study::new(Scenario::parse(text)?, goal)? })
+        Ok(Self { inner: study::Study::new(panels::parse(text)?, goal)? })
     }
 
     /// Turns to another text, and tells whether the tasks that are out still count. It throws as `new` does.
     pub fn reload(&mut self, text: &str) -> Result<bool, JsValue> {
-        Ok(self.inner.reload(Scenario::parse(text)?)?)
+        Ok(self.inner.reload(panels::parse(text)?)?)
     }
 
     /// Forgets all results, and the tasks that are out.

@@ -113,9 +113,12 @@ test("the forms and the text are one state, and comments survive", async (t) => 
 
 test("renaming a parameter reaches its formulas and its slider", async (t) => {
   const { page, editor, field, text, scenario } = await openEditor(t);
-  await field("Name of flip").fill("u");
-  await page.keyboard.press("Enter");
-  await editor.getByRole("alert").filter({ hasText: "already has a meaning" }).waitFor();
+  for (const taken of ["u", "y2", "offset"]) {
+    await field("Name of flip").fill(taken);
+    await page.keyboard.press("Enter");
+    const hasText = `${taken} already has a meaning`;
+    await editor.getByRole("alert").filter({ hasText }).waitFor();
+  }
   await field("Name of flip").fill("ρ");
   await page.keyboard.press("Tab");
   await editor.locator('[aria-label="Value of rho"]:focus').waitFor();

@@ -4,8 +4,6 @@ import { h } from "../view/dom.ts";
 import { refuse, VERBATIM } from "./fields.ts";
 import { type Edit, type Form, isTable, type Table } from "./form.ts";
 
-export const STEP_KEYS = ["alpha", "beta", "alpha_power", "beta_power", "offset"];
-
 /** The keys whose text is prose or a keyword, and so holds no name. */
 const NOT_FORMULAS =
   "title label kind algorithm scale x_scale y_scale theme hide chapter question text proved seen open source".split(
@@ -67,8 +65,9 @@ export function nameField(form: Form, path: string, name: string): HTMLInputElem
     const reading = form.wasm.readName(input.value);
     if (!("value" in reading)) return refuse(input, reading.message);
     const to = reading.value;
-    const others = [...definedNames(form), ...STEP_KEYS].filter((other) => other !== name);
-    if (/^[xy]\d*$/.test(to) || others.some((other) => form.wasm.renameIn(other, to, "") === "")) {
+    const others = [...definedNames(form), ...form.wasm.stepKeys()].filter((other) => other !== name);
+    const isTaken = others.some((other) => form.wasm.renameIn(other, to, "") === "");
+    if (isTaken || form.wasm.isReserved(form.store.text, to)) {
       return refuse(input, `${to} already has a meaning here. Choose another name.`);
     }
     const sections = Object.keys(form.document ?? {}).filter((key) => !NOT_FORMULAS.includes(key));

@@ -4,35 +4,6 @@ import type { Wasm } from "../runtime/types.ts";
 import { h } from "../view/dom.ts";
 import type { Store } from "../view/store.ts";
 
-/** Each kind of panel, with its name and what it shows. */
-const GROUPS: Record<string, [kind: string, name: string, shows: string][]> = {
-  "One run": [
-    ["paths", "Trajectories", "sample paths and their spread"],
-    ["phase", "Phase plane", "with h(y) and the mean flow; click to set the start"],
-    ["pursuit", "Pursuit", "the fast iterate chasing its target, animated"],
-    ["mse", "Mean squared error", "against the step k"],
-    ["bias", "Bias", "against the step k"],
-    ["measure", "Measures", "your own quantities, or the errors of TD learning"],
-  ],
-  "Over a sweep": [
-    ["sweep-mse", "Steady-state error", "with its fitted slope"],
-    ["sweep-bias", "Steady-state bias", "with its fitted slope"],
-    ["map", "Map", "the error over two swept numbers"],
-    ["remainder", "Exact remainder", "of a linear model, with no sampling"],
-  ],
-  "Constant steps": [
-    ["bounds", "Bounds", "the finite-time bounds over the truth"],
-    ["decoupled", "Decoupled bias", "in coordinates that part fast from slow"],
-    ["extrapolation", "Extrapolation", "Richardson–Romberg and tail averaging"],
-  ],
-  "Decaying steps": [
-    ["scaled", "Scaled error", "divided by the step size, with its limit"],
-    ["distribution", "Distribution", "scaled errors and their limiting Gaussian"],
-    ["eigenvalues", "Eigenvalues", "as the ratio of the steps varies"],
-    ["beta-constant", "The constant against β", "and the best β"],
-  ],
-};
-
 export class PanelChooser {
   readonly element = h("div", { class: "chooser" });
   #store: Store;
@@ -43,15 +14,17 @@ export class PanelChooser {
   constructor(store: Store, wasm: Wasm) {
     this.#store = store;
     this.#wasm = wasm;
-    for (const [group, kinds] of Object.entries(GROUPS)) {
-      const choices = kinds.map(([kind, name, shows]) => {
+    const all = wasm.panelChoices();
+    for (const group of new Set(all.map((choice) => choice.group))) {
+      const kinds = all.filter((choice) => choice.group === group);
+      const choices = kinds.map(({ kind, caption, shows }) => {
         const box = h("input", {
           type: "checkbox",
           value: kind,
           onchange: () => this.#choose(kind, box.checked),
         });
         this.#boxes.set(kind, box);
-        return h("label", {}, box, h("span", {}, name, h("small", {}, `: ${shows}`)));
+        return h("label", {}, box, h("span", {}, caption, h("small", {}, `: ${shows}`)));
       });
       this.element.append(h("fieldset", {}, h("legend", { class: "label" }, group), ...choices));
     }

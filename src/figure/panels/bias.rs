@@ -1,28 +1,40 @@
 //! `bias`: E z − z* against k, with the exact curve and the first-order prediction.
 
-use super::common::{
-    EXACT, FIRST_ORDER_LIMIT, SIMULATION, exact, natural_scale, note_case, note_divergence, note_withheld,
-    simulated, step_axis, subjects,
-};
+use super::axes::{natural_scale, step_axis};
+use super::draft::Draft;
+use super::kind::{Group, Kind};
+use super::labels::{EXACT, FIRST_ORDER_LIMIT, SIMULATION};
+use super::needs;
 use super::quantity::{Quantity, usual_or_chosen};
+use super::shapes::{exact, simulated};
+use super::subject::subjects;
 use crate::figure::{Axis, Figure, Role, Scale, Shape};
 use crate::model::Model;
 use crate::report::Finding;
-use crate::scenario::Panel;
+use crate::scenario::{Panel, Part};
 use crate::simulate::{Estimate, Moments};
-use crate::study::{Moment, Study};
+use crate::study::{Moment, Study, norm};
 use crate::theory::{self, Theory};
+
+pub const KIND: Kind = Kind {
+    name: "bias",
+    group: Group::Run,
+    caption: "Bias",
+    shows: "against the step k",
+    needs: needs::run_and_exact,
+    draw,
+};
 
 /// The bias of a quantity as one number: with its sign where the axis can show that, and else its length.
 #[derive(Clone, Copy)]
-pub(super) struct Bias {
-    pub quantity: Quantity,
+pub(super) struct Bias<'a> {
+    pub quantity: Quantity<'a>,
     signed: bool,
 }
 
-impl Bias {
+impl<'a> Bias<'a> {
     /// A number keeps its sign on a linear scale.
-    pub fn new(study: &Study, quantity: Quantity, scale: Scale) -> Self {
+    pub fn new(study: &Study, quantity: Quantity<'a>, scale: Scale) -> Self {
         Self { quantity, signed: scale == Scale::Linear && quantity.size(study) == 1 }
     }
 
@@ -60,20 +72,20 @@ impl Bias {
         self.of(model, &[&moments.bias_x[..], &moments.bias_y].concat())
     }
 
-    /// The moment that is the length of the whole variable's bias.
-    pub fn moment(self) -> Moment {
-        if self.quantity.fast { Moment::BiasX } else { Moment::BiasY }
-    }
-
     /// The number for simulated moments.
     pub fn simulated(self, model: &Model, moments: &Moments) -> Option<Estimate> {
         match moments.bias.as_ref()?.get(self.quantity.places(model))? {
             &[only] => {
                 Some(Estimate { value: if self.signed { only.value } else { only.value.abs() }, ..only })
             }
-            _ => self.moment().of(moments, model.dim_x()),
+            several => norm(several),
         }
     }
+}
+
+/// The moment that is the length of a part's bias.
+pub(super) fn moment(part: Part) -> Moment {
+    part.pick(Moment::BiasX, Moment::BiasY)
 }
 
 /// Whether a computed bias is zero but for rounding, which is judged by the scatter of the iterates.
@@ -81,17 +93,20 @@ pub(super) fn is_rounding(bias: f64, theory: &Theory) -> bool {
     bias.abs() <= 1e-11 * theory.first_order().map_or(0.0, |predicted| predicted.covariance.trace().sqrt())
 }
 
-pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
+fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     let scale = panel.y_scale.unwrap_or(Scale::Log);
     let biases: Vec<Bias> =
         usual_or_chosen(study, panel)?.into_iter().map(|one| Bias::new(study, one, scale)).collect();
-    let mut figure =
-        Figure::new("Bias", step_axis(study, natural_scale(study)), Axis::log(&Bias::axis_label(&biases)));
+    let mut figure = Draft::new(Figure::new(
+        "Bias",
+        step_axis(study, natural_scale(study)),
+        Axis::log(&Bias::axis_label(&biases)),
+    ));
     for subject in subjects(study, &biases, &Bias::name) {
         let (case, model, bias) = (subject.case, subject.model, subject.quantity);
-        note_divergence(&mut figure, case, subject.results);
+        figure.note_divergence(case, subject.results);
         if let Err(reason) = &model.equilibrium {
-            note_case(&mut figure, case, &format!("There is no bias. {reason}"));
+            figure.note_case(case, &format!("There is no bias. {reason}"));
         }
         if model.equilibrium.is_err() || bias.quantity.places(model).is_empty() {
             continue;
@@ -104,8 +119,7 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
         if case.scenario.schedule.is_constant() {
             match case.theory.first_order().map(|predicted| bias.computed(model, &predicted.moments)) {
                 Ok(level) if is_rounding(level, &case.theory) => {
-                    note_case(
-                        &mut figure,
+                    figure.note_case(
                         case,
                         &format!("To first order, ${}$ has no bias.", bias.quantity.symbol()),
                     );
@@ -113,7 +127,7 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
                 Ok(level) => {
                     figure.add(subject.series(Role::Asymptotic, FIRST_ORDER_LIMIT, Shape::Horizontal(level)))
                 }
-                Err(reason) => note_withheld(&mut figure, case, "prediction", &reason),
+                Err(reason) => figure.note_withheld(case, "prediction", &reason),
             }
         }
     }

@@ -1,9 +1,8 @@
 //! The reference curves that a user types into a panel.
 
-use super::common::{STEP, ascending, symbol};
-use crate::figure::label::plain;
-use crate::figure::{Figure, Point, Role, Series, fit};
-use crate::formula::canonical_name;
+use super::draft::Draft;
+use super::shapes::ascending;
+use crate::figure::{Figure, Measured, Point, Role, Series, fit};
 use crate::graph::evaluate;
 use crate::report::{Finding, Withheld};
 use crate::scenario::{Curve, Panel};
@@ -16,21 +15,21 @@ const POINTS: usize = 65;
 type Place<'a> = (f64, Vec<(&'a str, f64)>);
 
 /// Along a sweep, tied numbers follow the swept one, so a curve goes through the sweep's own points.
-fn along_sweep<'a>(study: &'a Study, figure: &Figure) -> Option<Vec<Place<'a>>> {
-    let sweep =
-        study.cases[0].sweep.as_ref().filter(|sweep| figure.x.label == symbol(&sweep.axes[0].name))?;
+fn along_sweep(study: &Study) -> Option<Vec<Place<'_>>> {
+    let sweep = study.cases[0].sweep.as_ref()?;
     let stride = sweep.axes.get(1).map_or(1, |second| second.values.len());
     let points = sweep.points.iter().step_by(stride);
     Some(points.filter_map(|point| Some((point.at[0], point.scenario()?.numbers()))).collect())
 }
 
-/// Any other axis gives its own symbol to the formula, and `t`.
-fn along_axis<'a>(study: &'a Study, figure: &Figure, name: &'a str) -> Vec<Place<'a>> {
+/// Any other axis gives its position to the formula as `t`, and under its own name if it has one.
+fn along_axis<'a>(study: &'a Study, figure: &Figure, name: Option<&'a str>) -> Vec<Place<'a>> {
     let (scale, numbers) = (fit::scales(figure)[0], study.cases[0].scenario.numbers());
     let place = |index: usize| {
         let at = scale.value(index as f64 / (POINTS - 1) as f64);
-        let mut known: Vec<(&str, f64)> = numbers.iter().copied().filter(|number| number.0 != name).collect();
-        known.push((name, at));
+        let mut known: Vec<(&str, f64)> =
+            numbers.iter().copied().filter(|number| Some(number.0) != name).collect();
+        known.extend(name.map(|name| (name, at)));
         if known.iter().all(|number| number.0 != "t") {
             known.push(("t", at));
         }
@@ -55,18 +54,23 @@ fn heights(curve: &Curve, places: &[Place]) -> Finding<Vec<Point>> {
 }
 
 /// Adds a panel's curves, or notes on those that cannot be drawn.
-pub(super) fn add(figure: &mut Figure, study: &Study, panel: &Panel) {
+pub(super) fn add(figure: &mut Draft, study: &Study, panel: &Panel) {
     if panel.curves.is_empty() {
         return;
     }
-    let name = if figure.x.label == STEP { "k".into() } else { canonical_name(&plain(&figure.x.label)) };
-    let places = along_sweep(study, figure).unwrap_or_else(|| along_axis(study, figure, &name));
+    let measures = figure.x.measures.clone();
+    let places = match &measures {
+        Measured::Step => along_axis(study, figure, Some("k")),
+        Measured::Swept(_) => along_sweep(study).unwrap_or_default(),
+        Measured::Number(name) => along_axis(study, figure, Some(name)),
+        Measured::Other(_) => along_axis(study, figure, None),
+    };
     for (index, curve) in panel.curves.iter().enumerate() {
-        let is_formula = curve.label == curve.formula.text && !curve.label.contains('\\');
-        let label = if is_formula {
-            format!("${}$", curve.label.trim().replace("**", "^"))
-        } else {
-            curve.label.clone()
+        let label = match (&curve.label, &curve.formula.text) {
+            (Some(label), _) => label.clone(),
+            // A label cannot typeset LaTeX's commands.
+            (None, formula) if formula.contains('\\') => formula.clone(),
+            (None, formula) => format!("${}$", formula.trim().replace("**", "^")),
         };
         match heights(curve, &places) {
             Ok(points) => {

@@ -3,6 +3,7 @@
 //! A path is huge for some steps before it counts as diverged, and so is any mean that holds it.
 //! Axes that reached those values would flatten all else to one line.
 
+use super::draft::Draft;
 use crate::figure::scale::Extent;
 use crate::figure::{AxisScale, Figure, Scale};
 use crate::linalg::sort;
@@ -41,11 +42,12 @@ fn without_outliers(figure: &Figure, side: usize, scale: Scale) -> Option<[f64; 
 }
 
 /// Narrows the axes whose ends are free, and says so.
-pub(super) fn apply(figure: &mut Figure) {
+pub(super) fn apply(figure: &mut Draft) {
     for side in usize::from(!figure.plane)..2 {
         let axis = [&figure.x, &figure.y][side];
         if let Some(ends) = without_outliers(figure, side, axis.scale).filter(|_| axis.range.is_none()) {
-            [&mut figure.x, &mut figure.y][side].range = Some(ends);
+            let axis = if side == 0 { &mut figure.x } else { &mut figure.y };
+            axis.range = Some(ends);
             figure.note("Far larger values lie beyond the axes.");
         }
     }

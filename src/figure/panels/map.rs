@@ -1,15 +1,27 @@
 //! `map`: the mean squared error over two swept numbers, under the contours of its prediction.
 
-use super::common::{FIRST_ORDER, note_case};
-use super::mse;
-use super::quantity::variables;
+use super::axes::apply_keys;
+use super::draft::Draft;
+use super::kind::{Group, Kind};
+use super::labels::FIRST_ORDER;
+use super::quantity::parts;
 use super::sweep::{note_gaps, point_reading, swept, swept_axis};
+use super::{mse, needs};
 use crate::figure::fit::colour_scale;
 use crate::figure::{Axis, Figure, Heat, Point, Role, Scale, Series, Shape, Ticks, label};
 use crate::linalg::sort;
 use crate::report::{Finding, Withheld};
 use crate::scenario::Panel;
-use crate::study::{self, Moment, Study};
+use crate::study::{self, Study};
+
+pub const KIND: Kind = Kind {
+    name: "map",
+    group: Group::Sweep,
+    caption: "Map",
+    shows: "the error over two swept numbers",
+    needs: |scenario, panel| needs::sweep(scenario, panel, mse::moment),
+    draw,
+};
 
 /// Where values over a grid cross `level`, by marching squares: short lines with a NaN between them.
 /// `corner` gives a grid point's position, in the even units of the axes, and its value.
@@ -52,17 +64,16 @@ fn contour(
     pieces.join(&[f64::NAN; 2])
 }
 
-pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
+fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     let case = &study.cases[0];
-    let ([across, up], Some(sweep), Some(&variable)) =
-        (swept(study)?, &case.sweep, variables(study, panel)?.last())
+    let ([across, up], Some(sweep), Some(&part)) = (swept(study)?, &case.sweep, parts(study, panel)?.last())
     else {
         return Err(Withheld::bad_input("A map needs two numbers under [sweep], such as alpha and beta."));
     };
-    let name = mse::name(variable).0;
+    let name = mse::name(part).0;
     let [x, y] = [across, up].map(|swept| Axis { reach: Vec::new(), ..swept_axis(swept) });
-    let mut figure = Figure { plane: true, ..Figure::new("Mean squared error", x, y) };
-    super::apply_keys(&mut figure, panel);
+    let mut figure = Draft::new(Figure { plane: true, ..Figure::new("Mean squared error", x, y) });
+    apply_keys(&mut figure, panel);
 
     // A list may give its values in any order.
     let [columns, rows] = [across, up].map(|swept| {
@@ -75,15 +86,14 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
         let place = |values: &[f64], value: f64| values.iter().position(|&other| other == value).unwrap_or(0);
         &sweep.points[place(&across.values, columns[column]) * up.values.len() + place(&up.values, rows[row])]
     };
-    let moment = if variable.fast { Moment::MseX } else { Moment::MseY };
     let grid = (0..rows.len()).flat_map(|row| (0..columns.len()).map(move |column| point(column, row)));
-    let cells = grid.map(|point| point_reading(point, point.estimate(moment))).collect();
+    let cells = grid.map(|point| point_reading(point, point.estimate(mse::moment(part)))).collect();
     let heat = Heat { columns: columns.clone(), rows: rows.clone(), cells, scale: Scale::Log };
 
     let scales = [figure.x.scale, figure.y.scale];
     let corner = |column: usize, row: usize| {
         let steady = point(column, row).theory().filter(|theory| theory.model.schedule.is_constant());
-        let predicted = steady.and_then(|theory| mse::first_order(variable, theory).ok()).unwrap_or(f64::NAN);
+        let predicted = steady.and_then(|theory| mse::first_order(part, theory).ok()).unwrap_or(f64::NAN);
         ([scales[0].forward(columns[column]), scales[1].forward(rows[row])], libm::log10(predicted))
     };
     let (mut lines, mut levels) = (Vec::new(), Vec::new());
@@ -104,8 +114,8 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
         });
     }
     note_gaps(&mut figure, case, sweep);
-    if let Some(reason) = mse::missing(variable, &case.theory.model) {
-        note_case(&mut figure, case, &reason.sentence);
+    if let Some(reason) = mse::missing(part, &case.theory.model) {
+        figure.note_case(case, &reason.sentence);
     }
     if study.cases.len() > 1 {
         figure.note(&format!("Shows the first case, {}.", case.label));

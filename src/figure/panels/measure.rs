@@ -1,15 +1,28 @@
 //! `measure`: the scenario's own quantities against k, such as RMSPBE.
 
-use super::common::{
-    between, natural_scale, note_case, note_divergence, simulated, step_axis, subjects, symbol,
-};
+use super::axes::{natural_scale, step_axis};
+use super::draft::Draft;
+use super::kind::{Group, Kind};
+use super::labels::symbol;
 use super::mse::add_quantiles;
+use super::needs;
+use super::shapes::{between, simulated};
+use super::subject::subjects;
 use crate::figure::{Axis, Figure, Role, Scale, Shape};
 use crate::formula::canonical_name;
 use crate::report::{Finding, Withheld};
 use crate::scenario::Panel;
 use crate::simulate::Checkpoint;
 use crate::study::Study;
+
+pub const KIND: Kind = Kind {
+    name: "measure",
+    group: Group::Run,
+    caption: "Measures",
+    shows: "your own quantities, or the errors of TD learning",
+    needs: needs::run,
+    draw,
+};
 
 /// The measures that every MDP has: the name, its label, and a title.
 const OF_MDP: [(&str, &str, &str); 2] =
@@ -49,7 +62,7 @@ fn chosen<'a>(study: &'a Study, panel: &Panel) -> Finding<Vec<&'a str>> {
     panel.of.iter().map(find).collect()
 }
 
-pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
+fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     let names = chosen(study, panel)?;
     let (title, axis) = match names[..] {
         [only] => {
@@ -58,7 +71,7 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
         _ => ("Measures", "mean".into()),
     };
     let scale = natural_scale(study);
-    let mut figure = Figure::new(title, step_axis(study, scale), Axis::new(&axis, scale));
+    let mut figure = Draft::new(Figure::new(title, step_axis(study, scale), Axis::new(&axis, scale)));
     let subjects = subjects(study, &names, &|name| (label(name), 0));
     for subject in &subjects {
         let (results, name) = (subject.results, subject.quantity);
@@ -72,13 +85,13 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
             figure.add(subject.series(Role::Path, "5–95%", between(results, [0, 4], &band)));
         }
         add_quantiles(&mut figure, subject, false, &|at| mean(at).zip(band(at)));
-        note_divergence(&mut figure, subject.case, results);
+        figure.note_divergence(subject.case, results);
         if results.checkpoints.iter().any(|at| mean(at).is_none() && at.diverged < at.paths) {
             let sentence = format!(
                 "{} is not a number on some paths, and has no mean where its line breaks.",
                 label(name)
             );
-            note_case(&mut figure, subject.case, &sentence);
+            figure.note_case(subject.case, &sentence);
         }
         if results.checkpoints.iter().any(|at| mean(at).is_some_and(|mean| mean.value < 0.0)) {
             figure.y.scale = Scale::Linear;

@@ -1,43 +1,82 @@
 //! The kinds of panel: each turns a study's results into a [`Figure`].
 //!
-//! A kind only chooses series and default axes. What a panel's keys ask for is applied here, once.
+//! Each kind's file declares a [`Kind`], and [`KINDS`] lists them. A kind only chooses series and default axes.
+//! What a panel's keys ask for is applied here, once.
 
+mod axes;
 mod bias;
-mod common;
 mod constant;
 mod curves;
 mod decaying;
+mod draft;
 mod focus;
-mod gap;
+mod kind;
+mod labels;
 mod map;
 mod measure;
 mod mse;
+mod needs;
 mod paths;
 mod phase;
 mod pursuit;
 mod quantity;
+mod shapes;
+mod subject;
 mod sweep;
+mod sweep_bias;
+mod sweep_mse;
+mod tracking_error;
+
+use std::sync::LazyLock;
+
+use draft::Draft;
+pub use kind::{Group, Kind};
 
 use super::Figure;
-use crate::report::Finding;
-use crate::scenario::{Panel, PanelKind};
-use crate::study::Study;
+use crate::report::{Finding, Withheld};
+use crate::scenario::{Panel, Problem, Scenario};
+use crate::study::{Goal, Needs, Study};
+
+/// Every kind of panel.
+pub const KINDS: &[Kind] = &[
+    paths::KIND,
+    phase::KIND,
+    pursuit::KIND,
+    mse::KIND,
+    bias::KIND,
+    measure::KIND,
+    sweep_mse::KIND,
+    sweep_bias::KIND,
+    map::KIND,
+    decaying::scaled::KIND,
+    decaying::distribution::KIND,
+    decaying::eigenvalues::KIND,
+    decaying::beta_constant::KIND,
+    decaying::remainder::KIND,
+    constant::bounds::KIND,
+    constant::decoupled::KIND,
+    constant::extrapolation::KIND,
+];
+
+/// The goal of a study whose panels are to be drawn.
+pub const GOAL: Goal = Goal::Panels(all_needs);
+
+/// As [`Scenario::parse`], and refuses a panel whose kind is not among [`KINDS`].
+pub fn parse(text: &str) -> Result<Scenario, Problem> {
+    static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| KINDS.iter().map(|kind| kind.name).collect());
+    Scenario::parse_with_panel_kinds(text, &NAMES)
+}
 
 /// The figure of one panel, from the study's results as they stand.
 pub fn draw(study: &Study, panel: &Panel) -> Figure {
-    let mut figure =
-        of_kind(study, panel).unwrap_or_else(|reason| Figure::empty("Nothing to draw", &reason.sentence));
-    // A note about every case needs no list of them.
-    let labels: Vec<&str> = study.cases.iter().map(|case| &*case.label).collect();
-    let everyone = format!("{}: ", labels.join("; "));
-    for note in figure.notes.iter_mut().filter(|note| note.starts_with(&everyone)) {
-        note.drain(..everyone.len());
-    }
-    settle_axes(&mut figure, study, panel);
+    let mut figure = kind_of(panel)
+        .and_then(|kind| (kind.draw)(study, panel))
+        .unwrap_or_else(|reason| Draft::new(Figure::empty("Nothing to draw", &reason.sentence)));
+    axes::settle_axes(&mut figure, study, panel);
     if !figure.is_empty() {
         curves::add(&mut figure, study, panel);
     }
-    figure
+    figure.finish(study)
 }
 
 /// The figures of all of a study's panels.
@@ -45,50 +84,12 @@ pub fn draw_all(study: &Study) -> Vec<Figure> {
     study.scenario.panels.iter().map(|panel| draw(study, panel)).collect()
 }
 
-fn of_kind(study: &Study, panel: &Panel) -> Finding<Figure> {
-    match panel.kind {
-        PanelKind::Paths => paths::draw(study, panel),
-        PanelKind::Phase if panel.of == ["error"] => gap::draw(study),
-        PanelKind::Phase => phase::draw(study, panel),
-        PanelKind::Pursuit => pursuit::draw(study),
-        PanelKind::Mse => mse::draw(study, panel),
-        PanelKind::Bias => bias::draw(study, panel),
-        PanelKind::Measure => measure::draw(study, panel),
-        PanelKind::SweepMse => sweep::mse(study, panel),
-        PanelKind::SweepBias => sweep::bias(study, panel),
-        PanelKind::Map => map::draw(study, panel),
-
-        PanelKind::Scaled => decaying::scaled::draw(study, panel),
-        PanelKind::Distribution => decaying::distribution::draw(study, panel),
-        PanelKind::Eigenvalues => decaying::eigenvalues::draw(study),
-        PanelKind::BetaConstant => decaying::beta_constant::draw(study),
-        PanelKind::Remainder => decaying::remainder::draw(study, panel),
-
-        PanelKind::Bounds => constant::bounds::draw(study, panel),
-        PanelKind::Decoupled => constant::decoupled::draw(study, panel),
-        PanelKind::Extrapolation => constant::extrapolation::draw(study, panel),
-    }
+fn kind_of(panel: &Panel) -> Finding<&'static Kind> {
+    let unknown = || Withheld::bad_input(format!("There is no kind of panel called “{}”.", panel.kind));
+    KINDS.iter().find(|kind| kind.name == panel.kind).ok_or_else(unknown)
 }
 
-/// Does all that decides the ends of the axes.
-fn settle_axes(figure: &mut Figure, study: &Study, panel: &Panel) {
-    apply_keys(figure, panel);
-    if focus::is_needed(study) && (figure.plane || figure.x.label == common::STEP) {
-        focus::apply(figure);
-    }
-}
-
-/// Gives a figure the panel's title, scales, ranges and hidden series.
-fn apply_keys(figure: &mut Figure, panel: &Panel) {
-    if let Some(title) = &panel.title {
-        figure.title.clone_from(title);
-    }
-    let axes = [(&mut figure.x, panel.x_scale, panel.x_range), (&mut figure.y, panel.y_scale, panel.y_range)];
-    for (axis, scale, range) in axes {
-        // A range that the kind chose was meant for the kind's own scale.
-        let own_range = axis.range.filter(|_| scale.is_none_or(|scale| scale == axis.scale));
-        (axis.scale, axis.range) = (scale.unwrap_or(axis.scale), range.or(own_range));
-        axis.zoomed = range.is_some();
-    }
-    figure.hidden.clone_from(&panel.hide);
+fn all_needs(scenario: &Scenario) -> Needs {
+    let each = scenario.panels.iter().filter_map(|panel| Some((kind_of(panel).ok()?.needs)(scenario, panel)));
+    each.fold(Needs { curves: true, ..Needs::default() }, Needs::union)
 }

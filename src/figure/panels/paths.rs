@@ -1,12 +1,26 @@
 //! `paths`: coordinates against k, as sample paths around their mean.
 
-use super::common::{Subject, between, natural_scale, note_divergence, simulated, step_axis, subjects};
+use super::axes::{natural_scale, step_axis};
+use super::draft::Draft;
+use super::kind::{Group, Kind};
+use super::needs;
 use super::quantity::{Quantity, chosen};
+use super::shapes::{between, simulated};
+use super::subject::{Subject, subjects};
 use crate::figure::{Axis, Figure, Point, Role, Shape};
 use crate::report::Finding;
 use crate::scenario::Panel;
 use crate::simulate::Trace;
 use crate::study::Study;
+
+pub const KIND: Kind = Kind {
+    name: "paths",
+    group: Group::Run,
+    caption: "Trajectories",
+    shows: "sample paths and their spread",
+    needs: needs::run,
+    draw,
+};
 
 /// A figure shows at most this many coordinates of each case, which is the size of the palette.
 const MOST: usize = 8;
@@ -17,7 +31,7 @@ pub(super) fn along(trace: &Trace, values: &[f64]) -> Vec<Point> {
 }
 
 /// The fewer subjects share the figure, the more each shows of how its paths scatter.
-fn add_subject(figure: &mut Figure, subject: &Subject<Quantity>, crowd: usize) {
+fn add_subject(figure: &mut Draft, subject: &Subject<Quantity>, crowd: usize) {
     let Some(place) = subject.quantity.places(subject.model).next() else { return };
     let (results, trace) = (subject.results, &subject.results.trace);
     let samples = trace.paths.iter().map(|path| Shape::Line(along(trace, &path[place])));
@@ -41,10 +55,10 @@ fn add_subject(figure: &mut Figure, subject: &Subject<Quantity>, crowd: usize) {
     if let Ok(point) = subject.case.theory.point() {
         figure.add(subject.series(Role::Reference, "equilibrium", Shape::Horizontal(point[place])));
     }
-    note_divergence(figure, subject.case, results);
+    figure.note_divergence(subject.case, results);
 }
 
-pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
+fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     let [fast, slow] = [Quantity::X, Quantity::Y].map(|variable| variable.size(study));
     let is_crowded = slow > 0 && (fast + slow) * study.cases.len() > 4;
     let usual: &[Quantity] = if is_crowded { &[Quantity::Y] } else { &[Quantity::X, Quantity::Y] };
@@ -54,13 +68,15 @@ pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
     let count = coordinates.len();
     coordinates.truncate(if panel.of.is_empty() { (MOST / study.cases.len()).max(1) } else { MOST });
 
-    let label = match (&coordinates[..], &variables[..]) {
-        ([only], _) | (_, [only]) => format!("${}$", only.symbol()),
+    let up = match (&coordinates[..], &variables[..]) {
+        ([only], _) | (_, [only]) => only.axis(),
         _ => {
-            variables.iter().map(|variable| format!("${}$", variable.symbol())).collect::<Vec<_>>().join(", ")
+            let symbols: Vec<_> =
+                variables.iter().map(|variable| format!("${}$", variable.symbol())).collect();
+            Axis::linear(&symbols.join(", "))
         }
     };
-    let mut figure = Figure::new("Paths", step_axis(study, natural_scale(study)), Axis::linear(&label));
+    let mut figure = Draft::new(Figure::new("Paths", step_axis(study, natural_scale(study)), up));
     let subjects = subjects(study, &coordinates, &|one| (format!("${}$", one.symbol()), one.hue()));
     for subject in &subjects {
         add_subject(&mut figure, subject, subjects.len());

@@ -1,14 +1,27 @@
 //! `phase`: two coordinates against each other, with h(y), the mean flow and the cloud of paths.
 
-use super::common::{Subject, note_divergence, subjects};
-use super::quantity::{Quantity, chosen};
-use super::settle_axes;
-use crate::figure::{Axis, AxisScale, Coordinate, FAST_HUE, Figure, Point, Role, Series, Shape, fit};
+use super::axes::settle_axes;
+use super::draft::Draft;
+use super::kind::{Group, Kind};
+use super::needs;
+use super::quantity::{Quantity, asks_for, chosen};
+use super::subject::{Subject, subjects};
+use super::tracking_error;
+use crate::figure::{AxisScale, Coordinate, FAST_HUE, Figure, Point, Role, Series, Shape, fit};
 use crate::graph::Evaluator;
 use crate::model::{Model, Tracking};
 use crate::report::{Finding, Withheld};
 use crate::scenario::Panel;
 use crate::study::{Case, Study};
+
+pub const KIND: Kind = Kind {
+    name: "phase",
+    group: Group::Run,
+    caption: "Phase plane",
+    shows: "with h(y) and the mean flow; click to set the start",
+    needs: needs::run,
+    draw,
+};
 
 /// The arrows of the flow across and up, and the points on h(y).
 const GRID: [usize; 2] = [13, 8];
@@ -19,7 +32,7 @@ const BUDGET: usize = 3_000_000;
 const RADIUS: f64 = 2.448;
 
 /// The coordinate across and the one up. By default y lies across, so that h(y) is a graph.
-fn axes(study: &Study, panel: &Panel) -> Finding<[Quantity; 2]> {
+fn axes<'a>(study: &'a Study, panel: &Panel) -> Finding<[Quantity<'a>; 2]> {
     let variables = chosen(study, panel, &[Quantity::Y, Quantity::X])?;
     let coordinates: Vec<Vec<Quantity>> =
         variables.iter().map(|variable| variable.coordinates(study)).collect();
@@ -37,7 +50,7 @@ fn places(axes: [Quantity; 2], model: &Model) -> Option<[usize; 2]> {
     Some([axes[0].places(model).next()?, axes[1].places(model).next()?])
 }
 
-fn add_run(figure: &mut Figure, subject: &Subject<()>, [across, up]: [usize; 2], alone: bool) {
+fn add_run(figure: &mut Draft, subject: &Subject<()>, [across, up]: [usize; 2], alone: bool) {
     let (results, theory) = (subject.results, &subject.case.theory);
     let project = |z: &[f64]| [z[across], z[up]];
     let path = |path: &Vec<Vec<f64>>| {
@@ -75,7 +88,7 @@ fn add_run(figure: &mut Figure, subject: &Subject<()>, [across, up]: [usize; 2],
         let ellipse = Shape::ellipse(centre, [w[(across, across)], w[(across, up)], w[(up, up)]], RADIUS);
         figure.add(subject.series(Role::Asymptotic, "95% limit", ellipse).unfitted());
     }
-    note_divergence(figure, subject.case, results);
+    figure.note_divergence(subject.case, results);
 }
 
 /// The points z that lie at the given positions of the plane. Other coordinates stay at the centre of the start.
@@ -157,10 +170,13 @@ fn start(model: &Model, place: usize) -> Option<Coordinate> {
     Some(Coordinate { path: variable.start_path.clone(), index, values: variable.start.clone() })
 }
 
-pub(super) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
+fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
+    if asks_for(study, panel, "error") {
+        return tracking_error::draw(study);
+    }
     let axes = axes(study, panel)?;
-    let [x, y] = axes.map(|quantity| Axis::linear(&format!("${}$", quantity.symbol())));
-    let mut figure = Figure { plane: true, ..Figure::new("Phase plane", x, y) };
+    let [x, y] = axes.map(Quantity::axis);
+    let mut figure = Draft::new(Figure { plane: true, ..Figure::new("Phase plane", x, y) });
     let subjects = subjects(study, &[()], &|()| (String::new(), 0));
     let drawn: Vec<_> =
         subjects.iter().filter_map(|subject| Some((subject, places(axes, subject.model)?))).collect();

@@ -1,11 +1,26 @@
 //! `pursuit`: one path of x chasing its target h(y), animated.
 
-use super::common::{natural_scale, note_divergence, results_of, step_axis};
-use crate::figure::{Axis, FAST_HUE, Figure, Point, Role, SLOW_HUE, Series, Shape};
+use super::axes::{natural_scale, step_axis};
+use super::draft::Draft;
+use super::kind::{Group, Kind};
+use super::needs;
+use super::quantity::Quantity;
+use super::subject::results_of;
+use crate::figure::{FAST_HUE, Figure, Point, Role, SLOW_HUE, Series, Shape};
 use crate::model::Model;
 use crate::report::{Finding, Withheld};
+use crate::scenario::Panel;
 use crate::simulate::Trace;
 use crate::study::Study;
+
+pub const KIND: Kind = Kind {
+    name: "pursuit",
+    group: Group::Run,
+    caption: "Pursuit",
+    shows: "the fast iterate chasing its target, animated",
+    needs: needs::run,
+    draw,
+};
 
 /// The most frames of an animation.
 const FRAMES: u64 = 1000;
@@ -41,22 +56,22 @@ pub(super) fn targets(model: &Model, points: &[Vec<f64>]) -> Finding<Vec<Vec<f64
     Ok(tracking.tracker.solve(points).into_iter().map(Option::unwrap_or_default).collect())
 }
 
-pub(super) fn draw(study: &Study) -> Finding<Figure> {
+fn draw(study: &Study, _: &Panel) -> Finding<Draft> {
     let case = &study.cases[0];
     let (model, results) = (&case.theory.model, results_of(case));
     if model.dim_x() == 0 {
         return Err(Withheld::inapplicable("There is no fast variable to do the chasing."));
     }
     let in_plane = model.dim_x() > 1;
-    let mut figure = if in_plane {
+    let mut figure = Draft::new(if in_plane {
         Figure {
             plane: true,
             equal_aspect: true,
-            ..Figure::new("Pursuit", Axis::linear("$x_1$"), Axis::linear("$x_2$"))
+            ..Figure::new("Pursuit", Quantity::X.component(0).axis(), Quantity::X.component(1).axis())
         }
     } else {
-        Figure::new("Pursuit", step_axis(study, natural_scale(study)), Axis::linear("$x$"))
-    };
+        Figure::new("Pursuit", step_axis(study, natural_scale(study)), Quantity::X.axis())
+    });
     let frames = even_frames(&results.trace.steps);
     figure.timeline = frames.iter().map(|&frame| results.trace.steps[frame] as f64).collect();
     let points = path_at(&results.trace, &frames);
@@ -79,7 +94,7 @@ pub(super) fn draw(study: &Study) -> Finding<Figure> {
         let trail: Vec<Point> = positions.iter().zip(&figure.timeline).map(place).collect();
         figure.add(Series::new(Role::Estimate, label, Shape::Trail(trail)).in_hue(hue));
     }
-    note_divergence(&mut figure, case, results);
+    figure.note_divergence(case, results);
     if study.cases.len() > 1 {
         figure.note(&format!("Shows the first case, {}.", case.label));
     }

@@ -1,56 +1,80 @@
-//! What a panel's `of` key names: the fast or the slow variable, or one coordinate of either.
+//! What a panel's `of` key names: a variable, one of the parts x and y, or a component of either.
 
 use std::ops::Range;
 
-use crate::figure::{FAST_HUE, SLOW_HUE};
+use crate::figure::{Axis, FAST_HUE, Measured, SLOW_HUE};
 use crate::formula::canonical_name;
 use crate::model::Model;
 use crate::report::{Finding, Withheld};
-use crate::scenario::Panel;
+use crate::scenario::{Layout, Panel, Part};
 use crate::study::Study;
 
-/// x, y, or one coordinate of either.
+/// Some coordinates of z that have a name. Compared cases may hold them in different places, or lack them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Quantity {
-    /// Whether it is, or belongs to, x.
-    pub fast: bool,
-    /// The coordinate, from 0, or `None` for the whole variable.
+pub(super) struct Quantity<'a> {
+    /// The part that it is, or belongs to.
+    pub part: Part,
+    /// The name of its variable, or `None` if it is counted within the part.
+    variable: Option<&'a str>,
+    /// The component, from 0, or `None` for all of them.
     pub index: Option<usize>,
 }
 
-impl Quantity {
-    /// The fast variable.
-    pub const X: Self = Self { fast: true, index: None };
-    /// The slow variable.
-    pub const Y: Self = Self { fast: false, index: None };
+impl<'a> Quantity<'a> {
+    /// All of x.
+    pub const X: Self = Self::all_of(Part::X);
+    /// All of y.
+    pub const Y: Self = Self::all_of(Part::Y);
 
-    /// The quantity with a name such as `y`, `x2` or `x_2`.
-    pub fn named(name: &str) -> Option<Self> {
-        let name = canonical_name(name.trim());
-        let (letter, number) = name.split_at_checked(1).filter(|parts| matches!(parts.0, "x" | "y"))?;
-        let index =
-            if number.is_empty() { None } else { Some(number.parse::<usize>().ok()?.checked_sub(1)?) };
-        Some(Self { fast: letter == "x", index })
+    pub const fn all_of(part: Part) -> Self {
+        Self { part, variable: None, index: None }
     }
 
-    /// `x` or `y`.
-    pub fn letter(self) -> &'static str {
-        if self.fast { "x" } else { "y" }
+    /// What a name such as `y`, `x2` or `x_2` stands for. A variable comes before a part of the same name.
+    pub fn named(layout: &'a Layout, name: &str) -> Option<Self> {
+        let name = canonical_name(name.trim());
+        let (part, variable, component) = match layout.refer(&name) {
+            Some(found) => (layout.variable(found.variable)?.0.part, Some(found.variable), found.component),
+            None => Layout::refer_to_part(&name).map(|(part, found)| (part, None, found.component))?,
+        };
+        let index = match component {
+            Some(number) => Some(number.checked_sub(1)?),
+            None => None,
+        };
+        Some(Self { part, variable, index })
+    }
+
+    /// One of its components, from 0.
+    pub fn component(self, index: usize) -> Self {
+        Self { index: Some(index), ..self }
+    }
+
+    fn stem(self) -> &'a str {
+        self.variable.unwrap_or(self.part.name())
     }
 
     /// The symbol, without dollar signs: `y` or `x_{2}`.
     pub fn symbol(self) -> String {
-        self.index.map_or(self.letter().into(), |index| format!("{}_{{{}}}", self.letter(), index + 1))
+        self.index.map_or(self.stem().into(), |index| format!("{}_{{{}}}", self.stem(), index + 1))
     }
 
-    /// The variable's own hue.
+    /// A linear axis of its values.
+    pub fn axis(self) -> Axis {
+        let name = self.index.map_or(self.stem().into(), |index| format!("{}{}", self.stem(), index + 1));
+        Axis::linear(&format!("${}$", self.symbol())).measuring(Measured::Number(name))
+    }
+
+    /// The hue of its part.
     pub fn hue(self) -> usize {
-        if self.fast { FAST_HUE } else { SLOW_HUE }
+        hue(self.part)
     }
 
     /// Its places in z. There are none if the model does not have it.
     pub fn places(self, model: &Model) -> Range<usize> {
-        let whole = if self.fast { 0..model.dim_x() } else { model.dim_x()..model.dim_x() + model.dim_y() };
+        let whole = match self.variable {
+            Some(name) => model.layout.variable(name).map_or(0..0, |(_, places)| places),
+            None => model.layout.places(self.part),
+        };
         match self.index {
             None => whole,
             Some(index) if index < whole.len() => whole.start + index..whole.start + index + 1,
@@ -63,24 +87,54 @@ impl Quantity {
         study.cases.iter().map(|case| self.places(&case.theory.model).len()).max().unwrap_or(0)
     }
 
-    /// Its coordinates, each as a quantity. A variable of one dimension is its own coordinate.
+    /// Whether it is all of its part, in every case.
+    pub fn fills_part(self, study: &Study) -> bool {
+        let mut models = study.cases.iter().map(|case| &case.theory.model);
+        models.all(|model| self.places(model).len() == model.layout.places(self.part).len())
+    }
+
+    /// Its coordinates, each as a quantity. One of one dimension is its own coordinate.
     pub fn coordinates(self, study: &Study) -> Vec<Self> {
         match self.size(study) {
             1 => vec![self],
-            size => (0..size).map(|index| Self { index: Some(index), ..self }).collect(),
+            size => (0..size).map(|index| self.component(index)).collect(),
         }
+    }
+
+    /// A coordinate, counted within its part as the theory counts it.
+    pub fn within_part(self, layout: &Layout) -> Self {
+        let part = layout.places(self.part);
+        let index = match self.variable.and_then(|name| layout.variable(name)) {
+            Some((_, places)) if places != part => Some(places.start - part.start + self.index.unwrap_or(0)),
+            _ => self.index,
+        };
+        Self { index, ..Self::all_of(self.part) }
     }
 }
 
+/// A part's own hue.
+pub(super) fn hue(part: Part) -> usize {
+    part.pick(FAST_HUE, SLOW_HUE)
+}
+
+/// Whether a panel's `of` is just `keyword`, and no variable has that name.
+pub(super) fn asks_for(study: &Study, panel: &Panel, keyword: &str) -> bool {
+    matches!(&panel.of[..], [only] if only.trim() == keyword) && !study.scenario.layout.reserves(keyword)
+}
+
 /// The quantities that a panel names, or else those of `usual` that the model has.
-pub(super) fn chosen(study: &Study, panel: &Panel, usual: &[Quantity]) -> Finding<Vec<Quantity>> {
+pub(super) fn chosen<'a>(
+    study: &'a Study,
+    panel: &Panel,
+    usual: &[Quantity<'a>],
+) -> Finding<Vec<Quantity<'a>>> {
     let exists = |quantity: &Quantity| quantity.size(study) > 0;
     if panel.of.is_empty() {
         return Ok(usual.iter().copied().filter(exists).collect());
     }
     let find = |name: &String| {
-        Quantity::named(name).filter(exists).ok_or_else(|| {
-            let [fast, slow] = [Quantity::X, Quantity::Y].map(|variable| variable.size(study));
+        Quantity::named(&study.scenario.layout, name).filter(exists).ok_or_else(|| {
+            let [fast, slow] = [Quantity::X, Quantity::Y].map(|part| part.size(study));
             Withheld::bad_input(format!(
                 "The panel’s “of” names “{name}”, which is not x, y or one of their coordinates, such as y1. \
                  Here x has {fast} and y has {slow}."
@@ -90,23 +144,20 @@ pub(super) fn chosen(study: &Study, panel: &Panel, usual: &[Quantity]) -> Findin
     panel.of.iter().map(find).collect()
 }
 
-/// The whole variables that a panel names. Unless it does, one case shows x and y, and several show y.
-pub(super) fn variables(study: &Study, panel: &Panel) -> Finding<Vec<Quantity>> {
+/// The whole parts that a panel names. Unless it does, one case shows x and y, and several show y.
+pub(super) fn parts(study: &Study, panel: &Panel) -> Finding<Vec<Part>> {
     let chosen = usual_or_chosen(study, panel)?;
-    match chosen
-        .iter()
-        .find(|quantity| quantity.index.is_some() && Quantity { index: None, ..**quantity }.size(study) > 1)
-    {
+    match chosen.iter().find(|quantity| !quantity.fills_part(study)) {
         Some(one) => Err(Withheld::bad_input(format!(
             "This panel shows all of x or all of y, not ${}$ alone.",
             one.symbol()
         ))),
-        None => Ok(chosen.into_iter().map(|quantity| Quantity { index: None, ..quantity }).collect()),
+        None => Ok(chosen.into_iter().map(|quantity| quantity.part).collect()),
     }
 }
 
-/// Like [`variables`], for a panel that can also show single coordinates.
-pub(super) fn usual_or_chosen(study: &Study, panel: &Panel) -> Finding<Vec<Quantity>> {
+/// Like [`parts`], for a panel that can also show single coordinates.
+pub(super) fn usual_or_chosen<'a>(study: &'a Study, panel: &Panel) -> Finding<Vec<Quantity<'a>>> {
     let has_slow_error =
         study.cases.iter().any(|case| case.theory.model.dim_y() > 0 && case.theory.point().is_ok());
     let is_crowded = study.cases.len() > 1 || study.scenario.sweep.len() > 1;

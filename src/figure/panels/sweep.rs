@@ -1,19 +1,16 @@
-//! `sweep-mse` and `sweep-bias`: a moment at the end of the run, against the swept number.
+//! What the panels of a sweep share: a moment at the end of the run, against the swept number.
 
-use super::bias::{Bias, is_rounding};
-use super::common::{
-    EXACT, FIRST_ORDER, LEADING_TERM, SIMULATION, Subject, ascending, note_case, note_withheld, reading,
-    subjects, symbol,
-};
-use super::mse;
-use super::quantity::{Quantity, variables};
-use crate::figure::{Axis, Figure, Reading, Role, Scale, Series, Shape};
+use super::axes::apply_keys;
+use super::draft::Draft;
+use super::labels::{EXACT, SIMULATION, symbol};
+use super::shapes::{ascending, reading};
+use super::subject::Subject;
+use crate::figure::{Axis, Figure, Measured, Reading, Role, Scale, Series, Shape};
 use crate::linalg::Line;
 use crate::report::{Finding, Withheld, number, rounded};
 use crate::scenario::{Panel, SweepAxis};
 use crate::simulate::Estimate;
-use crate::study::{Case, Moment, Point, Study, Sweep};
-use crate::theory::constant::FirstOrder;
+use crate::study::{Case, Point, Study, Sweep};
 use crate::theory::{Moments, Theory};
 
 /// A sweep over two numbers shows at most this many values of the second, each as a curve.
@@ -28,7 +25,8 @@ pub(super) fn swept(study: &Study) -> Finding<&[SweepAxis]> {
 
 /// The axis of a swept number. It is whole from the start.
 pub(super) fn swept_axis(swept: &SweepAxis) -> Axis {
-    Axis { reach: swept.values.clone(), ..Axis::new(&symbol(&swept.name), swept.scale) }
+    let axis = Axis::new(&symbol(&swept.name), swept.scale).measuring(Measured::Swept(swept.name.clone()));
+    Axis { reach: swept.values.clone(), ..axis }
 }
 
 /// A point's estimate as a reading along the first swept number.
@@ -46,7 +44,7 @@ pub(super) fn slope_words(line: &Line) -> String {
 }
 
 /// Says which points of a sweep are missing, and why.
-pub(super) fn note_gaps(figure: &mut Figure, case: &Case, sweep: &Sweep) {
+pub(super) fn note_gaps(figure: &mut Draft, case: &Case, sweep: &Sweep) {
     let place = |point: &Point| {
         let parts = sweep
             .axes
@@ -64,54 +62,20 @@ pub(super) fn note_gaps(figure: &mut Figure, case: &Case, sweep: &Sweep) {
         })
     };
     if let Some((points, _)) = which(&Point::has_diverged) {
-        note_case(figure, case, &format!("Not shown, because paths diverged: {points}."));
+        figure.note_case(case, &format!("Not shown, because paths diverged: {points}."));
     }
     if let Some((points, first)) = which(&|point| point.withheld().is_some()) {
         let reason = first.withheld().map_or("", |reason| &reason.sentence);
-        note_case(figure, case, &format!("Not simulated: {points}. {reason}"));
+        figure.note_case(case, &format!("Not simulated: {points}. {reason}"));
     }
 }
 
-/// What the two panels differ in.
-trait Swept: Copy {
+/// A number that a panel follows over a sweep.
+pub(super) trait Swept: Copy {
     fn estimate(self, point: &Point) -> Option<Estimate>;
     fn exact(self, theory: &Theory, moments: &Moments) -> f64;
     /// The prediction after `steps` steps, with its label, if there is one to ask for.
     fn predicted(self, theory: &Theory, steps: u64) -> Option<(&'static str, Finding<f64>)>;
-}
-
-impl Swept for Quantity {
-    fn estimate(self, point: &Point) -> Option<Estimate> {
-        point.estimate(if self.fast { Moment::MseX } else { Moment::MseY })
-    }
-
-    fn exact(self, _: &Theory, moments: &Moments) -> f64 {
-        if self.fast { moments.mse_x.unwrap_or(f64::NAN) } else { moments.mse_y }
-    }
-
-    fn predicted(self, theory: &Theory, steps: u64) -> Option<(&'static str, Finding<f64>)> {
-        Some(match theory.model.schedule.is_constant() {
-            true => (FIRST_ORDER, mse::first_order(self, theory)),
-            false => (LEADING_TERM, mse::leading_term(self, theory, steps as f64)),
-        })
-    }
-}
-
-impl Swept for Bias {
-    fn estimate(self, point: &Point) -> Option<Estimate> {
-        let size = point.estimate(self.moment())?;
-        Some(Estimate { se: size.se, ..self.simulated(&point.theory()?.model, point.moments()?)? })
-    }
-
-    fn exact(self, theory: &Theory, moments: &Moments) -> f64 {
-        let bias = self.computed(&theory.model, moments);
-        if is_rounding(bias, theory) { 0.0 } else { bias }
-    }
-
-    fn predicted(self, theory: &Theory, _: u64) -> Option<(&'static str, Finding<f64>)> {
-        let predicted = || theory.first_order().map(|predicted| self.exact(theory, &predicted.moments));
-        theory.model.schedule.is_constant().then(|| (FIRST_ORDER, predicted()))
-    }
 }
 
 /// A line over the points, unless it is nowhere a number other than zero.
@@ -123,12 +87,7 @@ pub(super) fn line_over(points: &[&Point], height: &dyn Fn(&Point, &Theory) -> O
     line.iter().any(|point| point[1].abs() > 0.0).then(|| ascending(line))
 }
 
-fn add_slice<Number: Swept>(
-    figure: &mut Figure,
-    subject: &Subject<Number>,
-    sweep: &Sweep,
-    points: &[&Point],
-) {
+fn add_slice<Number: Swept>(figure: &mut Draft, subject: &Subject<Number>, sweep: &Sweep, points: &[&Point]) {
     let number = subject.quantity;
     let readings: Vec<Reading> =
         points.iter().map(|point| point_reading(point, number.estimate(point))).collect();
@@ -154,28 +113,26 @@ fn add_slice<Number: Swept>(
         line_over(points, &|point, _| predicted(point)?.1.ok()),
     ) {
         (Some((label, _)), Some(shape)) => figure.add(subject.series(Role::Asymptotic, label, shape)),
-        (Some((_, Err(reason))), None) => note_withheld(figure, subject.case, "prediction", &reason),
-        (Some((_, Ok(_))), None) => note_case(
-            figure,
-            subject.case,
-            &format!("For {}, the first-order prediction is zero.", subject.name),
-        ),
+        (Some((_, Err(reason))), None) => figure.note_withheld(subject.case, "prediction", &reason),
+        (Some((_, Ok(_))), None) => figure
+            .note_case(subject.case, &format!("For {}, the first-order prediction is zero.", subject.name)),
         (None, _) => {}
     }
 }
 
-fn draw<Number: Swept>(
+/// The figure of `subjects`. `names` are its title and the label of its vertical axis.
+pub(super) fn draw<Number: Swept>(
     study: &Study,
     panel: &Panel,
     subjects: &[Subject<Number>],
     names: [&str; 2],
-) -> Finding<Figure> {
+) -> Finding<Draft> {
     let axes = swept(study)?;
     let is_steady = study.cases.iter().all(|case| case.scenario.schedule.is_constant());
     let title =
         format!("{} {}", names[0], if is_steady { "in the steady state" } else { "after the last step" });
-    let mut figure = Figure::new(&title, swept_axis(&axes[0]), Axis::log(names[1]));
-    super::apply_keys(&mut figure, panel);
+    let mut figure = Draft::new(Figure::new(&title, swept_axis(&axes[0]), Axis::log(names[1])));
+    apply_keys(&mut figure, panel);
     let mut hues = 0..;
     for subject in subjects {
         let Some(sweep) = &subject.case.sweep else { continue };
@@ -192,65 +149,6 @@ fn draw<Number: Swept>(
             add_slice(&mut figure, &own, sweep, &points);
         }
         note_gaps(&mut figure, subject.case, sweep);
-    }
-    Ok(figure)
-}
-
-pub(super) fn mse(study: &Study, panel: &Panel) -> Finding<Figure> {
-    let variables = variables(study, panel)?;
-    let mut subjects = subjects(study, &variables, &mse::name);
-    subjects.retain(|subject| !subject.quantity.places(subject.model).is_empty());
-    let mut figure = draw(study, panel, &subjects, ["Mean squared error", &mse::axis_label(&variables)])?;
-    for subject in &subjects {
-        if let Some(reason) = mse::missing(subject.quantity, subject.model) {
-            note_case(&mut figure, subject.case, &reason.sentence);
-        }
-    }
-    Ok(figure)
-}
-
-/// Adds the two parts of the first-order bias, where both matter.
-fn add_parts(figure: &mut Figure, bias: Bias, sweep: &Sweep) {
-    type Part = fn(&FirstOrder) -> &[f64];
-    let parts: [(&str, Part); 2] = [("memory", |all| &all.memory), ("curvature", |all| &all.curvature)];
-    let points: Vec<&Point> = sweep.points.iter().collect();
-    let lines = parts.map(|(_, part)| {
-        line_over(&points, &|_, theory| {
-            let size = bias.of(&theory.model, part(theory.first_order().ok()?));
-            Some(if is_rounding(size, theory) { 0.0 } else { size })
-        })
-    });
-    match lines {
-        [Some(memory), Some(curvature)] => {
-            for (hue, ((name, _), line)) in (2..).zip(parts.into_iter().zip([memory, curvature])) {
-                figure.add(Series::new(Role::Reference, name, line).in_hue(hue));
-            }
-        }
-        [Some(_), None] => figure.note("To first order, all of the bias comes from the noise’s memory."),
-        [None, Some(_)] => figure.note("To first order, all of the bias comes from curvature."),
-        [None, None] => {}
-    }
-}
-
-pub(super) fn bias(study: &Study, panel: &Panel) -> Finding<Figure> {
-    let mut variables = variables(study, panel)?;
-    if panel.of.is_empty() {
-        variables.drain(..variables.len().saturating_sub(1));
-    }
-    let scale = panel.y_scale.unwrap_or(Scale::Log);
-    let biases: Vec<Bias> = variables.into_iter().map(|variable| Bias::new(study, variable, scale)).collect();
-    let mut subjects = subjects(study, &biases, &Bias::name);
-    subjects.retain(|subject| !subject.quantity.quantity.places(subject.model).is_empty());
-    let mut figure = draw(study, panel, &subjects, ["Bias", &Bias::axis_label(&biases)])?;
-    for subject in &subjects {
-        if let Err(reason) = &subject.model.equilibrium {
-            note_case(&mut figure, subject.case, &format!("There is no bias. {reason}"));
-        }
-        if let Some(sweep) =
-            subject.case.sweep.as_ref().filter(|sweep| sweep.axes.len() == 1 && subjects.len() == 1)
-        {
-            add_parts(&mut figure, subject.quantity, sweep);
-        }
     }
     Ok(figure)
 }

@@ -133,9 +133,14 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// The text in lower case, with hyphens between its words.
+    pub fn keyword(&self) -> Read<String> {
+        Ok(self.text()?.trim().to_ascii_lowercase().replace(['_', ' '], "-"))
+    }
+
     /// The position in `names` of the word written here, in either case.
     pub fn choice(&self, names: &[&str]) -> Read<usize> {
-        let word = self.text()?.trim().to_ascii_lowercase().replace(['_', ' '], "-");
+        let word = self.keyword()?;
         names.iter().position(|name| *name == word).map_or_else(
             || self.refuse(format!("“{}” is not known. {}", excerpt(&word), suggestion(&word, names))),
             Ok,

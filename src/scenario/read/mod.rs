@@ -22,7 +22,11 @@ pub(super) const SECTIONS: [&str; 15] = [
     "compare", "view", "panel", "lesson",
 ];
 
-pub(super) fn scenario(text: &str, document: &Value) -> Read<Scenario> {
+pub(super) fn scenario(
+    text: &str,
+    document: &Value,
+    panel_kinds: Option<&'static [&'static str]>,
+) -> Read<Scenario> {
     let root = Field { value: document, path: String::new(), numbers: &[] };
     check_format(&root)?;
     root.only(&SECTIONS)?;
@@ -56,7 +60,8 @@ pub(super) fn scenario(text: &str, document: &Value) -> Read<Scenario> {
         compare: root.each("compare", limits::ITEMS, &run::variant)?,
         sliders: Vec::new(),
         theme: view::theme(&root.section("view"))?,
-        panels: view::panels(&root)?,
+        panels: view::panels(&root, panel_kinds)?,
+        panel_kinds,
         lesson: root.optional("lesson", view::lesson)?,
         params: params.clone(),
         constants,

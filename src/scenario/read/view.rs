@@ -3,9 +3,7 @@
 use super::field::{Field, Read};
 use super::run::{known_number, variant};
 use crate::formula::canonical_name;
-use crate::scenario::{
-    Curve, Lesson, Panel, PanelKind, Scale, Scenario, Slider, StepSize, Theme, Value, limits,
-};
+use crate::scenario::{Curve, Lesson, Panel, Scale, Scenario, Slider, StepSize, Theme, Value, limits};
 
 const COUNTS: [&str; 2] = ["steps", "paths"];
 
@@ -101,22 +99,23 @@ fn ranged(default: Slider, given: &Field) -> Read<Slider> {
 }
 
 /// The panels of a document that chooses none.
-pub fn default_panels(document: &Value) -> Vec<PanelKind> {
+pub fn default_panels(document: &Value) -> Vec<&'static str> {
     let size = |key: &str| match document.child(key) {
         Some(Value::Table(entries)) => entries.len(),
         _ => 0,
     };
     match size("sweep") {
-        0 if size("mdp") > 0 => vec![PanelKind::Measure, PanelKind::Mse],
-        0 if size("measures") > 0 => vec![PanelKind::Paths, PanelKind::Measure],
-        0 => vec![PanelKind::Paths, PanelKind::Mse],
-        1 => vec![PanelKind::SweepMse, PanelKind::SweepBias],
-        _ => vec![PanelKind::Map],
+        0 if size("mdp") > 0 => vec!["measure", "mse"],
+        0 if size("measures") > 0 => vec!["paths", "measure"],
+        0 => vec!["paths", "mse"],
+        1 => vec!["sweep-mse", "sweep-bias"],
+        _ => vec!["map"],
     }
 }
 
-pub fn panels(root: &Field) -> Read<Vec<Panel>> {
-    let panels = root.each("panel", limits::ITEMS, &panel)?;
+/// The panels. Each must be of one of the `kinds`, if those are given.
+pub fn panels(root: &Field, kinds: Option<&[&str]>) -> Read<Vec<Panel>> {
+    let panels = root.each("panel", limits::ITEMS, &|field| panel(field, kinds))?;
     Ok(if panels.is_empty() {
         default_panels(root.value).into_iter().map(Panel::new).collect()
     } else {
@@ -124,12 +123,15 @@ pub fn panels(root: &Field) -> Read<Vec<Panel>> {
     })
 }
 
-fn panel(field: &Field) -> Read<Panel> {
+fn panel(field: &Field, kinds: Option<&[&str]>) -> Read<Panel> {
     field.only(&["kind", "of", "title", "x_scale", "y_scale", "x_range", "y_range", "hide", "curves"])?;
-    let kind = field.need("kind", "kind = \"mse\"")?.choice(&PanelKind::NAMED.map(|(name, _)| name))?;
+    let kind = field.need("kind", "kind = \"mse\"")?;
+    if let Some(kinds) = kinds {
+        kind.choice(kinds)?;
+    }
     let range = |range: &Field| Ok(range.ranges(1)?[0]);
     Ok(Panel {
-        kind: PanelKind::NAMED[kind].1,
+        kind: kind.keyword()?,
         of: field.each("of", limits::KEYS, &Field::text)?,
         title: field.optional("title", Field::text)?,
         x_scale: field.optional("x_scale", Field::scale)?,
@@ -149,10 +151,7 @@ fn curve(field: &Field) -> Read<Curve> {
         }
         _ => field.formula()?,
     };
-    Ok(Curve {
-        label: field.optional("label", Field::text)?.unwrap_or_else(|| formula.text.clone()),
-        formula,
-    })
+    Ok(Curve { label: field.optional("label", Field::text)?.filter(|label| *label != formula.text), formula })
 }
 
 pub fn lesson(field: &Field) -> Read<Lesson> {

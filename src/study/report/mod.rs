@@ -46,7 +46,7 @@ impl Case {
                     &self.theory.model,
                     size.zip(self.results()),
                     self.no_run.as_ref(),
-                    goal == Goal::Curves,
+                    matches!(goal, Goal::Curves),
                 )
             }
         };

@@ -1,15 +1,15 @@
 //! The numbers that the panels for constant steps draw.
 
-use crate::figure::panels::draw_all;
+use crate::figure::panels::{self, draw_all};
 use crate::figure::{Figure, Role, Shape};
-use crate::study::{Goal, Study};
+use crate::study::Study;
 
 use super::{assert_near, scenario};
 
 /// The figure of one panel of a model with no noise.
 fn figure(panel: &str) -> Figure {
     let lines = format!("f = 'x - y'\ng = '2y - x'\nx0 = 2\ny0 = 1\n[run]\nsteps = 100\n[[panel]]\n{panel}");
-    let mut study = Study::new(scenario(0.1, 0.005, &lines), Goal::Panels).unwrap();
+    let mut study = Study::new(scenario(0.1, 0.005, &lines), panels::GOAL).unwrap();
     study.finish();
     draw_all(&study).remove(0)
 }

@@ -1,9 +1,9 @@
 //! The panels for decaying steps: what they draw, and that any model gets a figure or a reason.
 
-use crate::figure::panels::draw;
+use crate::figure::panels::{self, draw};
 use crate::figure::{Figure, Shape};
 use crate::scenario::Scenario;
-use crate::study::{Goal, Study};
+use crate::study::Study;
 
 use crate::tests::linalg::assert_close;
 
@@ -12,7 +12,7 @@ fn figures(name: &str, panels: &str, changes: &[(&str, f64)]) -> Vec<Figure> {
     let changes: Vec<_> = changes.iter().map(|&(name, value)| (name, value.into())).collect();
     let scenario =
         Scenario::parse(&format!("{}\n{panels}", super::case(name).text)).unwrap().with(&changes).unwrap();
-    let mut study = Study::new(scenario, Goal::Panels).unwrap();
+    let mut study = Study::new(scenario, panels::GOAL).unwrap();
     study.finish();
     study.scenario.panels.iter().map(|panel| draw(&study, panel)).collect()
 }

@@ -1,6 +1,7 @@
 use crate::explain::{Explanation, Prose, Run, Section, Verdict, sheet};
+use crate::figure::panels;
 use crate::scenario::{Scenario, Value};
-use crate::study::{Goal, Study};
+use crate::study::Study;
 
 use super::seen;
 
@@ -20,7 +21,7 @@ proved = "So it is."
 "#;
 
 fn study(text: &str, changes: &[(&str, Value)]) -> Study {
-    Study::new(Scenario::parse(text).unwrap().with(changes).unwrap(), Goal::Panels).unwrap()
+    Study::new(Scenario::parse(text).unwrap().with(changes).unwrap(), panels::GOAL).unwrap()
 }
 
 fn read(prose: &Prose) -> String {

@@ -23,7 +23,7 @@ paths = 256
 "#;
 
 fn figure(model: &str, rest: &str) -> Figure {
-    let mut study = Study::new(Scenario::parse(&format!("{model}\n{rest}")).unwrap(), Goal::Panels).unwrap();
+    let mut study = Study::new(Scenario::parse(&format!("{model}\n{rest}")).unwrap(), panels::GOAL).unwrap();
     study.finish();
     panels::draw_all(&study).remove(0)
 }
@@ -164,4 +164,66 @@ fn a_panel_that_cannot_be_drawn_says_why() {
         let figure = figure(LINEAR, &panel(kind, keys));
         assert!(figure.notes.concat().contains(cause), "{kind}: {:?}", figure.notes);
     }
+}
+
+#[test]
+fn an_unknown_kind_is_refused_with_its_place_and_the_nearest_name() {
+    let parse = |rest: &str| panels::parse(&format!("{LINEAR}{rest}"));
+    assert_eq!(parse(&panel(" Sweep_MSE", "")).unwrap().panels[0].kind, "sweep-mse");
+    assert_eq!(
+        parse(&panel("phaze", "")).unwrap_err().to_string(),
+        "panel 1, kind (line 17): “phaze” is not known. Did you mean “phase”?"
+    );
+    let changed = parse("").unwrap().with(&[("panel.2.kind", "phaze".into())]);
+    assert_eq!(changed.unwrap_err().path, "panel.2.kind");
+}
+
+#[test]
+fn each_kind_has_a_name_of_its_own_in_the_manual() {
+    let manual = include_str!("../../../docs/panels.md");
+    for kind in panels::KINDS {
+        assert_eq!(panels::KINDS.iter().filter(|other| other.name == kind.name).count(), 1);
+        assert!(manual.contains(&format!("`{}`", kind.name)), "{}", kind.name);
+    }
+}
+
+#[test]
+fn a_sweep_samples_the_parts_that_its_panel_names() {
+    use crate::study::Moment::{MseX, MseY};
+    let Goal::Panels(needs) = panels::GOAL else { panic!("another goal") };
+    for (of, swept) in
+        [("", &[MseX, MseY][..]), ("'y'", &[MseY]), ("' x₁'", &[MseX]), ("'y', 'x'", &[MseX, MseY])]
+    {
+        let text = format!("{LINEAR}{}", panel("sweep-mse", &format!("of = [{of}]")));
+        assert_eq!(needs(&panels::parse(&text).unwrap()).swept, swept, "{of}");
+    }
+}
+
+#[test]
+fn a_curve_knows_the_coordinate_on_the_axis_by_name() {
+    let figure = figure(LINEAR, &panel("phase", "curves = [{ label = 'double', formula = '2y' }]"));
+    let line = points(&figure, "double");
+    assert!(line.len() > 2 && line.iter().all(|at| at[1] == 2.0 * at[0]), "{line:?}");
+}
+
+#[test]
+fn figures_overlay_by_what_their_axes_measure() {
+    let [earlier, other] = ["x", "y"].map(|of| figure(LINEAR, &panel("paths", &format!("of = ['{of}']"))));
+    let overlays = |mut later: Figure| {
+        later.x.label = "time".into();
+        later.lay_over(&earlier);
+        later.series.iter().any(|series| series.pinned)
+    };
+    assert!(overlays(earlier.clone()) && !overlays(other));
+}
+
+#[test]
+fn cases_share_a_note_whatever_their_labels_hold() {
+    let notes = |alphas: [f64; 3]| {
+        let case = |(label, alpha)| format!("[[compare]]\nlabel = '{label}'\nset = {{ alpha = {alpha} }}\n");
+        let cases: String = ["a; b", "a", "c: d"].into_iter().zip(alphas).map(case).collect();
+        figure(LINEAR, &(panel("paths", "") + &cases)).notes
+    };
+    assert!(notes([20.0, 20.0, 0.1])[0].starts_with("a; b; a: 256 of 256 paths diverged"));
+    assert!(notes([20.0; 3])[0].starts_with("256 of 256 paths diverged"));
 }

@@ -1,4 +1,4 @@
-use crate::scenario::{PanelKind, Scenario, Value, document, edit, set, to_text};
+use crate::scenario::{Scenario, Value, document, edit, set, to_text};
 
 use super::{SMALL, replaced, scenarios_in};
 
@@ -38,12 +38,13 @@ fn replacing_a_table_keeps_the_comments_of_what_stays() {
 
 #[test]
 fn default_panels_can_be_changed_and_chosen() {
-    let kinds =
-        |text: &str| Scenario::parse(text).unwrap().panels.iter().map(|panel| panel.kind).collect::<Vec<_>>();
+    let kinds = |text: &str| {
+        Scenario::parse(text).unwrap().panels.iter().map(|panel| panel.kind.clone()).collect::<Vec<_>>()
+    };
     let text = edited("panel.2.y_scale", "linear");
-    assert_eq!(kinds(&text), [PanelKind::Paths, PanelKind::Mse]);
+    assert_eq!(kinds(&text), ["paths", "mse"]);
     let chosen = set(&text, &[("panels", "mse,phase,1".into()), ("sliders", "none".into())]).unwrap();
-    assert_eq!(kinds(&chosen), [PanelKind::Mse, PanelKind::Phase, PanelKind::Paths]);
+    assert_eq!(kinds(&chosen), ["mse", "phase", "paths"]);
     let scenario = Scenario::parse(&chosen).unwrap();
     assert!(scenario.panels[0].y_scale.is_some() && scenario.sliders.is_empty());
 }

@@ -9,8 +9,9 @@ mod refusals;
 use std::fs;
 use std::path::Path;
 
+use crate::figure::panels;
 use crate::model::Recursion;
-use crate::scenario::{Problem, Scenario};
+use crate::scenario::Problem;
 
 /// The smallest whole scenario, which tests add to or change.
 const SMALL: &str = r#"format = 1
@@ -53,7 +54,7 @@ fn replaced(old: &str, new: &str) -> String {
 }
 
 fn build(text: &str) -> Result<Recursion, Problem> {
-    let scenario = Scenario::parse(text)?;
+    let scenario = panels::parse(text)?;
     scenario.cases()?;
     Recursion::build(&scenario)
 }

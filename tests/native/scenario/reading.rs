@@ -1,6 +1,6 @@
 use crate::graph::Evaluator;
 use crate::model::Recursion;
-use crate::scenario::{PanelKind, Region, Scale, Scenario, Value};
+use crate::scenario::{Region, Scale, Scenario, Value};
 
 use super::{SMALL, build, replaced, scenarios_in};
 
@@ -99,8 +99,8 @@ fn unset_keys_take_their_defaults() {
     let scenario = Scenario::parse(SMALL).unwrap();
     assert_eq!((scenario.run.steps_or_default(), scenario.run.paths_or_default()), (10_000, 1_000));
     assert!(scenario.run.variance_reduction && scenario.schedule.is_constant());
-    let kinds: Vec<PanelKind> = scenario.panels.iter().map(|panel| panel.kind).collect();
-    assert_eq!(kinds, [PanelKind::Paths, PanelKind::Mse]);
+    let kinds: Vec<String> = scenario.panels.iter().map(|panel| panel.kind.clone()).collect();
+    assert_eq!(kinds, ["paths", "mse"]);
     let flip = &scenario.sliders[1];
     assert_eq!((scenario.sliders[0].scale, flip.min, flip.max), (Scale::Log, 0.01, 0.99));
 }
@@ -121,7 +121,7 @@ fn sweeps_cases_and_projections_are_read() {
            [[compare]]\nlabel = \"far\"\nset = { x0 = 9, steps = 1e10 }\n";
     let scenario = Scenario::parse(&text).unwrap();
     assert_eq!(scenario.sweep[0].values, [0.001, 0.01, 0.1]);
-    assert_eq!(scenario.panels[0].kind, PanelKind::Map);
+    assert_eq!(scenario.panels[0].kind, "map");
     let half_line = Region::Box { min: vec![f64::NEG_INFINITY], max: vec![1.0] };
     let regions: Vec<_> = scenario.layout.projections().collect();
     assert_eq!(regions, [(&half_line, 0..1), (&Region::Ball { center: vec![0.0], radius: 2.0 }, 1..2)]);

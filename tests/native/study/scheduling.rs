@@ -1,6 +1,7 @@
 //! Tasks in any order, holding, playing and reloading.
 
 use crate::compiler::Interpreter;
+use crate::figure::panels;
 use crate::scenario::Scenario;
 use crate::study::{Goal, Study, Task};
 use rand::{RngExt, SeedableRng};
@@ -52,7 +53,7 @@ fn only_what_the_panels_draw_is_started() {
     let started = |kind: &str| {
         let study = study(
             &short(&format!("sweep = {{ alpha = [0.1, 0.2] }}\npanel = [{{ kind = '{kind}' }}]")),
-            Goal::Panels,
+            panels::GOAL,
         );
         let case = &study.cases[0];
         [case.run.is_some(), case.exact.is_some(), case.sweep.is_some()]
@@ -92,7 +93,7 @@ fn playing_passes_through_the_steps_to_the_same_end() {
 
 #[test]
 fn a_change_of_presentation_keeps_the_work() {
-    let mut study = finished(&short("panel = [{ kind = 'mse' }]"), Goal::Panels);
+    let mut study = finished(&short("panel = [{ kind = 'mse' }]"), panels::GOAL);
     let zoomed = short("title = 'A'\npanel = [{ kind = 'mse', x_range = [1, 10] }]");
     assert_eq!(study.reload(Scenario::parse(&zoomed).unwrap()), Ok(true));
     assert!(study.is_done());
@@ -123,7 +124,7 @@ fn values_are_named_by_case() {
         run = { steps = 2 }
         compare = [{ label = "a", set = { alpha = 0.5 } }, { label = "b", set = { alpha = 1 } }]
     "#;
-    let study = finished(text, Goal::Panels);
+    let study = finished(text, panels::GOAL);
     let names =
         ["mean_x", "bias_y", "gap", "se_mse_y", "mean_x_2", "mean_x2", "y_star", "mean_x_3", "nothing"];
     let expected =
@@ -139,7 +140,7 @@ fn a_picture_waits_for_exact_moments_only_if_they_are_quick_and_it_replaces_anot
             "{LINEAR}steps = {{ alpha = 0.5, alpha_power = 0.7, beta = 0.5, beta_power = 1 }}\n\
              run = {{ steps = {steps}, paths = 4 }}\npanel = [{{ kind = 'mse' }}]"
         );
-        let mut study = study(&text, Goal::Panels);
+        let mut study = study(&text, panels::GOAL);
         if replacing {
             study.restart().unwrap();
         }

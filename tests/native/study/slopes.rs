@@ -1,5 +1,6 @@
 //! Fitted slopes against the orders in Lamouri, Baudry and Gast.
 
+use crate::figure::panels;
 use crate::linalg::fit_line;
 use crate::scenario::{Scenario, Value};
 use crate::study::{Goal, Moment, Study};
@@ -11,7 +12,7 @@ fn swept(case: &str, [kind, of]: [&str; 2], changes: &[(&str, &str)]) -> Study {
     let panel = format!("[{{ kind = '{kind}', of = ['{of}'] }}]");
     let mut all = vec![("run", Value::from_written("{ seed = 1 }")), ("panel", Value::from_written(&panel))];
     all.extend(changes.iter().map(|&(name, value)| (name, Value::from_written(value))));
-    let mut study = Study::new(Scenario::parse(case).unwrap().with(&all).unwrap(), Goal::Panels).unwrap();
+    let mut study = Study::new(Scenario::parse(case).unwrap().with(&all).unwrap(), panels::GOAL).unwrap();
     study.finish();
     assert!(sweep(&study).points.iter().all(|point| point.settled() == Some(true)));
     study

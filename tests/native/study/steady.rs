@@ -1,5 +1,6 @@
 //! Steady state means steady: lengths, precision, and what is left out.
 
+use crate::figure::panels;
 use crate::study::{Goal, Moment};
 
 use super::{LINEAR, finished, has_notice, report, sweep};
@@ -65,7 +66,7 @@ fn a_point_that_is_slower_than_its_steps_suggest_runs_longer() {
     let text = linear("sweep = { beta = [0.1] }\npanel = [{ kind = 'sweep-bias', of = ['y'] }]")
         .replace("2y - x - 1", "(y - abs(x))/20")
         .replace("x - y + u", "x + u");
-    let study = finished(&text.replace("y0 = 0", "y0 = 5"), Goal::Panels);
+    let study = finished(&text.replace("y0 = 0", "y0 = 5"), panels::GOAL);
     let point = &sweep(&study).points[0];
     assert_eq!(point.settled(), Some(true));
     // x is nearly normal with variance α/(2 − α), so E y = E|x| is near 0.27.

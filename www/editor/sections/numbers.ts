@@ -15,7 +15,7 @@ import {
 } from "../fields.ts";
 import { type Edit, type Form, isTable } from "../form.ts";
 import { grid, rankChoice, sizeRow } from "../grid.ts";
-import { freeName, nameField, STEP_KEYS } from "../names.ts";
+import { freeName, nameField } from "../names.ts";
 
 /** A param is a bare value, or a table with its value and the ends of its slider. */
 function valuePath(form: Form, name: string): string {
@@ -25,7 +25,7 @@ function valuePath(form: Form, name: string): string {
 /** The names that can have a slider or be swept. */
 export function numberNames(form: Form): string[] {
   const isNumber = (name: string) => !Array.isArray(arrayAt(form, valuePath(form, name)));
-  return [...STEP_KEYS, ...Object.keys(form.table("params")).filter(isNumber)];
+  return [...form.wasm.stepKeys(), ...Object.keys(form.table("params")).filter(isNumber)];
 }
 
 export function params(form: Form): Child[] {

@@ -1,42 +1,51 @@
 //! `bounds`: Theorem 1 of Lamouri, Baudry and Gast against k, term by term, over the simulation.
 
-use super::fading;
-use crate::figure::panels::common::{
-    EXACT, SIMULATION, Subject, against_steps, exact, note_case, note_divergence, note_withheld, simulated,
-    step_axis, subjects,
-};
-use crate::figure::panels::mse;
-use crate::figure::panels::quantity::{Quantity, variables};
+use crate::figure::panels::axes::step_axis;
+use crate::figure::panels::draft::Draft;
+use crate::figure::panels::kind::{Group, Kind};
+use crate::figure::panels::labels::{EXACT, SIMULATION};
+use crate::figure::panels::quantity::parts;
+use crate::figure::panels::shapes::{against_steps, exact, fading, simulated};
+use crate::figure::panels::subject::{Subject, subjects};
+use crate::figure::panels::{mse, needs};
 use crate::figure::{Axis, Figure, Role, Scale, Series, Shape};
 use crate::report::Finding;
-use crate::scenario::Panel;
+use crate::scenario::{Panel, Part};
 use crate::simulate::Checkpoint;
 use crate::study::Study;
 use crate::theory::constant::{Guarantees, MseBound};
 
-pub(in crate::figure::panels) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
-    let variables = variables(study, panel)?;
-    let mut figure = Figure::new(
+pub const KIND: Kind = Kind {
+    name: "bounds",
+    group: Group::Constant,
+    caption: "Bounds",
+    shows: "the finite-time bounds over the truth",
+    needs: needs::run_and_exact,
+    draw,
+};
+
+fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
+    let parts = parts(study, panel)?;
+    let mut figure = Draft::new(Figure::new(
         "Theorem 1’s bound",
         step_axis(study, Scale::Log),
-        Axis::log(&mse::axis_label(&variables)),
-    );
-    let subjects = subjects(study, &variables, &mse::name);
+        Axis::log(&mse::axis_label(&parts)),
+    ));
+    let subjects = subjects(study, &parts, &mse::name);
     for subject in &subjects {
-        let (case, variable) = (subject.case, subject.quantity);
-        note_divergence(&mut figure, case, subject.results);
-        if let Some(reason) = mse::missing(variable, subject.model) {
-            note_case(&mut figure, case, &reason.sentence);
+        let (case, part) = (subject.case, subject.quantity);
+        figure.note_divergence(case, subject.results);
+        if let Some(reason) = mse::missing(part, subject.model) {
+            figure.note_case(case, &reason.sentence);
             continue;
         }
-        let curve = simulated(subject.results, &|at| mse::of(variable, &at.moments));
+        let curve = simulated(subject.results, &|at| mse::of(part, &at.moments));
         figure.add(subject.series(Role::Estimate, SIMULATION, curve));
-        let exact =
-            exact(study, case, &|_, moments| if variable.fast { moments.mse_x } else { Some(moments.mse_y) });
+        let exact = exact(study, case, &|_, moments| mse::computed(part, moments));
         figure.series.extend(exact.map(|shape| subject.series(Role::Exact, EXACT, shape)));
 
         let found = case.theory.guarantees();
-        match if variable.fast { &found.fast } else { &found.slow } {
+        match part.pick(&found.fast, &found.slow) {
             Ok(bound) => {
                 figure.add(subject.series(
                     Role::Bound,
@@ -48,13 +57,13 @@ pub(in crate::figure::panels) fn draw(study: &Study, panel: &Panel) -> Finding<F
                 }
                 note_premise(&mut figure, subject, &found);
             }
-            Err(reason) => note_withheld(&mut figure, case, &format!("bound on {}", subject.name), reason),
+            Err(reason) => figure.note_withheld(case, &format!("bound on {}", subject.name), reason),
         }
     }
     Ok(figure)
 }
 
-fn add_terms(figure: &mut Figure, study: &Study, bound: &MseBound) {
+fn add_terms(figure: &mut Draft, study: &Study, bound: &MseBound) {
     if bound.at(1.0).start > 0.0 {
         figure.add(Series::new(Role::Reference, "start", fading(study, &|k| bound.at(k).start)).unfitted());
     }
@@ -66,23 +75,18 @@ fn add_terms(figure: &mut Figure, study: &Study, bound: &MseBound) {
 }
 
 /// Says where the bound's premise, that the iterates stay in the box, is false or unproved.
-fn note_premise(figure: &mut Figure, subject: &Subject<Quantity>, found: &Guarantees) {
+fn note_premise(figure: &mut Draft, subject: &Subject<Part>, found: &Guarantees) {
     let stays = |at: &Checkpoint| {
         [0, 1]
             .iter()
             .all(|&side| found.extent.holds(&at.extent.iter().map(|ends| ends[side]).collect::<Vec<_>>()))
     };
     if !subject.results.checkpoints.iter().all(stays) {
-        note_case(
-            figure,
+        figure.note_case(
             subject.case,
             "Some paths leave the box that the constants come from, so the bound is not proved.",
         );
     } else if found.exit.is_some() {
-        note_case(
-            figure,
-            subject.case,
-            "The bound takes the paths to stay in a box that a step could leave.",
-        );
+        figure.note_case(subject.case, "The bound takes the paths to stay in a box that a step could leave.");
     }
 }

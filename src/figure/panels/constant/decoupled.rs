@@ -3,12 +3,14 @@
 
 use std::ops::Range;
 
-use super::fading;
-use crate::figure::panels::common::{
-    EXACT, SIMULATION, against_steps, exact, note_case, note_divergence, note_withheld, simulated, step_axis,
-    subjects,
-};
+use crate::figure::panels::axes::step_axis;
+use crate::figure::panels::draft::Draft;
+use crate::figure::panels::kind::{Group, Kind};
+use crate::figure::panels::labels::{EXACT, SIMULATION};
+use crate::figure::panels::needs;
 use crate::figure::panels::quantity::{Quantity, chosen};
+use crate::figure::panels::shapes::{against_steps, exact, fading, simulated};
+use crate::figure::panels::subject::subjects;
 use crate::figure::{Axis, Figure, Role, Scale, Series};
 use crate::report::{Finding, rounded};
 use crate::scenario::Panel;
@@ -16,8 +18,17 @@ use crate::simulate::Estimate;
 use crate::study::Study;
 use crate::theory::constant::{Decoupling, length};
 
-fn name(part: Quantity) -> (String, usize) {
-    (format!("|$s^{}$|", part.letter()), part.hue())
+pub const KIND: Kind = Kind {
+    name: "decoupled",
+    group: Group::Constant,
+    caption: "Decoupled bias",
+    shows: "in coordinates that part fast from slow",
+    needs: needs::run_and_exact,
+    draw,
+};
+
+fn name(quantity: Quantity) -> (String, usize) {
+    (format!("|$s^{}$|", quantity.part.name()), quantity.hue())
 }
 
 /// The length of some `rows` of S T times a simulated bias. Its error holds however the coordinates correlate.
@@ -36,22 +47,22 @@ fn estimate(decoupling: &Decoupling, rows: Range<usize>, bias: &[Estimate]) -> E
     }
 }
 
-pub(in crate::figure::panels) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
+fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     let parts = chosen(study, panel, &[Quantity::X, Quantity::Y])?;
-    let mut figure = Figure::new(
+    let mut figure = Draft::new(Figure::new(
         "Bias in decoupled coordinates",
         step_axis(study, Scale::Log),
         Axis::log("size of the bias"),
-    );
+    ));
     for subject in subjects(study, &parts, &name) {
         let (case, theory, rows) =
             (subject.case, &subject.case.theory, subject.quantity.places(subject.model));
-        note_divergence(&mut figure, case, subject.results);
+        figure.note_divergence(case, subject.results);
         let (decoupling, start) =
             match theory.decoupling().and_then(|found| Ok((found, theory.start_error()?))) {
                 Ok(found) => found,
                 Err(reason) => {
-                    note_withheld(&mut figure, case, "decoupled coordinates", &reason);
+                    figure.note_withheld(case, "decoupled coordinates", &reason);
                     continue;
                 }
             };
@@ -75,13 +86,12 @@ pub(in crate::figure::panels) fn draw(study: &Study, panel: &Panel) -> Finding<F
                 let line = against_steps(study, &|k| bound.at(k));
                 figure.add(Series::new(Role::Bound, "Theorem 3", line).unfitted());
                 let level = rounded(bound.steady, 2);
-                note_case(
-                    &mut figure,
+                figure.note_case(
                     case,
                     &format!("Theorem 3’s bound on |$s^x$| + |$s^y$| levels off at {level}."),
                 );
             }
-            Err(reason) => note_withheld(&mut figure, case, "bound", reason),
+            Err(reason) => figure.note_withheld(case, "bound", reason),
         }
     }
     Ok(figure)

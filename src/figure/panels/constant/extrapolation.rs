@@ -3,27 +3,52 @@
 //! The panel shows the bias, or with `of = ["mse"]` the mean squared error of y. Either runs over the
 //! sweep if there is one, and else against k.
 
-use crate::figure::panels::bias::{Bias, is_rounding};
-use crate::figure::panels::common::{
-    FIRST_ORDER, SIMULATION, Subject, note_case, note_divergence, reading, simulated, step_axis, subjects,
-};
-use crate::figure::panels::mse;
-use crate::figure::panels::quantity::{Quantity, variables};
+use crate::figure::panels::axes::step_axis;
+use crate::figure::panels::bias::{self, Bias, is_rounding};
+use crate::figure::panels::draft::Draft;
+use crate::figure::panels::kind::{Group, Kind};
+use crate::figure::panels::labels::{FIRST_ORDER, SIMULATION};
+use crate::figure::panels::quantity::{Quantity, asks_for, hue, parts};
+use crate::figure::panels::shapes::{reading, simulated};
+use crate::figure::panels::subject::{Subject, subjects};
 use crate::figure::panels::sweep::{line_over, note_gaps, point_reading, slope_words, swept, swept_axis};
+use crate::figure::panels::{mse, needs};
 use crate::figure::{Axis, Figure, Role, Scale, Series, Shape};
 use crate::report::{Finding, Withheld};
-use crate::scenario::Panel;
+use crate::scenario::{Panel, Part, Scenario};
 use crate::simulate::{Estimate, Tail};
-use crate::study::{Moment, Point, Study, Sweep};
+use crate::study::{Moment, Needs, Point, Study, Sweep};
 use crate::theory::Theory;
+
+pub const KIND: Kind = Kind {
+    name: "extrapolation",
+    group: Group::Constant,
+    caption: "Extrapolation",
+    shows: "Richardson–Romberg and tail averaging",
+    needs,
+    draw,
+};
+
+fn needs(scenario: &Scenario, panel: &Panel) -> Needs {
+    let plain = if scenario.sweep.is_empty() {
+        needs::run(scenario, panel)
+    } else {
+        needs::sweep(scenario, panel, extrapolated_bias)
+    };
+    Needs { extrapolate: true, ..plain }
+}
+
+fn extrapolated_bias(part: Part) -> Moment {
+    part.pick(Moment::ExtrapolatedBiasX, Moment::ExtrapolatedBiasY)
+}
 
 /// One curve.
 #[derive(Clone, Copy)]
 enum Shown {
-    /// The bias of a variable.
-    Bias(Quantity),
+    /// The bias of a part.
+    Bias(Part),
     /// That of its extrapolation.
-    ExtrapolatedBias(Quantity),
+    ExtrapolatedBias(Part),
     /// MSE_y of one iterate.
     Iterate,
     /// MSE_y of a path's tail average.
@@ -35,8 +60,8 @@ enum Shown {
 impl Shown {
     fn name(self) -> (String, usize) {
         match self {
-            Self::Bias(variable) => ("plain".into(), variable.hue()),
-            Self::Iterate => ("plain".into(), Quantity::Y.hue()),
+            Self::Bias(part) => ("plain".into(), hue(part)),
+            Self::Iterate => ("plain".into(), hue(Part::Y)),
             Self::Averaged => ("averaged".into(), 3),
             Self::ExtrapolatedBias(_) => ("extrapolated".into(), 2),
             Self::Extrapolated => ("averaged and extrapolated".into(), 2),
@@ -46,9 +71,8 @@ impl Shown {
     /// The moment, unless it is an error that only a whole tail has.
     fn moment(self) -> Option<Moment> {
         match self {
-            Self::Bias(variable) => Some(if variable.fast { Moment::BiasX } else { Moment::BiasY }),
-            Self::ExtrapolatedBias(variable) if variable.fast => Some(Moment::ExtrapolatedBiasX),
-            Self::ExtrapolatedBias(_) => Some(Moment::ExtrapolatedBiasY),
+            Self::Bias(part) => Some(bias::moment(part)),
+            Self::ExtrapolatedBias(part) => Some(extrapolated_bias(part)),
             Self::Iterate => Some(Moment::MseY),
             Self::Averaged | Self::Extrapolated => None,
         }
@@ -68,18 +92,20 @@ impl Shown {
     /// What the first-order prediction says of it. A long average keeps the bias's square.
     fn predicted(self, study: &Study, theory: &Theory) -> Option<f64> {
         let found = theory.first_order().ok()?;
-        let bias = |variable| Bias::new(study, variable, Scale::Log).computed(&theory.model, &found.moments);
-        let bias = |variable| Some(bias(variable)).filter(|&size| !is_rounding(size, theory));
+        let bias = |part| {
+            Bias::new(study, Quantity::all_of(part), Scale::Log).computed(&theory.model, &found.moments)
+        };
+        let bias = |part| Some(bias(part)).filter(|&size| !is_rounding(size, theory));
         match self {
-            Self::Bias(variable) => bias(variable),
+            Self::Bias(part) => bias(part),
             Self::Iterate => Some(found.mse_y()),
-            Self::Averaged => bias(Quantity::Y).map(|size| size * size),
+            Self::Averaged => bias(Part::Y).map(|size| size * size),
             Self::ExtrapolatedBias(_) | Self::Extrapolated => None,
         }
     }
 }
 
-fn add_sweep(figure: &mut Figure, study: &Study, subject: &Subject<Shown>, sweep: &Sweep) {
+fn add_sweep(figure: &mut Draft, study: &Study, subject: &Subject<Shown>, sweep: &Sweep) {
     let shown = subject.quantity;
     let readings = sweep.points.iter().map(|point| point_reading(point, shown.at(point))).collect();
     // An average's error depends on the length of the run, so it has no order in the swept number.
@@ -92,9 +118,9 @@ fn add_sweep(figure: &mut Figure, study: &Study, subject: &Subject<Shown>, sweep
     note_gaps(figure, subject.case, sweep);
 }
 
-fn add_run(figure: &mut Figure, study: &Study, subject: &Subject<Shown>) {
+fn add_run(figure: &mut Draft, study: &Study, subject: &Subject<Shown>) {
     let (shown, results) = (subject.quantity, subject.results);
-    note_divergence(figure, subject.case, results);
+    figure.note_divergence(subject.case, results);
     let shape = match shown.moment() {
         Some(moment) => simulated(results, &|at| moment.of(&at.moments, subject.model.dim_x())),
         None => {
@@ -111,27 +137,27 @@ fn add_run(figure: &mut Figure, study: &Study, subject: &Subject<Shown>) {
         .extend(level.map(|level| subject.series(Role::Asymptotic, FIRST_ORDER, Shape::Horizontal(level))));
 }
 
-pub(in crate::figure::panels) fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
-    let (title, label, shown) = if panel.of == ["mse"] {
+fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
+    let (title, label, shown) = if asks_for(study, panel, "mse") {
         (
             "Error of the tail average",
-            mse::name(Quantity::Y).0,
+            mse::name(Part::Y).0,
             vec![Shown::Iterate, Shown::Averaged, Shown::Extrapolated],
         )
     } else {
-        let variable = variables(study, panel)?.pop().unwrap_or(Quantity::Y);
-        let label = Bias::new(study, variable, Scale::Log).formula();
-        ("Bias with extrapolation", label, vec![Shown::Bias(variable), Shown::ExtrapolatedBias(variable)])
+        let part = parts(study, panel)?.pop().unwrap_or(Part::Y);
+        let label = Bias::new(study, Quantity::all_of(part), Scale::Log).formula();
+        ("Bias with extrapolation", label, vec![Shown::Bias(part), Shown::ExtrapolatedBias(part)])
     };
     let across = match swept(study) {
         Ok([only]) => swept_axis(only),
         Ok(_) => return Err(Withheld::bad_input("This panel needs a sweep over one number, or no sweep.")),
         Err(_) => step_axis(study, Scale::Log),
     };
-    let mut figure = Figure::new(title, across, Axis::log(&label));
+    let mut figure = Draft::new(Figure::new(title, across, Axis::log(&label)));
     for subject in subjects(study, &shown, &Shown::name) {
         match (&subject.model.equilibrium, &subject.case.sweep) {
-            (Err(reason), _) => note_case(&mut figure, subject.case, &format!("There is no bias. {reason}")),
+            (Err(reason), _) => figure.note_case(subject.case, &format!("There is no bias. {reason}")),
             (Ok(_), Some(sweep)) => add_sweep(&mut figure, study, &subject, sweep),
             (Ok(_), None) => add_run(&mut figure, study, &subject),
         }

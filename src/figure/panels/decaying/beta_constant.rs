@@ -1,18 +1,38 @@
 //! `beta-constant`: the constant σ² of MSE_y ≈ σ²/k against β.
 
-use crate::figure::panels::common::{EXACT, note_case, subjects};
-use crate::figure::{Axis, Figure, Point, Role, SLOW_HUE, Series, Shape};
+use crate::figure::panels::draft::Draft;
+use crate::figure::panels::kind::{Group, Kind};
+use crate::figure::panels::labels::EXACT;
+use crate::figure::panels::subject::subjects;
+use crate::figure::{Axis, Figure, Measured, Point, Role, SLOW_HUE, Series, Shape};
 use crate::report::Finding;
-use crate::scenario::PowerLaw;
-use crate::study::{self, Case, Study};
+use crate::scenario::{Panel, PowerLaw};
+use crate::study::{self, Case, Needs, Study};
 use crate::theory::Regime;
+
+pub const KIND: Kind = Kind {
+    name: "beta-constant",
+    group: Group::Decaying,
+    caption: "The constant against β",
+    shows: "and the best β",
+    needs: |scenario, _| Needs {
+        exact_sweep: scenario.sweep.iter().any(|axis| axis.name == BETA),
+        ..Needs::default()
+    },
+    draw,
+};
 
 /// The vertical axis reaches this many times the least constant.
 const HEIGHT: f64 = 3.0;
+/// The step key along the horizontal axis.
+const BETA: &str = "beta";
 
-pub fn draw(study: &Study) -> Finding<Figure> {
-    let mut figure =
-        Figure::new("The constant of the slow error", Axis::log("$β$"), Axis::linear("$k · MSE_y$"));
+fn draw(study: &Study, _: &Panel) -> Finding<Draft> {
+    let mut figure = Draft::new(Figure::new(
+        "The constant of the slow error",
+        Axis::log("$β$").measuring(Measured::Number(BETA.into())),
+        Axis::linear("$k · MSE_y$"),
+    ));
     let mut top: f64 = 0.0;
     for subject in subjects(study, &[()], &|()| (String::new(), SLOW_HUE)) {
         let case = subject.case;
@@ -21,7 +41,7 @@ pub fn draw(study: &Study) -> Finding<Figure> {
             Ok(constant) => constant,
             Err(reason) if study.cases.len() == 1 => return Err(reason),
             Err(reason) => {
-                note_case(&mut figure, case, &reason.sentence);
+                figure.note_case(case, &reason.sentence);
                 continue;
             }
         };
@@ -42,11 +62,8 @@ pub fn draw(study: &Study) -> Finding<Figure> {
         }
         figure.x.reach.push(0.8 * smallest);
         if theory.regime() != Ok(Regime::Harmonic) && theory.model.dim_x() > 0 {
-            note_case(
-                &mut figure,
-                case,
-                "The limit is for $β_k ∝ 1/k$ and ½ < $ξ$ < 1, not for the present steps.",
-            );
+            figure
+                .note_case(case, "The limit is for $β_k ∝ 1/k$ and ½ < $ξ$ < 1, not for the present steps.");
         }
     }
     figure.y.range = top.is_normal().then_some([0.0, top]);
@@ -56,7 +73,7 @@ pub fn draw(study: &Study) -> Finding<Figure> {
 /// (k + K₀)·MSE_y at the end of the run, if the case sweeps β alone.
 fn exact(case: &Case) -> Vec<Point> {
     let Some(sweep) =
-        case.sweep.as_ref().filter(|sweep| matches!(&sweep.axes[..], [axis] if axis.name == "beta"))
+        case.sweep.as_ref().filter(|sweep| matches!(&sweep.axes[..], [axis] if axis.name == BETA))
     else {
         return Vec::new();
     };

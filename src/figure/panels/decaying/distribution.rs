@@ -2,15 +2,27 @@
 
 use std::f64::consts::TAU;
 
-use crate::figure::panels::common::{Subject, note_case, note_divergence, note_withheld, subjects};
+use crate::figure::panels::draft::Draft;
+use crate::figure::panels::kind::{Group, Kind};
 use crate::figure::panels::mse::missing;
+use crate::figure::panels::needs;
 use crate::figure::panels::quantity::{Quantity, chosen};
+use crate::figure::panels::subject::{Subject, subjects};
 use crate::figure::{Axis, Figure, Role, Shape};
 use crate::linalg::{self, Matrix};
 use crate::report::{Finding, Withheld};
-use crate::scenario::Panel;
+use crate::scenario::{Panel, Part};
 use crate::simulate::Sample;
 use crate::study::Study;
+
+pub const KIND: Kind = Kind {
+    name: "distribution",
+    group: Group::Decaying,
+    caption: "Distribution",
+    shows: "scaled errors and their limiting Gaussian",
+    needs: needs::run,
+    draw,
+};
 
 /// A histogram reaches this many standard deviations to each side.
 const REACH: f64 = 4.0;
@@ -27,15 +39,15 @@ struct Errors<'a> {
 impl Errors<'_> {
     fn root_of_step(&self, coordinate: Quantity) -> f64 {
         let (alpha, beta) = self.subject.model.alpha_beta(self.step);
-        if coordinate.fast { alpha.sqrt() } else { beta.sqrt() }
+        coordinate.part.pick(alpha, beta).sqrt()
     }
 
     fn scaled(&self, coordinate: Quantity) -> Vec<f64> {
         let place = coordinate.places(self.subject.model).start;
         let centre = self.subject.case.theory.point().map_or(f64::NAN, |point| point[place]);
-        let error = |sample: &Sample| match coordinate.fast {
-            true => sample.tracking_error.get(place).copied().unwrap_or(f64::NAN),
-            false => sample.point[place] - centre,
+        let error = |sample: &Sample| match coordinate.part {
+            Part::X => sample.tracking_error.get(place).copied().unwrap_or(f64::NAN),
+            Part::Y => sample.point[place] - centre,
         };
         let root = self.root_of_step(coordinate);
         self.subject.results.cloud.iter().map(|sample| error(sample) / root).collect()
@@ -44,31 +56,29 @@ impl Errors<'_> {
     /// The predicted covariance of two scaled errors.
     fn covariance(&self, a: Quantity, b: Quantity) -> Finding<f64> {
         let theory = &self.subject.case.theory;
-        let (a, b) = if b.fast { (b, a) } else { (a, b) };
+        let (a, b) = b.part.pick((b, a), (a, b));
         let entry = |matrix: &Matrix| matrix[(a.index.unwrap_or(0), b.index.unwrap_or(0))];
         let (alpha, beta) = self.subject.model.alpha_beta(self.step);
         let unscaled = if theory.model.schedule.is_constant() {
             let blocks = theory.reduction()?.tracking_covariance(&theory.first_order()?.covariance);
-            entry(if b.fast {
-                &blocks.xx
-            } else if a.fast {
-                &blocks.xy
-            } else {
-                &blocks.yy
+            entry(match (a.part, b.part) {
+                (_, Part::X) => &blocks.xx,
+                (Part::X, Part::Y) => &blocks.xy,
+                (Part::Y, Part::Y) => &blocks.yy,
             })
         } else {
             let limit = theory.limit();
-            let (sigma, size) = if b.fast {
-                (&limit.fast, alpha)
-            } else {
-                (if a.fast { &limit.cross } else { &limit.slow }, beta)
+            let (sigma, size) = match (a.part, b.part) {
+                (_, Part::X) => (&limit.fast, alpha),
+                (Part::X, Part::Y) => (&limit.cross, beta),
+                (Part::Y, Part::Y) => (&limit.slow, beta),
             };
             entry(sigma.as_ref().map_err(Withheld::clone)?) * size
         };
         Ok(unscaled / (self.root_of_step(a) * self.root_of_step(b)))
     }
 
-    fn add_histogram(&self, figure: &mut Figure, coordinate: Quantity) -> Finding<()> {
+    fn add_histogram(&self, figure: &mut Draft, coordinate: Quantity) -> Finding<()> {
         let (values, variance) = (self.scaled(coordinate), self.covariance(coordinate, coordinate));
         let mut sizes: Vec<f64> = values.iter().map(|value| value.abs()).collect();
         linalg::sort(&mut sizes);
@@ -89,14 +99,13 @@ impl Errors<'_> {
             }
             figure.add(self.subject.series(Role::Estimate, "simulation", Shape::Histogram(bars)));
             if outside > 0 {
-                note_case(
-                    figure,
+                figure.note_case(
                     self.subject.case,
                     &format!("Outside the bins: {outside} of {} paths.", values.len()),
                 );
             }
         } else if !values.is_empty() {
-            note_case(figure, self.subject.case, "Most paths have no error to show.");
+            figure.note_case(self.subject.case, "Most paths have no error to show.");
         }
         variance?;
         let density = |index: i32| {
@@ -110,7 +119,7 @@ impl Errors<'_> {
         Ok(())
     }
 
-    fn add_cloud(&self, figure: &mut Figure, across: Quantity, up: Quantity) -> Finding<()> {
+    fn add_cloud(&self, figure: &mut Draft, across: Quantity, up: Quantity) -> Finding<()> {
         let points = self.scaled(across).into_iter().zip(self.scaled(up)).map(<[f64; 2]>::from).collect();
         figure.add(self.subject.series(Role::Path, "paths", Shape::Cloud(points)));
         let covariance =
@@ -124,30 +133,28 @@ impl Errors<'_> {
 }
 
 fn axis(coordinate: Quantity) -> Axis {
-    let part = coordinate.index.map_or(String::new(), |index| format!("_{{{}}}", index + 1));
-    let (error, step) = if coordinate.fast { ("x − h(y)", "α") } else { ("y − y^*", "β") };
-    Axis::linear(&format!("$({error}){part}/{step}_k^{{1/2}}$"))
+    let index = coordinate.index.map_or(String::new(), |index| format!("_{{{}}}", index + 1));
+    let (error, step) = coordinate.part.pick(("x − h(y)", "α"), ("y − y^*", "β"));
+    Axis::linear(&format!("$({error}){index}/{step}_k^{{1/2}}$"))
 }
 
-pub fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
+fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     let usual = if Quantity::Y.size(study) > 0 { Quantity::Y } else { Quantity::X };
-    let coordinates =
-        |found: Quantity| if found.index.is_some() { vec![found] } else { found.coordinates(study) };
+    let coordinates = chosen(study, panel, &[usual])?.into_iter().flat_map(|found| found.coordinates(study));
     let shown: Vec<Quantity> =
-        chosen(study, panel, &[usual])?.into_iter().flat_map(coordinates).take(2).collect();
+        coordinates.take(2).map(|found| found.within_part(&study.scenario.layout)).collect();
     let (&across, up) = (shown.first().unwrap_or(&usual), shown.get(1).copied());
     let up_axis = up.map_or(Axis::linear("density").reaching(0.0), axis);
-    let mut figure = Figure { plane: up.is_some(), ..Figure::new("Scaled errors", axis(across), up_axis) };
+    let mut figure =
+        Draft::new(Figure { plane: up.is_some(), ..Figure::new("Scaled errors", axis(across), up_axis) });
 
     for subject in &subjects(study, &[()], &|()| (String::new(), across.hue())) {
         if shown.iter().any(|coordinate| coordinate.places(subject.model).is_empty()) {
             continue;
         }
-        note_divergence(&mut figure, subject.case, subject.results);
-        if let Some(reason) =
-            shown.iter().find_map(|&found| missing(Quantity { index: None, ..found }, subject.model))
-        {
-            note_case(&mut figure, subject.case, &reason.sentence);
+        figure.note_divergence(subject.case, subject.results);
+        if let Some(reason) = shown.iter().find_map(|found| missing(found.part, subject.model)) {
+            figure.note_case(subject.case, &reason.sentence);
             continue;
         }
         let errors = Errors { subject, step: subject.results.latest().map_or(0, |latest| latest.step) };
@@ -157,7 +164,7 @@ pub fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
             None => errors.add_histogram(&mut figure, across),
         };
         if let Err(reason) = predicted {
-            note_withheld(&mut figure, subject.case, "Gaussian limit", &reason);
+            figure.note_withheld(subject.case, "Gaussian limit", &reason);
         }
     }
     Ok(figure)

@@ -1,13 +1,27 @@
 //! `eigenvalues`: where a single time scale is stable, as the ratio of the steps varies.
 
-use crate::figure::panels::common::note_case;
+use crate::figure::panels::draft::Draft;
+use crate::figure::panels::kind::{Group, Kind};
 use crate::figure::{Axis, Figure, Role, Series, Shape};
 use crate::report::Finding;
-use crate::study::{Case, Study};
+use crate::scenario::Panel;
+use crate::study::{Case, Needs, Study};
 
-pub fn draw(study: &Study) -> Finding<Figure> {
-    let mut figure =
-        Figure::new("Eigenvalues on one time scale", Axis::log("$κ = α/β$"), Axis::linear("$Re λ(A_κ)$"));
+pub const KIND: Kind = Kind {
+    name: "eigenvalues",
+    group: Group::Decaying,
+    caption: "Eigenvalues",
+    shows: "as the ratio of the steps varies",
+    needs: |_, _| Needs::default(),
+    draw,
+};
+
+fn draw(study: &Study, _: &Panel) -> Finding<Draft> {
+    let mut figure = Draft::new(Figure::new(
+        "Eigenvalues on one time scale",
+        Axis::log("$κ = α/β$"),
+        Axis::linear("$Re λ(A_κ)$"),
+    ));
     let jacobian = |case: &Case| case.theory.jacobian().ok().map(|jacobian| jacobian.whole.clone());
     // Cases that differ only in their steps share one set of curves.
     let is_shared = study.cases.iter().all(|case| jacobian(case) == jacobian(&study.cases[0]));
@@ -17,7 +31,7 @@ pub fn draw(study: &Study) -> Finding<Figure> {
             Ok(curves) => curves,
             Err(reason) if is_shared => return Err(reason),
             Err(reason) => {
-                note_case(&mut figure, case, &reason.sentence);
+                figure.note_case(case, &reason.sentence);
                 continue;
             }
         };

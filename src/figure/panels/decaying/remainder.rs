@@ -1,11 +1,23 @@
 //! `remainder`: how far the exact MSE_y/βₖ is from its limit, over a sweep and with no sampling.
 
-use crate::figure::panels::common::{EXACT, note_case, note_withheld};
+use crate::figure::panels::draft::Draft;
+use crate::figure::panels::kind::{Group, Kind};
+use crate::figure::panels::labels::EXACT;
+use crate::figure::panels::quantity::{Quantity, asks_for};
 use crate::figure::panels::sweep::{swept, swept_axis};
 use crate::figure::{Axis, Figure, Role, SLOW_HUE, Series, Shape};
 use crate::report::{Finding, Withheld};
-use crate::scenario::Panel;
-use crate::study::{Point, Study, Sweep};
+use crate::scenario::{Panel, Part};
+use crate::study::{Needs, Point, Study, Sweep};
+
+pub const KIND: Kind = Kind {
+    name: "remainder",
+    group: Group::Sweep,
+    caption: "Exact remainder",
+    shows: "of a linear model, with no sampling",
+    needs: |_, _| Needs { exact_sweep: true, ..Needs::default() },
+    draw,
+};
 
 /// A shorter run is this many times shorter than the next.
 const STRETCH: u64 = 10;
@@ -30,26 +42,29 @@ fn line(sweep: &Sweep, height: &dyn Fn(&Point) -> Option<f64>) -> Shape {
     Shape::Line(sweep.points.iter().map(|point| [point.at[0], height(point).unwrap_or(f64::NAN)]).collect())
 }
 
-pub fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
+fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     let [axis] = swept(study)? else {
         return Err(Withheld::bad_input(
             "This panel needs a sweep over one number, such as alpha_power or beta.",
         ));
     };
     let across = swept_axis(axis);
-    let names: Vec<&str> = panel.of.iter().map(|name| name.trim()).collect();
-    let (shows_exponent, mut figure) = match names[..] {
-        [] | ["y"] => {
-            (false, Figure::new("Distance from the limit", across, Axis::log("|$MSE_y/β_k$ − $tr Σ^y$|")))
-        }
-        ["exponent"] => {
-            (true, Figure::new("How fast it falls", across, Axis::linear("$p$ in $k^{−p}$").reaching(0.0)))
-        }
-        _ => return Err(Withheld::bad_input("This panel’s “of” can be “y” or “exponent”.")),
+    let is_y = |name: &String| {
+        Quantity::named(&study.scenario.layout, name)
+            .is_some_and(|found| found.part == Part::Y && found.index.is_none() && found.fills_part(study))
     };
+    let shows_exponent = asks_for(study, panel, "exponent");
+    let (title, up) = if shows_exponent {
+        ("How fast it falls", Axis::linear("$p$ in $k^{−p}$").reaching(0.0))
+    } else if panel.of.len() <= 1 && panel.of.iter().all(is_y) {
+        ("Distance from the limit", Axis::log("|$MSE_y/β_k$ − $tr Σ^y$|"))
+    } else {
+        return Err(Withheld::bad_input("This panel’s “of” can be “y” or “exponent”."));
+    };
+    let mut figure = Draft::new(Figure::new(title, across, up));
     for (hue, case) in study.cases.iter().enumerate() {
         let Some(sweep) = case.sweep.as_ref().filter(|_| case.theory.model.dim_y() > 0) else {
-            note_case(&mut figure, case, "The model has no slow variable.");
+            figure.note_case(case, "The model has no slow variable.");
             continue;
         };
         let steps = case.scenario.run.steps_or_default();
@@ -77,7 +92,7 @@ pub fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
         if let Some(reason) =
             sweep.points.iter().find_map(|point| no_exact(point).or_else(|| no_limit(point)))
         {
-            note_withheld(&mut figure, case, "remainder at some points", &reason);
+            figure.note_withheld(case, "remainder at some points", &reason);
         }
     }
     Ok(figure)

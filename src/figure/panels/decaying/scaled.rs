@@ -1,17 +1,29 @@
 //! `scaled`: second moments divided by the step size, which Theorem 4.1 says level off.
 
-use crate::figure::panels::common::{
-    EXACT, FIRST_ORDER, SIMULATION, Subject, exact, last_step, note_case, note_divergence, note_withheld,
-    simulated, step_axis, subjects,
-};
+use crate::figure::panels::axes::{last_step, step_axis};
+use crate::figure::panels::draft::Draft;
+use crate::figure::panels::kind::{Group, Kind};
+use crate::figure::panels::labels::{EXACT, FIRST_ORDER, SIMULATION};
 use crate::figure::panels::mse::{add_quantiles, first_order, missing};
-use crate::figure::panels::quantity::{Quantity, variables};
+use crate::figure::panels::needs;
+use crate::figure::panels::quantity::{Quantity, parts};
+use crate::figure::panels::shapes::{exact, simulated};
+use crate::figure::panels::subject::{Subject, subjects};
 use crate::figure::{Axis, FAST_HUE, Figure, Point, Role, SLOW_HUE, Scale, Shape};
 use crate::report::Finding;
-use crate::scenario::Panel;
+use crate::scenario::{Panel, Part};
 use crate::simulate::{Checkpoint, Estimate};
 use crate::study::Study;
 use crate::theory::cross_term;
+
+pub const KIND: Kind = Kind {
+    name: "scaled",
+    group: Group::Decaying,
+    caption: "Scaled error",
+    shows: "divided by the step size, with its limit",
+    needs: needs::run_and_exact,
+    draw,
+};
 
 /// A linear axis fits the steps after this share of the run, since the start would dwarf them.
 const LATE: f64 = 0.03;
@@ -43,7 +55,9 @@ impl Term {
 }
 
 fn terms(study: &Study, panel: &Panel) -> Finding<Vec<Term>> {
-    let is_cross = |name: &String| matches!(name.trim(), "xy" | "yx" | "cross");
+    let is_cross = |name: &String| {
+        matches!(name.trim(), "xy" | "yx" | "cross") && !study.scenario.layout.reserves(name.trim())
+    };
     let has_cross = panel.of.iter().any(is_cross);
     let mut rest = panel.clone();
     rest.of.retain(|name| !is_cross(name));
@@ -51,21 +65,22 @@ fn terms(study: &Study, panel: &Panel) -> Finding<Vec<Term>> {
     if panel.of.is_empty() {
         terms.push(if Quantity::Y.size(study) > 0 { Term::Slow } else { Term::Fast });
     } else if !rest.of.is_empty() {
-        terms.extend(
-            variables(study, &rest)?.iter().map(|found| if found.fast { Term::Fast } else { Term::Slow }),
-        );
+        terms.extend(parts(study, &rest)?.iter().map(|part| part.pick(Term::Fast, Term::Slow)));
     }
     terms.extend(has_cross.then_some(Term::Cross));
     Ok(terms)
 }
 
-pub fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
+fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     let terms = terms(study, panel)?;
     let label = if let [only] = terms[..] { only.name().0 } else { "error per unit of step".into() };
     let scale =
         panel.y_scale.unwrap_or(if terms.contains(&Term::Cross) { Scale::Linear } else { Scale::Log });
-    let mut figure =
-        Figure::new("Error divided by the step", step_axis(study, Scale::Log), Axis::new(&label, scale));
+    let mut figure = Draft::new(Figure::new(
+        "Error divided by the step",
+        step_axis(study, Scale::Log),
+        Axis::new(&label, scale),
+    ));
     let subjects = subjects(study, &terms, &Term::name);
     for subject in &subjects {
         add(&mut figure, study, subject, subjects.len() <= 2);
@@ -76,15 +91,15 @@ pub fn draw(study: &Study, panel: &Panel) -> Finding<Figure> {
     Ok(figure)
 }
 
-fn add(figure: &mut Figure, study: &Study, subject: &Subject<Term>, has_room: bool) {
+fn add(figure: &mut Draft, study: &Study, subject: &Subject<Term>, has_room: bool) {
     let (case, term) = (subject.case, subject.quantity);
-    let needed: &[Quantity] = term.pick(&[Quantity::X], &[Quantity::Y], &[Quantity::X, Quantity::Y]);
-    if needed.iter().any(|variable| variable.places(subject.model).is_empty()) {
-        return note_case(figure, case, "The model has only one kind of variable.");
+    let needed: &[Part] = term.pick(&[Part::X], &[Part::Y], &Part::ALL);
+    if needed.iter().any(|&part| subject.model.layout.places(part).is_empty()) {
+        return figure.note_case(case, "The model has only one kind of variable.");
     }
-    note_divergence(figure, case, subject.results);
-    if let Some(reason) = needed.iter().find_map(|&variable| missing(variable, subject.model)) {
-        return note_case(figure, case, &reason.sentence);
+    figure.note_divergence(case, subject.results);
+    if let Some(reason) = needed.iter().find_map(|&part| missing(part, subject.model)) {
+        return figure.note_case(case, &reason.sentence);
     }
     let size = |step: u64| {
         let (alpha, beta) = subject.model.alpha_beta(step);
@@ -114,7 +129,7 @@ fn add(figure: &mut Figure, study: &Study, subject: &Subject<Term>, has_room: bo
                 }),
             );
         }
-        Err(reason) => note_withheld(figure, case, "limit", reason),
+        Err(reason) => figure.note_withheld(case, "limit", reason),
     }
     add_quantiles(figure, subject, has_room, &|at| {
         let band = term.pick(at.bands.error_x, at.bands.error_y, None)?;
@@ -123,7 +138,7 @@ fn add(figure: &mut Figure, study: &Study, subject: &Subject<Term>, has_room: bo
 }
 
 /// Lets the axis show all values from step `first` on, and earlier ones up to twice their size.
-fn fit_to_late_steps(figure: &mut Figure, first: f64) {
+fn fit_to_late_steps(figure: &mut Draft, first: f64) {
     let mut points = Vec::new();
     for series in &mut figure.series {
         series.fitted = matches!(series.shape, Shape::Horizontal(_));

@@ -1,17 +1,23 @@
 //! `phase` with `of = ["error"]`: the tracking error x − h(y) as a point in a plane.
 
-use super::common::{note_divergence, subjects};
+use super::draft::Draft;
 use super::pursuit::{path_at, targets};
+use super::quantity::Quantity;
+use super::subject::subjects;
 use crate::figure::{Axis, FAST_HUE, Figure, Point, Role, Series, Shape};
 use crate::report::{Finding, Withheld};
 use crate::study::Study;
 
 /// Two fast coordinates span the plane. A single one stands over y.
-pub(super) fn draw(study: &Study) -> Finding<Figure> {
+pub(super) fn draw(study: &Study) -> Finding<Draft> {
     let in_plane = study.cases.iter().all(|case| case.theory.model.dim_x() > 1);
-    let [x, y] =
-        if in_plane { ["$(x − h(y))_1$", "$(x − h(y))_2$"] } else { ["$y$", "$x − h(y)$"] }.map(Axis::linear);
-    let mut figure = Figure { plane: true, equal_aspect: in_plane, ..Figure::new("Tracking error", x, y) };
+    let [x, y] = if in_plane {
+        ["$(x − h(y))_1$", "$(x − h(y))_2$"].map(Axis::linear)
+    } else {
+        [Quantity::Y.axis(), Axis::linear("$x − h(y)$")]
+    };
+    let mut figure =
+        Draft::new(Figure { plane: true, equal_aspect: in_plane, ..Figure::new("Tracking error", x, y) });
     for subject in subjects(study, &[()], &|()| (String::new(), FAST_HUE)) {
         let (model, results) = (subject.model, subject.results);
         if model.dim_x() == 0 || (!in_plane && (model.dim_x(), model.dim_y()) != (1, 1)) {
@@ -25,10 +31,10 @@ pub(super) fn draw(study: &Study) -> Finding<Figure> {
             [] => [f64::NAN; 2],
         };
         let points = path_at(&results.trace, &(0..results.trace.steps.len()).collect::<Vec<_>>());
-        let gap = |(z, target): (&Vec<f64>, Vec<f64>)| {
+        let tracking_error = |(z, target): (&Vec<f64>, Vec<f64>)| {
             place(z, &z.iter().zip(target).map(|(x, h)| x - h).collect::<Vec<_>>())
         };
-        let path: Vec<Point> = points.iter().zip(targets(model, &points)?).map(gap).collect();
+        let path: Vec<Point> = points.iter().zip(targets(model, &points)?).map(tracking_error).collect();
         let is_alone = results.trace.paths.len() == 1;
         figure.add(subject.series(
             if is_alone { Role::Estimate } else { Role::Path },
@@ -39,7 +45,7 @@ pub(super) fn draw(study: &Study) -> Finding<Figure> {
             let cloud = results.cloud.iter().map(|sample| place(&sample.point, &sample.tracking_error));
             figure.add(subject.series(Role::Estimate, "last step", Shape::Cloud(cloud.collect())));
         }
-        note_divergence(&mut figure, subject.case, results);
+        figure.note_divergence(subject.case, results);
     }
     let origin = if in_plane { Shape::Marks(vec![[0.0; 2]]) } else { Shape::Horizontal(0.0) };
     figure.add(Series::new(Role::Reference, "no error", origin));

@@ -1,0 +1,103 @@
+//! A figure in the making, whose notes are still data.
+
+use std::ops::{Deref, DerefMut};
+
+use crate::figure::Figure;
+use crate::report::{Reason, Withheld};
+use crate::simulate::Results;
+use crate::study::{Case, Study};
+
+/// A sentence for under the axes.
+struct Note {
+    /// The labels of the compared cases that it concerns. With none, it concerns the figure.
+    cases: Vec<String>,
+    sentence: String,
+    /// Whether it comes before the other notes.
+    leads: bool,
+}
+
+/// A [`Figure`] with the notes that [`Self::finish`] will word.
+pub(super) struct Draft {
+    figure: Figure,
+    notes: Vec<Note>,
+}
+
+impl Draft {
+    pub fn new(figure: Figure) -> Self {
+        Self { figure, notes: Vec::new() }
+    }
+
+    /// Cases with the same sentence share one note.
+    fn add_note(&mut self, case: Option<&Case>, sentence: &str, leads: bool) {
+        let label = case.map(|case| &case.label).filter(|label| !label.is_empty());
+        let is_same =
+            |note: &&mut Note| note.sentence == sentence && note.cases.is_empty() == label.is_none();
+        match self.notes.iter_mut().find(is_same) {
+            Some(note) => note.cases.extend(label.filter(|label| !note.cases.contains(label)).cloned()),
+            None => self.notes.push(Note {
+                cases: label.into_iter().cloned().collect(),
+                sentence: sentence.into(),
+                leads,
+            }),
+        }
+    }
+
+    /// Adds a note about the whole figure.
+    pub fn note(&mut self, sentence: &str) {
+        self.add_note(None, sentence, false);
+    }
+
+    /// Adds a note about one case.
+    pub fn note_case(&mut self, case: &Case, sentence: &str) {
+        self.add_note(Some(case), sentence, false);
+    }
+
+    /// Says that a prediction is missing from the figure, and why.
+    pub fn note_withheld(&mut self, case: &Case, what: &str, reason: &Withheld) {
+        // Why there is no equilibrium is a long story, which the study's notices tell once for all panels.
+        match reason.kind {
+            Reason::NoEquilibrium => {
+                self.note_case(case, &format!("No {what} without an isolated equilibrium."))
+            }
+            _ => self.note_case(case, &format!("No {what}. {reason}")),
+        }
+    }
+
+    /// States, before all other notes, that paths of a case diverged. Every figure of a run must.
+    pub fn note_divergence(&mut self, case: &Case, results: &Results) {
+        let Some(sentence) = results.divergence() else { return };
+        let has_survivors = results.latest().is_some_and(|latest| latest.diverged < latest.paths);
+        let rest = if has_survivors { " The rest are shown." } else { "" };
+        self.add_note(Some(case), &format!("{sentence}{rest}"), true);
+    }
+
+    /// The figure with its notes in words. Of those that lead, the latest comes first.
+    pub fn finish(self, study: &Study) -> Figure {
+        let Self { mut figure, notes } = self;
+        let word = |note: &Note| {
+            // A note about every case needs no list of them.
+            if note.cases.is_empty() || note.cases.iter().eq(study.cases.iter().map(|case| &case.label)) {
+                note.sentence.clone()
+            } else {
+                format!("{}: {}", note.cases.join("; "), note.sentence)
+            }
+        };
+        let leading = notes.iter().rev().filter(|note| note.leads);
+        figure.notes.extend(leading.chain(notes.iter().filter(|note| !note.leads)).map(word));
+        figure
+    }
+}
+
+impl Deref for Draft {
+    type Target = Figure;
+
+    fn deref(&self) -> &Figure {
+        &self.figure
+    }
+}
+
+impl DerefMut for Draft {
+    fn deref_mut(&mut self) -> &mut Figure {
+        &mut self.figure
+    }
+}
