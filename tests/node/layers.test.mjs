@@ -7,7 +7,11 @@ import { test } from "node:test";
 import { root } from "../../scripts/shell.mjs";
 
 const code = (file) => readFileSync(join(root, "src", file), "utf8").replace(/^\s*\/\/.*$/gm, "");
-const layers = [...code("lib.rs").split("#[cfg(test)]")[0].matchAll(/mod (\w+);/g)].map((match) => match[1]);
+const layers = [
+  ...code("lib.rs")
+    .split("#[cfg(test)]")[0]
+    .matchAll(/mod (\w+);/g),
+].map((match) => match[1]);
 const files = readdirSync(join(root, "src"), { recursive: true }).filter(
   (file) => file.endsWith(".rs") && file !== "lib.rs",
 );
