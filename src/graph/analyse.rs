@@ -57,6 +57,24 @@ impl Graph {
         roots.iter().map(|&root| degree(&degrees, root)).collect()
     }
 
+    /// The highest degree of `roots` as polynomials in `input`, if their shape shows that they are.
+    pub fn polynomial_degree(&self, roots: &[Node], input: Node) -> Option<usize> {
+        let mut degrees: FxHashMap<Node, usize> = [(input, 1)].into_iter().collect();
+        let degree = |degrees: &FxHashMap<Node, usize>, node: Node| degrees.get(&node).copied().unwrap_or(0);
+        for node in self.reachable(roots) {
+            let Definition::Apply(op, operands) = self.definition(node) else { continue };
+            let found = match (op, operands.map(|operand| degree(&degrees, operand))) {
+                (_, [0, 0, 0]) => continue,
+                (Op::Add | Op::Sub | Op::Neg, [a, b, _]) | (Op::Select, [0, a, b]) => a.max(b),
+                (Op::Mul, [a, b, _]) => a.checked_add(b)?,
+                (Op::Div, [a, 0, _]) => a,
+                _ => return None,
+            };
+            degrees.insert(node, found);
+        }
+        Some(roots.iter().map(|&root| degree(&degrees, root)).max().unwrap_or(0))
+    }
+
     /// Whether any of `roots` reads any of `inputs`, whatever the sliders' values.
     pub fn depends(&self, roots: &[Node], inputs: &[Node]) -> bool {
         self.reachable(roots)

@@ -26,6 +26,12 @@ impl Graph {
         roots.iter().map(|&root| rate(&rates, root)).collect()
     }
 
+    /// The derivatives of `roots` when each of `inputs` moves at its rate in `direction`.
+    pub fn along(&mut self, roots: &[Node], inputs: &[Node], direction: &[Node]) -> Vec<Node> {
+        let seeds: Vec<(Node, Node)> = inputs.iter().copied().zip(direction.iter().copied()).collect();
+        self.directional_derivatives(roots, &seeds)
+    }
+
     fn derivative(&mut self, node: Node, op: Op, [a, b, _]: [Node; 3], [da, db, dc]: [Node; 3]) -> Node {
         let slope = match op {
             Op::Add | Op::Sub | Op::Neg => return self.apply(op, &[da, db]),

@@ -25,4 +25,6 @@ pub use fit::{Line, fit_line};
 pub use quadrature::gauss_hermite;
 pub use solve::{inverse, solve, solve_vector};
 pub use sylvester::{Sylvester, lyapunov, sylvester};
-pub use symmetric::{operator_norm, pseudo_inverse, symmetric_eigen, symmetric_eigenvalues};
+pub use symmetric::{
+    covariance_factors, operator_norm, pseudo_inverse, symmetric_eigen, symmetric_eigenvalues,
+};

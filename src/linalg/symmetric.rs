@@ -63,3 +63,25 @@ pub fn pseudo_inverse(matrix: &Matrix) -> Result<Matrix, Failure> {
         );
     Ok(divided * vectors.transpose())
 }
+
+/// Vectors whose outer products add up to a covariance, of which only the lower triangle is read (Cholesky). There is
+/// none for a direction in which it vanishes.
+pub fn covariance_factors(mut covariance: Matrix) -> Vec<Vec<f64>> {
+    let size = covariance.nrows();
+    let variances: Vec<f64> = (0..size).map(|at| covariance[(at, at)]).collect();
+    let mut factors = Vec::new();
+    for (pivot, variance) in variances.into_iter().enumerate() {
+        let left = covariance[(pivot, pivot)];
+        if left <= 1e-13 * variance && left.is_finite() {
+            continue;
+        }
+        let factor: Vec<f64> = (0..size)
+            .map(|row| if row < pivot { 0.0 } else { covariance[(row, pivot)] / left.sqrt() })
+            .collect();
+        for column in (pivot + 1..size).filter(|&column| factor[column] != 0.0) {
+            (column..size).for_each(|row| covariance[(row, column)] -= factor[row] * factor[column]);
+        }
+        factors.push(factor);
+    }
+    factors
+}

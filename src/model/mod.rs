@@ -15,6 +15,7 @@ pub(crate) use mean::Mean;
 pub use recursion::Recursion;
 pub(crate) use tracking::{Tracker, Tracking};
 
+use crate::noise::refine;
 use crate::report::{Finding, Withheld};
 use crate::scenario::{Problem, Scenario};
 
@@ -33,15 +34,46 @@ pub struct Model {
 impl Model {
     /// The model of a scenario. Having no averaged drift or no equilibrium is a finding, not a problem.
     pub fn new(scenario: &Scenario) -> Result<Self, Problem> {
-        let mut recursion = Recursion::build(scenario)?;
-        let mean = Mean::new(&mut recursion);
-        let equilibrium =
-            mean.as_ref().map_err(Clone::clone).and_then(|mean| Equilibrium::find(&recursion, mean));
-        let equilibrium = equilibrium.map_err(|reason| Withheld::no_equilibrium(reason.sentence));
-        let tracking = mean.as_ref().map_err(Clone::clone);
-        let tracking =
-            tracking.and_then(|mean| Tracking::new(&mut recursion, mean, equilibrium.as_ref().ok()));
-        Ok(Self { recursion, mean, equilibrium, tracking })
+        let recursion = Recursion::build(scenario)?;
+        let (size, fast) = (recursion.state.len(), recursion.dim_x());
+        let mut model = match refine(&mut |level| Self::averaged(&recursion, None, level)) {
+            // If only g cannot be averaged, f̄ still gives h(y).
+            Err(reason) if 0 < fast && fast < size => {
+                refine(&mut |level| Self::averaged(&recursion, Some(&reason), level))
+            }
+            whole => whole,
+        }
+        .unwrap_or_else(|reason| Self {
+            recursion,
+            mean: Err(reason.clone()),
+            equilibrium: Err(reason.clone()),
+            tracking: Err(reason),
+        });
+        if let Ok(mean) = &model.mean {
+            model.tracking = Tracking::new(&mut model.recursion, mean, model.equilibrium.as_ref().ok());
+        }
+        model.equilibrium = model.equilibrium.map_err(|reason| Withheld::no_equilibrium(reason.sentence));
+        Ok(model)
+    }
+
+    /// The model up to its equilibrium by the quadrature of one `level`, and the error of that where it is used. With a reason
+    /// why ḡ is withheld, only f is averaged.
+    fn averaged(
+        recursion: &Recursion,
+        slow_withheld: Option<&Withheld>,
+        level: usize,
+    ) -> Finding<(Self, f64)> {
+        let mut recursion = recursion.clone();
+        let size = recursion.state.len();
+        let count = if slow_withheld.is_some() { recursion.dim_x() } else { size };
+        let mut mean = Mean::new(&mut recursion, count, level)?;
+        mean.drift.resize(size, recursion.graph.constant(f64::NAN));
+        mean.slow_withheld = slow_withheld.cloned();
+        let equilibrium = Equilibrium::find(&recursion, &mean);
+        let at_rest = equilibrium.as_ref().map_or(0.0, |found| mean.error(&found.point, 2));
+        let error = mean.error(&recursion.start, 0).max(at_rest);
+        let tracking = Err(Withheld::pending("h(y) has not been sought."));
+        Ok((Self { recursion, mean: Ok(mean), equilibrium, tracking }, error))
     }
 
     /// h(y), searched from `guess`.

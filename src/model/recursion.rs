@@ -88,6 +88,20 @@ impl Recursion {
         self.draws.iter().map(|draw| draw.input).collect()
     }
 
+    /// `roots`, which are nodes of `graph`, with the iterates held at `z`.
+    pub(crate) fn at_point(&self, graph: &mut Graph, roots: &[Node], z: &[f64]) -> Vec<Node> {
+        let held: Vec<(Node, Node)> = self.state.iter().copied().zip(graph.parameters(z)).collect();
+        graph.substitute(roots, &held)
+    }
+
+    /// The number of the sources' joint outcome, in mixed radix with the first source's digit varying fastest.
+    pub(crate) fn joint_outcome(&self, graph: &mut Graph) -> Node {
+        self.sources.iter().rev().fold(graph.constant(0.0), |higher, source| {
+            let radix = graph.constant(source.next.len() as f64);
+            graph.mul_add(higher, radix, source.outcome)
+        })
+    }
+
     /// Whether the kernel of some source depends on the iterates.
     pub fn is_controlled(&self) -> bool {
         self.sources.iter().any(|source| source.is_controlled(&self.graph))

@@ -124,8 +124,7 @@ fn newton_step(
 ) -> Finding<(Vec<Node>, bool)> {
     let fast = drift.len();
     let direction = graph.inputs(fast);
-    let seeds: Vec<(Node, Node)> = state.iter().copied().zip(direction.iter().copied()).collect();
-    let slope = graph.directional_derivatives(drift, &seeds);
+    let slope = graph.along(drift, state, &direction);
     let constant = degree == Degree::Affine && graph.degree(&slope, state) == Degree::Free;
     let unit = |axis: usize| (0..fast).map(move |i| f64::from(i == axis));
 

@@ -111,19 +111,32 @@ impl<'a> Averager<'a> {
         let numbers = weighted_sums(self.graph, &numeric, variable, law, &probabilities.unwrap_or_default())?;
         let mut sums = self.graph.parameters(&numbers);
 
-        let copied =
-            self.graph.reachable(&symbolic).iter().filter(|node| reads[node.index()].variable).count();
-        self.afford((copied + 2 * symbolic.len()).saturating_mul(law.len()))?;
-        let mut terms = vec![Vec::new(); symbolic.len()];
-        for &(value, probability) in law {
-            let value = self.graph.constant(value);
-            for (terms, copy) in terms.iter_mut().zip(self.graph.substitute(&symbolic, &[(variable, value)]))
-            {
-                terms.push(self.graph.mul(probability, copy));
+        if !symbolic.is_empty() {
+            self.afford(law.len())?;
+            let points: Vec<(Node, Node)> =
+                law.iter().map(|&(value, weight)| (self.graph.constant(value), weight)).collect();
+            sums.extend(self.weighted_copies(&symbolic, variable, &points)?);
+        }
+        Ok(numeric.into_iter().chain(symbolic).zip(sums).collect())
+    }
+
+    /// For each of `roots`, the sum over `points` of a weight times its value with `variable` at that point.
+    pub(super) fn weighted_copies(
+        &mut self,
+        roots: &[Node],
+        variable: Node,
+        points: &[(Node, Node)],
+    ) -> Finding<Vec<Node>> {
+        let reads = reads(self.graph, roots, variable);
+        let copied = self.graph.reachable(roots).iter().filter(|node| reads[node.index()].variable).count();
+        self.afford((copied + 2 * roots.len()).saturating_mul(points.len()))?;
+        let mut terms = vec![Vec::new(); roots.len()];
+        for &(value, weight) in points {
+            for (terms, copy) in terms.iter_mut().zip(self.graph.substitute(roots, &[(variable, value)])) {
+                terms.push(self.graph.mul(weight, copy));
             }
         }
-        sums.extend(terms.iter().map(|terms| self.graph.sum(terms)));
-        Ok(numeric.into_iter().chain(symbolic).zip(sums).collect())
+        Ok(terms.iter().map(|terms| self.graph.sum(terms)).collect())
     }
 }
 

@@ -53,6 +53,31 @@ impl Distribution {
         }
     }
 
+    /// How far from the mean an average has to go. The probability beyond is below 10⁻²⁰.
+    pub fn reach(self) -> f64 {
+        match self {
+            Self::Normal => 9.5,
+        }
+    }
+
+    /// The density at `value`, up to a constant factor.
+    pub fn relative_density(self, graph: &mut Graph, value: Node) -> Node {
+        match self {
+            Self::Normal => {
+                let square = graph.mul(value, value);
+                let exponent = graph.with(Op::Mul, square, -0.5);
+                graph.exp(exponent)
+            }
+        }
+    }
+
+    /// The draw that is as far into the other tail as `value`, and so has the same distribution.
+    pub fn antithetic(self, graph: &mut Graph, value: Node) -> Node {
+        match self {
+            Self::Normal => graph.neg(value),
+        }
+    }
+
     /// `count` values with their weights, which average every polynomial of degree below 2·`count` exactly.
     pub fn gauss_rule(self, count: usize) -> Finding<Vec<(f64, f64)>> {
         match self {

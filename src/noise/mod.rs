@@ -6,10 +6,12 @@
 
 mod average;
 mod distribution;
+mod quadrature;
 mod source;
 mod stream;
 
 pub use average::{Averager, Law};
 pub use distribution::{Distribution, Draw};
+pub use quadrature::{Averaged, refine, terms};
 pub use source::{Chain, Source, Transition};
 pub use stream::{Stream, Uniform, first_state};

@@ -10,18 +10,24 @@ pub const MAX_AVERAGING_NODES: usize = 300_000;
 pub const MAX_AVERAGING_OPERATIONS: usize = 200_000_000;
 /// The highest degree of a polynomial in a draw that gets its own exact rule.
 pub const MAX_POLYNOMIAL_DEGREE: usize = 64;
-/// The nodes of the fine and of the coarse rule, when one, two, three or more draws meet in one term.
-pub const QUADRATURE_ORDERS: [[usize; 2]; 4] = [[48, 37], [28, 21], [14, 11], [8, 7]];
-/// The two rules must agree to this fraction of the draws' effect on the drift.
-pub const QUADRATURE_TOLERANCE: f64 = 1e-4;
-/// How closely two rules must agree on a second moment of the drift.
-pub const SECOND_MOMENT_TOLERANCE: f64 = 1e-7;
+/// The points of the fine and of the coarse Gauss rule, when one, two, three or more draws meet in one term.
+pub const GAUSS_ORDERS: [[usize; 2]; 4] = [[48, 37], [28, 21], [14, 11], [8, 7]];
+/// The spacing of the fine and of the coarse rule that is split at breaks, in deviations of the draw.
+pub const SPLIT_SPACINGS: [f64; 2] = [0.4, 0.5];
+/// The most breaks of one term in one draw.
+pub const MAX_BREAKS: usize = 16;
+/// The levels of quadrature. Each has about twice the points of the one before.
+pub const QUADRATURE_LEVELS: usize = 3;
+/// The level rises until the fine and the coarse rules agree to this share.
+pub const WANTED_QUADRATURE_ERROR: f64 = 1e-6;
+/// The last level that can be afforded must reach this, or the average is withheld.
+pub const ACCEPTED_QUADRATURE_ERROR: f64 = 1e-4;
 
 /// The most joint states of the noise.
 pub const MAX_JOINT_STATES: usize = 2048;
-/// The most pairs of a joint outcome and a quadrature point.
+/// The most joint outcomes, each counting once more for every term that reads a continuous draw.
 pub const MAX_NOISE_SAMPLES: usize = 1 << 18;
-/// The most operations in one pass of the drift and its covariance over those pairs.
+/// The most operations in one pass of the drift and its covariance over those.
 pub const MAX_COVARIANCE_OPERATIONS: f64 = 5e9;
 
 /// The most variables for which the stable ratios α/β are sought.
@@ -53,14 +59,7 @@ pub fn search_iterations(size: usize, jacobian_operations: usize) -> usize {
     400_000_000 / (jacobian_operations + 4 * size * size * size).max(1)
 }
 
-/// The operations that the drift and its covariance count for at one quadrature point of all `outcomes`.
-pub fn covariance_operations(model: Dimensions, outcomes: usize) -> f64 {
-    outcomes as f64 * (2 * model.terms + model.size() * model.size()) as f64
-}
-
-/// The points along each axis of the rule for Γ, when `draws` continuous draws enter the drift nonlinearly.
-pub fn covariance_order(model: Dimensions, outcomes: usize, draws: usize) -> usize {
-    let points = (MAX_NOISE_SAMPLES / outcomes).min(1 << 14) as f64;
-    let affordable = points.min(MAX_COVARIANCE_OPERATIONS / 4.0 / covariance_operations(model, outcomes));
-    ((libm::pow(affordable, 1.0 / draws as f64) + 1e-9) as usize).min(40)
+/// The operations that the drift and its covariance count for at so many `samples` of the noise.
+pub fn covariance_operations(model: Dimensions, samples: usize) -> f64 {
+    samples as f64 * (2 * model.terms + model.size() * model.size()) as f64
 }

@@ -34,11 +34,14 @@ impl<'a> ControlVariate<'a> {
             return None;
         }
         let memory = if controlled { Some((theory.outcomes().ok()?, theory.poisson().ok()?)) } else { None };
-        let at_rest: Vec<(Node, Node)> =
-            model.state.iter().copied().zip(graph.parameters(&equilibrium.point)).collect();
-        let centred = graph.zip(Op::Sub, &model.drift, &mean.drift);
+        let noise = if mean.is_exact() {
+            let centred = graph.zip(Op::Sub, &model.drift, &mean.drift);
+            model.at_point(graph, &centred, &equilibrium.point)
+        } else {
+            centred_by_construction(graph, model, theory.poisson().ok()?, &equilibrium.point)
+        };
         let jacobian = linalg::rows(jacobian).iter().map(|row| graph.parameters(row)).collect();
-        Some(Self { jacobian, noise: graph.substitute(&centred, &at_rest), memory })
+        Some(Self { jacobian, noise, memory })
     }
 
     /// J w + M.
@@ -55,7 +58,29 @@ impl<'a> ControlVariate<'a> {
     }
 }
 
-/// u(state after the move) − Σ K(z)(state, o) v(o), of the model's inputs.
+/// Noise that follows F(z*, o, w) − F̄(z*), and whose mean is zero however far off a quadrature is.
+///
+/// The mean over the draws w is centred among the outcomes o. What w adds is taken as half its difference from the
+/// antithetic draw.
+fn centred_by_construction(graph: &mut Graph, model: &Model, poisson: &Poisson, point: &[f64]) -> Vec<Node> {
+    let outcome = model.joint_outcome(graph);
+    let by_outcome = graph.lookup(outcome, poisson.drift.ncols(), poisson.drift.as_slice());
+    let drift = model.at_point(graph, &model.drift, point);
+    let mirrored: Vec<(Node, Node)> = model
+        .draws
+        .iter()
+        .map(|draw| (draw.input, draw.distribution.antithetic(graph, draw.input)))
+        .collect();
+    let opposite = graph.substitute(&drift, &mirrored);
+    let (differences, half) = (graph.zip(Op::Sub, &drift, &opposite), graph.constant(0.5));
+    differences
+        .into_iter()
+        .zip(by_outcome)
+        .map(|(difference, mean)| graph.mul_add(half, difference, mean))
+        .collect()
+}
+
+/// u(state after the transition) − Σ K(z)(state, o) v(o), of the model's inputs.
 fn memory_term(
     graph: &mut Graph,
     model: &Model,
@@ -63,11 +88,8 @@ fn memory_term(
     outcomes: &Outcomes,
     poisson: &Poisson,
 ) -> Vec<Node> {
-    let (mut drawn, mut radix, mut probabilities) = (graph.constant(0.0), 1.0, vec![graph.constant(1.0)]);
+    let (drawn, mut probabilities) = (model.joint_outcome(graph), vec![graph.constant(1.0)]);
     for (source, state) in model.sources.iter().zip(states) {
-        let weight = graph.constant(radix);
-        drawn = graph.mul_add(source.outcome, weight, drawn);
-        radix *= source.next.len() as f64;
         let mut joint = Vec::new();
         for probability in source.probabilities_of_outcomes(graph, state.index) {
             joint.extend(probabilities.iter().map(|&earlier| graph.mul(earlier, probability)));

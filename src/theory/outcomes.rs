@@ -1,8 +1,8 @@
 //! All sources of noise as one chain, with its kernel frozen at a point.
 //!
 //! From a joint *state*, a transition draws a joint *outcome*, which fixes the noise values and the next
-//! state. Both are numbered in mixed radix, with the first source's digit varying fastest. Normal noise
-//! adds no states: it is a list of weighted *draws*, the same at every outcome.
+//! state. Both are numbered in mixed radix, with the first source's digit varying fastest. Continuous draws
+//! add no states, and are averaged out before anything here sees them.
 
 use crate::graph::{Evaluator, Graph, Node};
 use crate::linalg::{ChainStructure, Matrix};
@@ -28,11 +28,10 @@ pub struct Outcomes {
     pub law: Vec<f64>,
     /// The stationary probability of each outcome.
     pub weights: Vec<f64>,
-    /// Values of the normal noise with their weights. Without any, one empty draw of weight 1.
-    pub draws: Vec<(Vec<f64>, f64)>,
+
     /// The numbers of states and of outcomes of each source.
     sizes: Vec<(usize, usize)>,
-    /// Each source's outcome, then the normal draws.
+    /// Each source's outcome.
     inputs: Vec<Node>,
 }
 
@@ -71,12 +70,8 @@ impl Outcomes {
         for (row, mass) in transitions.iter().zip(&law) {
             row.iter().for_each(|&(outcome, probability)| weights[outcome] += mass * probability);
         }
-        let mut inputs: Vec<Node> = recursion.sources.iter().map(|source| source.outcome).collect();
-        inputs.extend(recursion.draw_inputs());
-        let mut noise =
-            Self { transitions, next, transition, structure, law, weights, draws: Vec::new(), sizes, inputs };
-        noise.choose_draws(recursion, point)?;
-        Ok(noise)
+        let inputs = recursion.sources.iter().map(|source| source.outcome).collect();
+        Ok(Self { transitions, next, transition, structure, law, weights, sizes, inputs })
     }
 
     /// The state of each source in a joint state.
@@ -94,39 +89,35 @@ impl Outcomes {
         Evaluator::new(graph, &[fixed, &self.inputs].concat(), outputs)
     }
 
-    /// Calls `visit` with the outcome, the draw's weight and the outputs, for every draw of every
-    /// outcome in turn. `fixed` holds the values of the evaluator's other inputs.
-    pub fn each(&self, evaluator: &Evaluator, fixed: &[f64], visit: &mut dyn FnMut(usize, f64, &[f64])) {
-        let (draws, samples) = (self.draws.len(), self.next.len() * self.draws.len());
-        for first in (0..samples).step_by(BATCH) {
-            let batch = first..samples.min(first + BATCH);
-            let mut points = Vec::new();
-            for sample in batch.clone() {
-                points.extend(fixed);
-                points.extend(self.source_outcomes(sample / draws).iter().map(|&outcome| outcome as f64));
-                points.extend(&self.draws[sample % draws].0);
-            }
+    /// The values of an evaluator's inputs: `fixed`, and then the outcome of each source.
+    pub fn point(&self, fixed: &[f64], outcome: usize) -> Vec<f64> {
+        fixed
+            .iter()
+            .copied()
+            .chain(self.source_outcomes(outcome).into_iter().map(|digit| digit as f64))
+            .collect()
+    }
+
+    /// Calls `visit` with each outcome in turn, and the outputs there. `fixed` holds the values of the evaluator's other inputs.
+    pub fn each(&self, evaluator: &Evaluator, fixed: &[f64], visit: &mut dyn FnMut(usize, &[f64])) {
+        for first in (0..self.next.len()).step_by(BATCH) {
+            let batch = first..self.next.len().min(first + BATCH);
+            let points: Vec<f64> = batch.clone().flat_map(|outcome| self.point(fixed, outcome)).collect();
             let results = evaluator.batch(batch.len(), &points);
             let width = results.len() / batch.len();
-            for (sample, outputs) in batch.zip(results.chunks(width.max(1))) {
-                visit(sample / draws, self.draws[sample % draws].1, outputs);
-            }
+            batch.zip(results.chunks(width.max(1))).for_each(|(outcome, outputs)| visit(outcome, outputs));
         }
     }
 
-    /// The outputs averaged over the draws, with a column for each outcome. Where an outcome that has
-    /// no stationary probability gives an undefined value, it counts as 0.
-    pub fn averaged(&self, evaluator: &Evaluator, fixed: &[f64]) -> Matrix {
-        let mut sums = Vec::new();
-        self.each(evaluator, fixed, &mut |outcome, weight, outputs| {
-            sums.resize(outputs.len() * self.next.len(), 0.0);
-            for (sum, output) in sums[outcome * outputs.len()..].iter_mut().zip(outputs) {
-                if output.is_finite() || self.weights[outcome] > 0.0 {
-                    *sum += weight * output;
-                }
-            }
+    /// The outputs, with a column for each outcome. Where an outcome that has no stationary probability gives an undefined
+    /// value, it counts as 0.
+    pub fn values(&self, evaluator: &Evaluator, fixed: &[f64]) -> Matrix {
+        let mut values = Vec::new();
+        self.each(evaluator, fixed, &mut |outcome, outputs| {
+            let counts = |output: f64| output.is_finite() || self.weights[outcome] > 0.0;
+            values.extend(outputs.iter().map(|&output| if counts(output) { output } else { 0.0 }));
         });
-        Matrix::from_vec(sums.len() / self.next.len(), self.next.len(), sums)
+        Matrix::from_vec(values.len() / self.next.len(), self.next.len(), values)
     }
 
     fn digits(&self, mut index: usize, radix: fn(&(usize, usize)) -> usize) -> Vec<usize> {

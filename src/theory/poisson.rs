@@ -5,12 +5,12 @@
 
 use super::Outcomes;
 use crate::linalg::{self, Matrix};
-use crate::model::Recursion;
+use crate::model::{Model, Recursion};
 use crate::report::Finding;
 
 /// The noise of the drift at a point, split into a martingale and a remainder.
 pub struct Poisson {
-    /// F − F̄ averaged over the normal draws, with a column for each outcome.
+    /// F − F̄ averaged over the continuous draws, with a column for each outcome.
     pub drift: Matrix,
     /// u, the sum of all that F − F̄ is expected to be from the next move on, with a column for each state.
     pub ahead: Matrix,
@@ -20,9 +20,10 @@ pub struct Poisson {
 
 impl Poisson {
     /// The solution at `point`, where `noise` was frozen.
-    pub fn new(recursion: &Recursion, noise: &Outcomes, point: &[f64]) -> Finding<Self> {
-        let evaluator = noise.evaluator(&recursion.graph, &recursion.state, &recursion.drift);
-        let drift = noise.centred(&noise.averaged(&evaluator, point));
+    pub fn new(model: &Model, noise: &Outcomes, point: &[f64]) -> Finding<Self> {
+        let mean = model.mean.as_ref().map_err(Clone::clone)?;
+        let evaluator = noise.evaluator(&model.graph, &model.state, &mean.given_outcomes);
+        let drift = noise.centred(&noise.values(&evaluator, point));
         let ahead = noise.ahead(&drift)?;
         let solution =
             drift.map_with_location(|row, outcome, value| value + ahead[(row, noise.next[outcome])]);
@@ -35,16 +36,20 @@ impl Poisson {
         let memory = &weighted * self.solution.transpose();
         let mut covariance =
             linalg::difference(&(&memory + memory.transpose()), &(weighted * self.drift.transpose()));
-        if noise.draws.len() > 1 {
-            let evaluator = noise.evaluator(&recursion.graph, &recursion.state, &recursion.drift);
-            let means = noise.averaged(&evaluator, point);
-            noise.each(&evaluator, point, &mut |outcome, weight, values| {
-                let deviation = |row: usize| values[row] - means[(row, outcome)];
-                for column in (0..values.len()).filter(|_| noise.weights[outcome] > 0.0) {
-                    let factor = weight * noise.weights[outcome] * deviation(column);
-                    (0..values.len()).for_each(|row| covariance[(row, column)] += factor * deviation(row));
+        if !recursion.draws.is_empty() {
+            let mut graph = recursion.graph.clone();
+            let drift = recursion.at_point(&mut graph, &recursion.drift, point);
+            noise.spreads(recursion, graph, &drift, &mut |outcome, spread| {
+                for factor in spread.factors.iter().filter(|_| noise.weights[outcome] > 0.0) {
+                    for (column, entry) in factor.iter().enumerate().filter(|(_, entry)| **entry != 0.0) {
+                        let weighted = noise.weights[outcome] * entry;
+                        factor
+                            .iter()
+                            .enumerate()
+                            .for_each(|(row, other)| covariance[(row, column)] += weighted * other);
+                    }
                 }
-            });
+            })?;
         }
         if linalg::largest(covariance.as_slice()).is_infinite() {
             return Err(linalg::Failure::NotFinite.withholds("The noise covariance"));

@@ -50,7 +50,7 @@ impl Equilibrium {
         };
 
         let (Root { point, jacobian, attracting, .. }, others) = choose(recursion, roots)?;
-        mean.trusted_at(&point)?;
+
         let jacobian = local_jacobian(recursion, &point, jacobian);
         Ok(Self { point, jacobian, attracting, others })
     }

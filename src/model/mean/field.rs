@@ -26,8 +26,7 @@ impl Field {
     /// The function from `state` to `outputs`. Its derivatives are added to `graph`.
     pub fn new(graph: &mut Graph, state: &[Node], outputs: &[Node]) -> Self {
         let direction = graph.inputs(state.len());
-        let seeds: Vec<(Node, Node)> = state.iter().copied().zip(direction.iter().copied()).collect();
-        let slopes = graph.directional_derivatives(outputs, &seeds);
+        let slopes = graph.along(outputs, state, &direction);
         let switches: Vec<Node> = graph.kinks(outputs, state).iter().map(|kink| kink.switch).collect();
         Self {
             tape: Tape::new(graph, state, outputs),

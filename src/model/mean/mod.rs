@@ -1,68 +1,76 @@
-//! The averaged drift F̄(z) = Σ π_z(o) F(z, o), as nodes of the model's own graph.
+//! The averaged drift F̄(z) = Σ π_z(o) E F(z, o, w), as nodes of the model's own graph.
 //!
-//! The noise is averaged out one variable at a time: first each source under its stationary law, then
-//! each continuous draw. Since F̄ is a graph, its derivatives come from [`Graph::directional_derivatives`], those of π_z
-//! included.
-//!
-//! [`Graph::directional_derivatives`]: crate::graph::Graph::directional_derivatives
+//! The noise is averaged out one part at a time: first the continuous draws w, then each source under its stationary
+//! law. Since F̄ is a graph, its derivatives come from differentiating that, those of π_z included.
 
-mod draws;
+mod check;
 mod field;
 
 pub use field::{Field, cube_point, limit_at, neighbours};
 
-use draws::QuadratureCheck;
+use check::QuadratureCheck;
 
 use super::recursion::Recursion;
 use crate::graph::Node;
-use crate::noise::{Averager, Chain};
+use crate::noise::{Averaged, Averager, Chain};
 use crate::report::{Finding, Withheld};
+
+/// Two values of a draw, in deviations from its mean, that show how much it matters.
+const HELD_DRAWS: [f64; 2] = [1.3, -0.6];
 
 /// The drift with the noise averaged out.
 #[derive(Clone, Debug)]
 pub struct Mean {
     /// F̄ = (f̄, ḡ), as nodes of the recursion's `state`. ḡ is NaN if it is withheld.
     pub drift: Vec<Node>,
+    /// F with only the continuous draws averaged out, as nodes of the `state` and the sources' outcomes.
+    pub given_outcomes: Vec<Node>,
     /// Why there is no ḡ, where only f̄ could be averaged.
     pub slow_withheld: Option<Withheld>,
-    /// Present if a normal draw was averaged by a quadrature that is not exact.
-    quadrature: Option<QuadratureCheck>,
+    /// Present if a draw was averaged by a quadrature that is not exact.
+    check: Option<QuadratureCheck>,
 }
 
 impl Mean {
-    /// Adds F̄ to the recursion's graph. If only g cannot be averaged, f̄ is still given.
-    pub fn new(recursion: &mut Recursion) -> Finding<Self> {
-        let (size, fast) = (recursion.drift.len(), recursion.dim_x());
-        let reason = match Self::of_first(recursion, size) {
-            Err(reason) if 0 < fast && fast < size => reason,
-            whole => return whole,
-        };
-        let mut mean = Self::of_first(recursion, fast)?;
-        mean.drift.resize(size, recursion.graph.constant(f64::NAN));
-        mean.slow_withheld = Some(reason);
-        Ok(mean)
-    }
-
-    /// Fails if F̄ rests on a quadrature that is too coarse at `z`.
-    pub fn trusted_at(&self, z: &[f64]) -> Finding<()> {
-        self.quadrature.as_ref().map_or(Ok(()), |check| check.at(z))
-    }
-
-    /// The average of the first `count` coordinates of F.
-    fn of_first(recursion: &mut Recursion, count: usize) -> Finding<Self> {
+    /// Adds the average of the first `count` coordinates of F to the recursion's graph, by the quadrature of `level`.
+    pub(super) fn new(recursion: &mut Recursion, count: usize, level: usize) -> Finding<Self> {
         let Recursion { graph, sources, state, draws, .. } = recursion;
-        let mut drift = recursion.drift[..count].to_vec();
-        let chains = Chain::read_by(graph, sources, &drift)?;
+        let drift = &recursion.drift[..count];
+        let chains = Chain::read_by(graph, sources, drift)?;
         if let Some(known) = &recursion.known_mean {
-            return Ok(Self { drift: known[..count].to_vec(), slow_withheld: None, quadrature: None });
+            let (drift, given_outcomes) = (known[..count].to_vec(), drift.to_vec());
+            return Ok(Self { drift, given_outcomes, slow_withheld: None, check: None });
         }
+
         let mut averager = Averager::new(graph);
-        for chain in &chains {
-            drift = chain.average(&mut averager, &drift)?;
+        let Averaged { values: given_outcomes, coarse } = averager.over_draws(drift, draws, level)?;
+        let mut versions = [&given_outcomes[..], coarse.as_deref().unwrap_or_default()].concat();
+        for deviations in HELD_DRAWS.iter().filter(|_| coarse.is_some()) {
+            let held = draws.iter().map(|draw| {
+                let law = draw.distribution;
+                (draw.input, averager.graph.constant(law.mean() + deviations * law.deviation()))
+            });
+            let held: Vec<(Node, Node)> = held.collect();
+            versions.extend(averager.graph.substitute(drift, &held));
         }
-        let (drift, quadrature) = draws::average(&mut averager, &drift, draws, state)?;
-        let mean = Self { drift, slow_withheld: None, quadrature };
-        mean.trusted_at(&recursion.start)?;
-        Ok(mean)
+        for chain in &chains {
+            versions = chain.average(&mut averager, &versions)?;
+        }
+        let check = coarse.map(|_| {
+            let (both, held) = versions.split_at(2 * count);
+            QuadratureCheck::new(graph, state, both, held)
+        });
+        versions.truncate(count);
+        Ok(Self { drift: versions, given_outcomes, slow_withheld: None, check })
+    }
+
+    /// Whether it needed no quadrature, or only exact ones.
+    pub fn is_exact(&self) -> bool {
+        self.check.is_none()
+    }
+
+    /// About the relative error of F̄ at `z`, and of its derivatives up to `order`.
+    pub(super) fn error(&self, z: &[f64], order: usize) -> f64 {
+        self.check.as_ref().map_or(0.0, |check| check.error(z, order))
     }
 }

@@ -30,7 +30,7 @@ impl Confinement {
         let exits = |extent: &Extent, count: usize| {
             let (mut first, mut sides) = (None, vec![[false; 2]; limits.len()]);
             for z in extent.points(count) {
-                noise.each(drift, &z, &mut |_, _, values| {
+                noise.each(drift, &z, &mut |_, values| {
                     for (axis, [low, high]) in extent.ranges.iter().enumerate() {
                         let next = z[axis] - values[axis] * steps[axis];
                         let slack = 1e-14 * low.abs().max(high.abs());

@@ -108,9 +108,9 @@ fn noise_room(theory: &Theory) -> Vec<f64> {
         return axes.map(|axis| 4.0 * predicted.covariance[(axis, axis)].max(0.0).sqrt()).collect();
     }
     let mut size = 0.0_f64;
-    if let Ok(noise) = theory.outcomes() {
-        let drift: Evaluator = noise.evaluator(&model.graph, &model.state, &model.drift);
-        noise.each(&drift, theory.point().unwrap_or(&model.start), &mut |_, _, values| {
+    if let (Ok(noise), Ok(mean)) = (theory.outcomes(), &model.mean) {
+        let drift: Evaluator = noise.evaluator(&model.graph, &model.state, &mean.given_outcomes);
+        noise.each(&drift, theory.point().unwrap_or(&model.start), &mut |_, values| {
             size = size.max(largest(values))
         });
     }

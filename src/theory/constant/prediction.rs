@@ -10,7 +10,7 @@
 //! ```
 
 use super::length;
-use crate::graph::{Degree, Evaluator, Graph, Node, Op};
+use crate::graph::{Degree, Evaluator, Graph, Node};
 use crate::linalg::{self, Matrix, largest};
 use crate::model::Model;
 use crate::model::mean::{Field, limit_at};
@@ -98,8 +98,8 @@ fn curvature(model: &Model, graph: &mut Graph, mean: &[Node], covariance: &Matri
         return Box::new(move |_| vec![0.0; size]);
     }
     let (first, second) = (graph.inputs(size), graph.inputs(size));
-    let slopes = along(graph, mean, &model.state, &first);
-    let bends = along(graph, &slopes, &model.state, &second);
+    let slopes = graph.along(mean, &model.state, &first);
+    let bends = graph.along(&slopes, &model.state, &second);
     let evaluator = Evaluator::new(graph, &[&model.state[..], &first, &second].concat(), &bends);
     let (axes, rows) = (linalg::rows(&linalg::identity(size)), linalg::rows(covariance));
     Box::new(move |z| {
@@ -132,13 +132,10 @@ fn memory<'a>(theory: &'a Theory, graph: &mut Graph, steps: &[f64]) -> Finding<T
         }
     }
 
-    let mut outcome = graph.constant(0.0);
-    for source in model.sources.iter().rev() {
-        let higher = graph.with(Op::Mul, outcome, source.next.len() as f64);
-        outcome = graph.add(higher, source.outcome);
-    }
+    let outcome = model.joint_outcome(graph);
     let direction = graph.lookup(outcome, noise.next.len(), by_outcome.as_slice());
-    let slopes = along(graph, &model.drift, &model.state, &direction);
+    let slopes =
+        graph.along(&model.mean.as_ref().map_err(Withheld::clone)?.given_outcomes, &model.state, &direction);
     let slopes = noise.evaluator(graph, &model.state, &slopes);
 
     let mut kernels = Vec::new();
@@ -149,7 +146,7 @@ fn memory<'a>(theory: &'a Theory, graph: &mut Graph, steps: &[f64]) -> Finding<T
         }
     }
     Ok(Box::new(move |z| {
-        let mut terms = noise.averaged(&slopes, z);
+        let mut terms = noise.values(&slopes, z);
         for (number, kernel) in &kernels {
             let shares = probability_slopes(model, noise, *number, kernel, &by_state, z);
             terms += poisson.solution.map_with_location(|_, outcome, value| value * shares[outcome]);
@@ -183,12 +180,6 @@ fn probability_slopes(
         }
     }
     shares
-}
-
-/// The derivatives of `nodes` when `state` moves in `direction`.
-pub(super) fn along(graph: &mut Graph, nodes: &[Node], state: &[Node], direction: &[Node]) -> Vec<Node> {
-    let seeds: Vec<(Node, Node)> = state.iter().copied().zip(direction.iter().copied()).collect();
-    graph.directional_derivatives(nodes, &seeds)
 }
 
 /// The sum of vectors with `size` entries each, with an exact 0 where they cancel down to rounding.

@@ -5,7 +5,7 @@
 //! the samples, and the model is examined around each.
 
 use super::Extent;
-use super::prediction::along;
+
 use crate::graph::{Definition, Function, Graph, Node, Op};
 use crate::linalg::{Matrix, largest};
 use crate::model::mean::{cube_point, limit_at, neighbours};
@@ -37,28 +37,29 @@ pub(super) fn find(
     points: &[Vec<f64>],
 ) -> Finding<Roughness> {
     let (model, state) = (&theory.model, &theory.model.state);
+    let drift = &model.mean.as_ref().map_err(Withheld::clone)?.given_outcomes;
     let probabilities: Vec<Node> =
         theory.probabilities().into_iter().filter(|&node| graph.value(node).is_none()).collect();
-    let switches = switches(graph, &[&model.drift[..], &probabilities].concat(), state);
+    let switches = switches(graph, &[&drift[..], &probabilities].concat(), state);
     let switches = noise.evaluator(graph, state, &switches);
-    let cost = 100 * noise.next.len() * noise.draws.len() * (switches.cost() + state.len());
+    let cost = 100 * noise.next.len() * (switches.cost() + state.len());
     let most = (BUDGET / cost).clamp(1, MAX_SUSPECTS);
-    let suspects = suspects(theory, extent, points, &|z| noise.averaged(&switches, z), most);
+    let suspects = suspects(theory, extent, points, &|z| noise.values(&switches, z), most);
 
     let direction: Vec<f64> = cube_point(0, state.len()).iter().map(|share| 0.5 + share).collect();
     let direction = graph.parameters(&direction);
     let mut found = Roughness::default();
     for (part, nodes) in
-        [&model.drift[..model.dim_x()], &model.drift[model.dim_x()..], &probabilities].into_iter().enumerate()
+        [&drift[..model.dim_x()], &drift[model.dim_x()..], &probabilities].into_iter().enumerate()
     {
-        let slopes = along(graph, nodes, state, &direction);
-        let bends = along(graph, &slopes, state, &direction);
+        let slopes = graph.along(nodes, state, &direction);
+        let bends = graph.along(&slopes, state, &direction);
         if graph.exhausted() {
             return Err(Withheld::too_costly("The model is too large to differentiate twice."));
         }
         let [values, slopes, bends] = [nodes, &slopes, &bends].map(|nodes| {
             let evaluator = noise.evaluator(graph, state, nodes);
-            move |z: &[f64]| noise.averaged(&evaluator, z).as_slice().to_vec()
+            move |z: &[f64]| noise.values(&evaluator, z).as_slice().to_vec()
         });
         let first =
             |places: &[Vec<f64>], fault: &dyn Fn(&[f64]) -> bool| places.iter().find(|z| fault(z)).cloned();

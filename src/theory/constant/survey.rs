@@ -105,6 +105,7 @@ impl Survey {
     pub fn new(theory: &Theory, extent: &Extent) -> Finding<Self> {
         let model = &theory.model;
         let mean = model.mean.as_ref().map_err(Withheld::clone)?;
+        mean.slow_withheld.clone().map_or(Ok(()), Err)?;
         let at_start;
         let noise = match theory.outcomes() {
             Ok(noise) => noise,
@@ -118,7 +119,7 @@ impl Survey {
         let sampler = Sampler {
             theory,
             noise,
-            drift: noise.evaluator(&graph, &model.state, &model.drift),
+            drift: noise.evaluator(&graph, &model.state, &mean.given_outcomes),
             controlled,
             mean: Field::new(&mut graph, &model.state, &mean.drift),
         };
@@ -285,9 +286,8 @@ impl Sampler<'_> {
     fn affordable_points(&self) -> Finding<usize> {
         let (size, noise) = (self.theory.model.state.len() as f64, self.noise);
         let (outcomes, states) = (noise.next.len() as f64, noise.law.len() as f64);
-        let sample = outcomes * (noise.draws.len() * self.drift.cost()) as f64
-            + states * states * (states + size)
-            + self.mean.cost() as f64;
+        let sample =
+            outcomes * self.drift.cost() as f64 + states * states * (states + size) + self.mean.cost() as f64;
         let slopes = size * sample + 4.0 * outcomes * size * size * size;
         let (once, each) = if self.theory.is_linear() { (slopes, sample) } else { (0.0, sample + slopes) };
         let each = each + 10.0 * size * size * size;
@@ -301,7 +301,7 @@ impl Sampler<'_> {
     fn sample(&self, z: &[f64]) -> Finding<Option<Sample>> {
         let moved = self.controlled.then(|| Outcomes::new(&self.theory.model, z)).transpose()?;
         let noise = moved.as_ref().unwrap_or(self.noise);
-        let drift = noise.averaged(&self.drift, z);
+        let drift = noise.values(&self.drift, z);
         let centred = noise.centred(&drift);
         let Ok(ahead) = noise.ahead(&centred) else { return Ok(None) };
         let solution =

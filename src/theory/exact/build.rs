@@ -1,13 +1,15 @@
 //! Reads the moment recursion off a linear model.
 //!
-//! Outcomes that differ only in an action, an independent draw or normal noise fall into one branch,
+//! Outcomes that differ only in an action, an independent draw or a continuous draw fall into one branch,
 //! which keeps their mean and a factor of their covariance. So the cost of a step follows the pairs of
 //! states that are joined, and not the number of outcomes.
 
 use super::system::{Branch, System, place, second_moments};
+use crate::graph::Node;
 use crate::linalg::{Matrix, beyond_rounding};
 use crate::policy::{MAX_EXACT_ENTRIES, MAX_EXACT_SETUP};
 use crate::report::{Finding, Withheld};
+use crate::theory::draws::Spread;
 use crate::theory::{Moments, Outcomes, Theory};
 
 impl System {
@@ -50,14 +52,9 @@ impl System {
         for (target, groups) in groups.iter().enumerate() {
             let arrivals: f64 = groups.iter().map(weight).sum();
             for group in groups {
-                let (total, mut members) = (weight(group), Vec::new());
-                for &outcome in group {
-                    let matrices =
-                        drifts[outcome * noise.draws.len() * size * (size + 1)..].chunks(size * (size + 1));
-                    let probabilities =
-                        noise.draws.iter().map(|draw| draw.1 * noise.weights[outcome] / total);
-                    members.extend(probabilities.zip(matrices));
-                }
+                let total = weight(group);
+                let members: Vec<_> =
+                    group.iter().map(|&outcome| (noise.weights[outcome] / total, &drifts[outcome])).collect();
                 let sources = std::mem::take(&mut sources[group[0]]);
                 branches.push(Branch {
                     sources,
@@ -88,10 +85,10 @@ pub fn moments(fast: usize, size: usize, slope: Option<&Matrix>, part: &[f64]) -
     Moments::new(fast, slope, &part[place(size, 0)..], &second_moments(size, part))
 }
 
-/// G = [∂F/∂z, F(z*)] row after row, for every draw of every outcome.
-fn drift_matrices(theory: &Theory, noise: &Outcomes) -> Finding<Vec<f64>> {
+/// G = [∂F/∂z, F(z*)] row after row, with its spread over the draws, for every outcome.
+fn drift_matrices(theory: &Theory, noise: &Outcomes) -> Finding<Vec<Spread>> {
     let (model, point) = (&theory.model, theory.point()?);
-    let (size, samples) = (point.len(), noise.next.len() * noise.draws.len());
+    let (size, samples) = (point.len(), noise.next.len() * (model.draws.len() + 1));
     let entries = size * (size + 1);
     let too_large =
         Withheld::too_costly("The model has too many variables and noise outcomes for exact moments.");
@@ -100,25 +97,20 @@ fn drift_matrices(theory: &Theory, noise: &Outcomes) -> Finding<Vec<f64>> {
         return Err(too_large);
     }
     let mut graph = model.graph.clone();
-    let direction = graph.inputs(size);
-    let seeds: Vec<_> = model.state.iter().copied().zip(direction.iter().copied()).collect();
-    let slopes = graph.directional_derivatives(&model.drift, &seeds);
-    let slopes = noise.evaluator(&graph, &[&model.state[..], &direction].concat(), &slopes);
-    if graph.exhausted() || (samples * size) as f64 * slopes.cost() as f64 > MAX_EXACT_SETUP {
+    let one = graph.constant(1.0);
+    let mut columns: Vec<Vec<Node>> = model
+        .state
+        .iter()
+        .map(|&input| graph.directional_derivatives(&model.drift, &[(input, one)]))
+        .collect();
+    columns.push(model.drift.clone());
+    let matrix: Vec<Node> = (0..size).flat_map(|row| columns.iter().map(move |column| column[row])).collect();
+    let matrix = model.at_point(&mut graph, &matrix, point);
+    if graph.exhausted() || samples as f64 * graph.reachable(&matrix).len() as f64 > MAX_EXACT_SETUP {
         return Err(too_large);
     }
-    let values = noise.evaluator(&graph, &model.state, &model.drift);
-
-    let mut matrices = vec![0.0; samples * entries];
-    for column in 0..=size {
-        let mut fixed = point.to_vec();
-        fixed.extend((0..size).map(|row| f64::from(row == column)));
-        let (evaluator, fixed) = if column < size { (&slopes, &fixed[..]) } else { (&values, point) };
-        let mut places = matrices.iter_mut().skip(column).step_by(size + 1);
-        noise.each(evaluator, fixed, &mut |_, _, outputs| {
-            outputs.iter().zip(&mut places).for_each(|(output, place)| *place = *output);
-        });
-    }
+    let mut matrices = Vec::new();
+    noise.spreads(model, graph, &matrix, &mut |_, spread| matrices.push(spread))?;
     Ok(matrices)
 }
 
@@ -127,19 +119,23 @@ fn alike(a: &[(usize, f64)], b: &[(usize, f64)]) -> bool {
 }
 
 /// The weighted mean of `members`, then as few vectors as have their covariance.
-fn factors(members: &[(f64, &[f64])]) -> Vec<Vec<f64>> {
+fn factors(members: &[(f64, &Spread)]) -> Vec<Vec<f64>> {
     // Sums are taken about the first member, so that an entry on which all agree is kept exactly.
-    let first = members[0].1;
+    let first = &members[0].1.mean;
     let shift = |at: usize| {
-        members.iter().map(|(probability, member)| probability * (member[at] - first[at])).sum::<f64>()
+        members.iter().map(|(probability, member)| probability * (member.mean[at] - first[at])).sum::<f64>()
     };
     let mean: Vec<f64> = (0..first.len()).map(|at| beyond_rounding(first[at], -shift(at))).collect();
 
     // Givens rotations fold each deviation into a triangular factor.
     let mut triangle = vec![Vec::new(); mean.len()];
-    for (probability, member) in members {
-        let deviation = |(value, mean): (&f64, &f64)| probability.sqrt() * beyond_rounding(*value, *mean);
-        let mut row: Vec<f64> = member.iter().zip(&mean).map(deviation).collect();
+    let deviations = members.iter().flat_map(|&(probability, member)| {
+        let offset =
+            member.mean.iter().zip(&mean).map(|(value, mean)| beyond_rounding(*value, *mean)).collect();
+        [offset].into_iter().chain(member.factors.iter().cloned()).map(move |row| (probability.sqrt(), row))
+    });
+    for (weight, mut row) in deviations {
+        row.iter_mut().for_each(|entry| *entry *= weight);
         for (pivot, kept) in triangle.iter_mut().enumerate() {
             if row[pivot] == 0.0 {
                 continue;

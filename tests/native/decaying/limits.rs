@@ -181,8 +181,12 @@ fn normal_noise_is_averaged_or_withheld() {
         |f: &str| scalar(f, "y - x", "normal = { w = 1 }").noise_covariance().map(|gamma| gamma.xx[0]);
     assert_close(&[variance("x + w^2").unwrap()], &[2.0], 1e-12);
     assert_close(&[variance("x + exp(w)").unwrap()], &[(1.0_f64.exp() - 1.0) * 1.0_f64.exp()], 1e-10);
-    assert!(variance("x + sign(w - 0.3)").is_err());
-    assert!(variance("(1 + |w|)*x + 9*w").is_err());
+    let mean_sign = libm::erf(0.3 / 2_f64.sqrt());
+    assert_close(&[variance("x + sign(w - 0.3)").unwrap()], &[1.0 - mean_sign * mean_sign], 1e-9);
+    assert_close(&[variance("(1 + |w|)*x + 9*w").unwrap()], &[81.0], 1e-9);
+    assert_close(&[variance("x + |w| + w").unwrap()], &[2.0 - 2.0 / std::f64::consts::PI], 1e-9);
+    // The mean exists, and the variance does not.
+    assert!(variance("x + |w|^-0.5").is_err() && variance("x + exp(0.3w^2)").is_err());
 }
 
 #[test]

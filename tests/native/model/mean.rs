@@ -69,10 +69,10 @@ fn two_closed_classes_leave_no_mean() {
 
 #[test]
 fn the_fast_mean_survives_when_only_the_slow_one_fails() {
-    let model = model("x - y + w", "y - abs(v - x)", [0.0, 0.0], NORMALS);
+    let model = model("x - y + w", "y - 1/(v - x)", [0.0, 0.0], NORMALS);
     let mean = mean_at(&model, &[3.0, 1.0]);
     assert!(mean[0] == 2.0 && mean[1].is_nan());
-    assert_withheld(&model.equilibrium, "kink or a jump in a normal draw");
+    assert_withheld(&model.equilibrium, "does not converge");
 }
 
 #[test]
@@ -84,15 +84,56 @@ fn normal_draws_match_their_moments() {
     assert_near(&mean_at(&smooth, &[x, y]), &[(x * x / 2.0).exp(), y.cos() / 1_f64.exp()], 1e-12);
 }
 
+fn density(at: f64) -> f64 {
+    (-at * at / 2.0).exp() / std::f64::consts::TAU.sqrt()
+}
+
+fn distribution(at: f64) -> f64 {
+    libm::erfc(-at / 2_f64.sqrt()) / 2.0
+}
+
 #[test]
-fn a_quadrature_that_is_too_coarse_is_withheld() {
-    assert_withheld(&model("sign(x - w)", "y", [0.0, 0.0], NORMALS).mean, "kink or a jump");
-    assert_withheld(&model("tanh(20*(x - w))", "y", [0.3, 0.0], NORMALS).mean, "two orders disagree");
-    // Gentle at the start, and sharp at the equilibrium.
-    assert_withheld(
-        &model("x - tanh(y*w + 1)", "y - 30", [0.0, 0.0], NORMALS).equilibrium,
-        "two orders disagree",
-    );
+fn kinks_and_jumps_in_a_draw_match_their_closed_forms() {
+    let (x, root) = (0.7_f64, 2_f64.sqrt());
+    let partial = |at: f64| at * distribution(at) + density(at);
+    for (f, expected) in [
+        ("sign(x - w)", 2.0 * distribution(x) - 1.0),
+        ("x + |w|", x + 2.0 * density(0.0)),
+        ("max(x - w, 0)", partial(x)),
+        ("clip(x + w, -1, 1)", partial(x + 1.0) - partial(x - 1.0) - 1.0),
+        ("sign(x - exp(w))", 2.0 * distribution(x.ln()) - 1.0),
+        ("sign(x - w^2)", 4.0 * distribution(x.sqrt()) - 3.0),
+        ("x + sign(w^3 - w)*w", x + 4.0 * density(1.0) - 2.0 * density(0.0)),
+        ("sign(x - w - v)", 2.0 * distribution(x / root) - 1.0),
+        ("sign(x - w)*sign(1 - v)", (2.0 * distribution(x) - 1.0) * (2.0 * distribution(1.0) - 1.0)),
+        ("exp(-1000(w - x)^2)", (-1000.0 * x * x / 2001.0).exp() / 2001_f64.sqrt()),
+    ] {
+        let found = mean_at(&model(f, "y", [x, 0.0], NORMALS), &[x, 0.0])[0];
+        assert!((found / expected - 1.0).abs() < 1e-8, "{f}: {found} is not {expected}");
+    }
+}
+
+/// The slope of a step of any steepness tends to the density, at a root where every symmetric rule has the right value.
+#[test]
+fn a_steep_function_of_a_draw_has_the_right_slope() {
+    for (g, tolerance) in
+        [("sign(y + w)", 1e-9), ("tanh(1e5(y + w))", 1e-7), ("2/(1 + exp(-3000(y + w))) - 1", 1e-6)]
+    {
+        let equilibrium = model("x - y", g, [0.0, 0.0], NORMALS).equilibrium.unwrap();
+        assert_near(&[equilibrium.jacobian.unwrap()[(1, 1)]], &[2.0 * density(0.0)], tolerance);
+    }
+    let quantile = model("x - y", "sign(y - w) - 0.8", [0.0, 0.0], NORMALS).equilibrium.unwrap();
+    assert_near(&[distribution(quantile.point[1])], &[0.9], 1e-10);
+}
+
+#[test]
+fn an_average_that_does_not_converge_is_withheld_and_gives_no_target() {
+    for f in ["x + 1/w", "x + 1/tanh(w)", "x + exp(w^2)", "x + sin(900w + 1)"] {
+        let model = model(f, "y", [0.0, 0.0], NORMALS);
+        assert_withheld(&model.mean, "does not converge");
+        assert_withheld(&model.tracking, "does not converge");
+    }
+    assert_withheld(&model("sign(x - w - sin(w))", "y", [0.0, 0.0], NORMALS).mean, "cannot be solved for");
     let crowded = "f = 'x + tanh(x + dot(w, w))'\nx0 = 0\n[[noise]]\nnormal = { w = 12 }";
     assert_withheld(&Model::new(&scenario(0.1, 0.1, crowded)).unwrap().mean, "too costly");
 }

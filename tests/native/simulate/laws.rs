@@ -74,7 +74,7 @@ fn noise_with_no_mean_gives_no_bias() {
     let theory = theory(
         "[model]\nf = 'x - 1/w'\nx0 = 0\n[[noise]]\nnormal = { w = 1 }\n[steps]\nalpha = 0.1\nbeta = 0",
     );
-    assert!(theory.point().unwrap_err().sentence.contains("no average"));
+    assert!(theory.point().unwrap_err().sentence.contains("does not converge"));
     let moments =
         simulate(&theory, Settings { variance_reduction: true, ..plain(100, 50) }).tail.unwrap().moments;
     assert!(moments.bias.is_none() && moments.mean[0].se.unwrap() > 0.01);
