@@ -133,33 +133,50 @@ pub fn stationary(transition: &Matrix) -> Result<Vec<f64>, Failure> {
 ///
 /// `rewards` and the solution have one column for each state.
 pub fn poisson(transition: &Matrix, law: &[f64], rewards: &Matrix) -> Result<Matrix, Failure> {
-    let weights = Matrix::from_vec(law.len(), 1, law.to_vec());
-    let centred = |values: &Matrix| {
-        let mean = values * &weights;
-        values.map_with_location(|row, _, value| value - mean[row])
-    };
-    // Rewards add up until the kept state is reached, so the likeliest state cancels the least.
-    let most = largest(law);
-    let kept = law.iter().position(|&mass| mass == most).ok_or(Failure::NotFinite)?;
-    let Reduced { probabilities, exits } = eliminate(&mut Floats, super::rows(transition), kept);
+    PoissonSolver::new(transition, law)?.solve(rewards)
+}
 
-    let mut solution = super::rows(&centred(rewards));
-    for values in &mut solution {
-        values.swap(0, kept);
-        for state in (1..law.len()).rev() {
-            values[state] /= exits[state];
-            for earlier in 0..state {
-                values[earlier] += probabilities[earlier][state] * values[state];
-            }
-        }
-        values[0] = 0.0;
-        for state in 1..law.len() {
-            values[state] +=
-                values[..state].iter().zip(&probabilities[state]).map(|(u, p)| u * p).sum::<f64>();
-        }
-        values.swap(0, kept);
+/// One elimination, for solving [`poisson`] many times.
+pub(super) struct PoissonSolver {
+    weights: Matrix,
+    kept: usize,
+    reduced: Reduced<f64>,
+}
+
+impl PoissonSolver {
+    pub fn new(transition: &Matrix, law: &[f64]) -> Result<Self, Failure> {
+        // Rewards add up until the kept state is reached, so the likeliest state cancels the least.
+        let most = largest(law);
+        let kept = law.iter().position(|&mass| mass == most).ok_or(Failure::NotFinite)?;
+        let reduced = eliminate(&mut Floats, super::rows(transition), kept);
+        Ok(Self { weights: Matrix::from_vec(law.len(), 1, law.to_vec()), kept, reduced })
     }
-    let solution = Matrix::from_vec(law.len(), rewards.nrows(), solution.concat()).transpose();
-    finite_size(&solution)?;
-    Ok(centred(&solution))
+
+    pub fn solve(&self, rewards: &Matrix) -> Result<Matrix, Failure> {
+        let (Reduced { probabilities, exits }, states) = (&self.reduced, self.weights.len());
+        let mut solution = super::rows(&self.centred(rewards));
+        for values in &mut solution {
+            values.swap(0, self.kept);
+            for state in (1..states).rev() {
+                values[state] /= exits[state];
+                for earlier in 0..state {
+                    values[earlier] += probabilities[earlier][state] * values[state];
+                }
+            }
+            values[0] = 0.0;
+            for state in 1..states {
+                values[state] +=
+                    values[..state].iter().zip(&probabilities[state]).map(|(u, p)| u * p).sum::<f64>();
+            }
+            values.swap(0, self.kept);
+        }
+        let solution = Matrix::from_vec(states, rewards.nrows(), solution.concat()).transpose();
+        finite_size(&solution)?;
+        Ok(self.centred(&solution))
+    }
+
+    fn centred(&self, values: &Matrix) -> Matrix {
+        let mean = values * &self.weights;
+        values.map_with_location(|row, _, value| value - mean[row])
+    }
 }

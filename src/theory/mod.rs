@@ -15,6 +15,7 @@ mod entry;
 mod exact;
 mod limit;
 mod local;
+mod mixing;
 mod moments;
 pub(crate) mod named;
 mod outcomes;
@@ -73,6 +74,7 @@ struct Found {
     linear: OnceCell<bool>,
     outcomes: Lazy<Outcomes>,
     poisson: Lazy<Poisson>,
+    mixing_rate: Lazy<f64>,
     jacobian: Lazy<Blocks>,
     noise_covariance: Lazy<Blocks>,
     reduction: Lazy<Reduction>,
@@ -164,6 +166,13 @@ impl Theory {
             let covariance = self.poisson()?.covariance(&self.model, self.outcomes()?, self.point()?)?;
             Ok(Blocks::new(covariance, self.model.dim_x()))
         })
+    }
+
+    /// The rate per step at which the noise that the drift reads forgets its state, at the equilibrium or else at
+    /// the start. It is infinite for independent draws.
+    pub fn mixing_rate(&self) -> Finding<f64> {
+        let find = || mixing::rate_at(&self.model, self.point().unwrap_or(&self.model.start));
+        cached(&self.found.mixing_rate, find).copied()
     }
 
     /// U₀ and Δ.

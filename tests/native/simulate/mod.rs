@@ -3,6 +3,7 @@
 mod divergence;
 mod estimators;
 mod laws;
+mod mixing;
 mod repeatable;
 mod tracking;
 
