@@ -85,7 +85,7 @@ fn tuning(theory: &Theory) -> Section {
         section.value(
             "k",
             steps,
-            &format!("steps bring that leading term down to {}", number(theory.wanted_error)),
+            &format!("steps bring the exact $MSE_y$ down to {}", number(theory.wanted_error)),
         );
     }
     if let Ok(smallest) = theory.min_beta() {

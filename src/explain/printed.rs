@@ -76,10 +76,14 @@ fn equilibrium(theory: &Theory) -> Section {
     section.vector("x^*", x, "where the fast variable rests");
     section.vector("y^*", y, "where the slow variable rests");
     if let Some(jacobian) = section.given(&theory.jacobian()) {
-        section.matrix("J", &jacobian.whole, "the Jacobian of the mean drift");
+        section.matrix("J", &theory.model.unanchored(&jacobian.whole, 0), "the Jacobian of the mean drift");
     }
     if let Some(reduction) = section.given(&theory.reduction()) {
-        section.matrix("Δ", &reduction.delta, "the slow drift's slope along $x = h(y)$");
+        section.matrix(
+            "Δ",
+            &theory.model.unanchored(&reduction.delta, x.len()),
+            "the slow drift's slope along $x = h(y)$",
+        );
     }
     section
 }

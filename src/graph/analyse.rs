@@ -82,10 +82,24 @@ impl Graph {
             .any(|&node| self.definition(node) == Definition::Input && inputs.contains(&node))
     }
 
+    /// The nodes that `roots` need, without those under a factor that a slider has set to zero.
+    fn counting(&self, roots: &[Node]) -> Vec<Node> {
+        let (mut nodes, mut counts) = (self.reachable(roots), vec![false; self.size()]);
+        roots.iter().for_each(|root| counts[root.index()] = true);
+        for &node in nodes.iter().rev() {
+            let is_zeroed = matches!(self.definition(node), Definition::Apply(Op::Mul, factors) if factors.iter().any(|&factor| self.value(factor) == Some(0.0)));
+            if counts[node.index()] && !is_zeroed {
+                self.operands(node).iter().for_each(|operand| counts[operand.index()] = true);
+            }
+        }
+        nodes.retain(|node| counts[node.index()]);
+        nodes
+    }
+
     /// The places where `roots` may not be smooth in `inputs`.
     pub fn kinks(&mut self, roots: &[Node], inputs: &[Node]) -> Vec<Kink> {
         let mut kinks = Vec::new();
-        for node in self.reachable(roots) {
+        for node in self.counting(roots) {
             let Definition::Apply(op, [a, b, _]) = self.definition(node) else { continue };
             let switch = match op {
                 Op::Abs | Op::Sign | Op::Sqrt => a,

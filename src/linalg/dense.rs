@@ -68,6 +68,24 @@ pub fn from_rows(rows: &[Vec<f64>]) -> Matrix {
     Matrix::from_vec(rows.first().map_or(0, Vec::len), rows.len(), rows.concat()).transpose()
 }
 
+/// Adds `weight` times the outer product of `vector` with itself. A weight of 0 adds nothing, even of undefined entries.
+pub fn add_outer_product(sum: &mut Matrix, weight: f64, vector: &[f64]) {
+    for (column, entry) in sum
+        .as_mut_slice()
+        .chunks_mut(vector.len())
+        .zip(vector)
+        .filter(|(_, entry)| weight != 0.0 && **entry != 0.0)
+    {
+        column.iter_mut().zip(vector).for_each(|(sum, other)| *sum += weight * entry * other);
+    }
+}
+
+/// The entries of `matrix` in some rows and columns.
+pub fn entries(matrix: &Matrix, rows: &[usize], columns: &[usize]) -> Matrix {
+    Matrix::zeros(rows.len(), columns.len())
+        .map_with_location(|row, column, _| matrix[(rows[row], columns[column])])
+}
+
 /// The largest absolute value: 0 of no values, and infinite if one is undefined.
 pub fn largest(values: &[f64]) -> f64 {
     values.iter().fold(0.0, |most, value| if value.is_nan() { f64::INFINITY } else { value.abs().max(most) })

@@ -16,7 +16,8 @@ mod symmetric;
 
 pub use chain::ChainStructure;
 pub use dense::{
-    Failure, Matrix, beyond_rounding, block, difference, identity, largest, rows, sort, tidy_covariance,
+    Failure, Matrix, add_outer_product, beyond_rounding, block, difference, entries, identity, largest, rows,
+    sort, tidy_covariance,
 };
 #[cfg(test)]
 pub use dense::{Vector, from_rows, symmetrized};

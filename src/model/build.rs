@@ -2,7 +2,7 @@
 
 use super::recursion::{Recursion, tensor};
 use super::{formulas, mdp};
-use crate::graph::{Graph, Scope, Tensor};
+use crate::graph::{Graph, Node, Scope, Tensor};
 use crate::scenario::{Array, Problem, Scenario, System};
 
 impl Recursion {
@@ -17,6 +17,9 @@ impl Recursion {
         let start = scenario.layout.start();
         let mut recursion = Self {
             state: graph.inputs(start.len()),
+            step_inputs: graph.inputs(scenario.schedule.steps().len()),
+            actual_drift: Vec::new(),
+            constants: Vec::new(),
             graph,
             layout: scenario.layout.clone(),
             terms: 0,
@@ -35,6 +38,11 @@ impl Recursion {
             System::Formulas { f, g, noise } => formulas::add(&mut recursion, [f, g], noise, &scope)?,
             System::Mdp(problem) => mdp::add(&mut recursion, problem),
         }
+        recursion.actual_drift = recursion.drift.clone();
+        let zero = recursion.graph.constant(0.0);
+        let vanished: Vec<(Node, Node)> = recursion.step_inputs.iter().map(|&input| (input, zero)).collect();
+        recursion.drift = recursion.graph.substitute(&recursion.actual_drift, &vanished);
+        recursion.constants = recursion.find_constants();
         for (name, node) in &recursion.measures {
             scope.insert(name, Tensor::scalar(*node));
         }

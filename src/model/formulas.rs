@@ -1,7 +1,7 @@
 //! `[model]` and `[[noise]]` as a graph.
 
 use super::recursion::{Recursion, tensor};
-use crate::graph::{Evaluator, Node, Scope, count_terms};
+use crate::graph::{Evaluator, Node, Scope, Tensor, count_terms};
 use crate::noise::{Distribution, Draw, Source, Transition};
 use crate::scenario::{Array, Cell, Formula, Noise, ProbabilityRows, Problem};
 
@@ -50,6 +50,18 @@ pub fn add(
     let mut scope = scope.clone();
     for (name, value) in &recursion.noise_values {
         scope.insert(name, value.clone());
+    }
+    for (place, step) in recursion.schedule.steps().iter().enumerate() {
+        let size = if step.is_constant {
+            recursion.graph.parameter(recursion.schedule.at(0)[place])
+        } else {
+            recursion.step_inputs[place]
+        };
+        for name in ["k", "n", "t"].map(|index| format!("{}_{index}", step.name)) {
+            if scope.get(&name).is_none() {
+                scope.insert(&name, Tensor::scalar(size));
+            }
+        }
     }
     let f = stacked(recursion, drift[0], &scope, ("f", "x0", recursion.dim_x()))?;
     let g = stacked(recursion, drift[1], &scope, ("g", "y0", recursion.dim_y()))?;

@@ -1,6 +1,7 @@
 //! A scenario as mathematics: its recursion as a graph, its averaged drift and its equilibrium.
 
 mod build;
+mod constants;
 mod equilibrium;
 mod formulas;
 mod mdp;
@@ -35,6 +36,21 @@ impl Model {
     /// The model of a scenario. Having no averaged drift or no equilibrium is a finding, not a problem.
     pub fn new(scenario: &Scenario) -> Result<Self, Problem> {
         let recursion = Recursion::build(scenario)?;
+        let anchored = |mut recursion: Recursion, rates: [f64; 2]| {
+            recursion.anchor_constants(rates);
+            Self::of(recursion)
+        };
+        if recursion.constants.is_empty() {
+            return Ok(Self::of(recursion));
+        }
+        let first = anchored(recursion.clone(), [1.0; 2]);
+        Ok(match first.equilibrium.as_ref().map(|found| &found.jacobian) {
+            Ok(Ok(jacobian)) => anchored(recursion, first.slowest_rates(jacobian)),
+            _ => first,
+        })
+    }
+
+    fn of(recursion: Recursion) -> Self {
         let (size, fast) = (recursion.state.len(), recursion.dim_x());
         let mut model = match refine(&mut |level| Self::averaged(&recursion, None, level)) {
             // If only g cannot be averaged, f̄ still gives h(y).
@@ -53,7 +69,7 @@ impl Model {
             model.tracking = Tracking::new(&mut model.recursion, mean, model.equilibrium.as_ref().ok());
         }
         model.equilibrium = model.equilibrium.map_err(|reason| Withheld::no_equilibrium(reason.sentence));
-        Ok(model)
+        model
     }
 
     /// The model up to its equilibrium by the quadrature of one `level`, and the error of that where it is used. With a reason

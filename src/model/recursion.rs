@@ -18,6 +18,12 @@ pub struct Recursion {
     pub(crate) state: Vec<Node>,
     /// F, of `state`, each source's `outcome`, and the `draws`.
     pub(crate) drift: Vec<Node>,
+    /// F as a step takes it, which may also read the `step_inputs`. `drift` is its limit as they go to 0.
+    pub(crate) actual_drift: Vec<Node>,
+    /// For each of the schedule's steps, the input that holds its present size.
+    pub(crate) step_inputs: Vec<Node>,
+    /// The places in z that no step changes. See [`Self::anchor_constants`].
+    pub(crate) constants: Vec<usize>,
     /// The finite noise sources, independent given z.
     pub(crate) sources: Vec<Source>,
     /// The continuous draws.
@@ -100,6 +106,11 @@ impl Recursion {
             let radix = graph.constant(source.next.len() as f64);
             graph.mul_add(higher, radix, source.outcome)
         })
+    }
+
+    /// Whether the drift reads a step size that changes with k.
+    pub(crate) fn reads_steps(&self) -> bool {
+        self.graph.depends(&self.actual_drift, &self.step_inputs)
     }
 
     /// Whether the kernel of some source depends on the iterates.

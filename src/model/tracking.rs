@@ -18,8 +18,8 @@ use crate::policy::{self, Target};
 use crate::report::{Finding, Withheld, point};
 
 const MAX_ITERATIONS: usize = 80;
-/// The starting points of the search for further solutions.
-const SURVEY: usize = 16;
+/// The distances on either side, in the size of x, from which further solutions are sought.
+const SURVEY: [f64; 12] = [0.0625, 0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 1e3, 1e6, 1e9, 1e12];
 
 /// How to get x − h(y).
 #[derive(Clone, Debug)]
@@ -293,12 +293,12 @@ impl Tracker {
     fn survey(&self, reference: &[f64]) -> Finding<Option<String>> {
         let (x, y) = reference.split_at(self.restart.len());
         let start = |trial: usize| {
-            let reach = (1.0 + linalg::largest(x)) * f64::from(1 << (trial / 2)) / 16.0;
+            let reach = (1.0 + linalg::largest(x)) * SURVEY[trial / 2];
             let side = |i: usize| if trial & (1 << (i % 4)) == 0 { reach } else { -reach };
             x.iter().enumerate().map(|(i, x)| x + side(i)).chain(y.iter().copied()).collect()
         };
         let roots: Vec<Vec<f64>> =
-            self.solve(&(0..SURVEY).map(start).collect::<Vec<_>>()).into_iter().flatten().collect();
+            self.solve(&(0..2 * SURVEY.len()).map(start).collect::<Vec<_>>()).into_iter().flatten().collect();
         let at = if y.is_empty() { String::new() } else { format!(" at y = {}", point(y)) };
         let first = roots.first().ok_or_else(|| {
             Withheld::unreliable(format!("No h(y) was found: the averaged f has no root in x{at}."))

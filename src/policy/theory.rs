@@ -51,6 +51,16 @@ pub const MAX_SQUARED_UNKNOWNS: usize = 300;
 pub const MAX_STATIONARY_UNKNOWNS: usize = 600;
 /// The most of them for which the spectral radius is given.
 pub const MAX_RADIUS_UNKNOWNS: usize = 100;
+/// The most unknown moments for which a sample size is given.
+pub const MAX_SAMPLE_SIZE_UNKNOWNS: usize = 120;
+/// The largest sample size, which is the longest run.
+pub const MAX_SAMPLE_SIZE: f64 = 1e12;
+/// The first-order prediction is checked against the linearised model's exact steady state up to so many unknown moments.
+pub const MAX_CHECKED_UNKNOWNS: usize = 120;
+/// It is withheld where a check puts a mean squared error off by more than this share.
+pub const MAX_PREDICTION_ERROR: f64 = 1.0 / 3.0;
+/// It is also withheld with a kink or a wall within this many predicted standard deviations.
+pub const CLEAR_DEVIATIONS: f64 = 3.0;
 /// Stability in mean square is checked unasked only for so many second moments, which takes no time.
 pub const MAX_UNASKED_SECOND_MOMENTS: f64 = 64.0;
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::graph::{Graph, Node, Op};
+
 /// One of the two views that the theory of two time scales, and the reports, have of the variables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
@@ -75,6 +77,29 @@ impl Region {
             }
             Self::Ball { center, radius } => {
                 radius - point.iter().zip(center).map(|(at, center)| at - center).fold(0.0, libm::hypot)
+            }
+        }
+    }
+
+    /// The point of the region that is nearest to `point`.
+    fn project(&self, graph: &mut Graph, point: &[Node]) -> Vec<Node> {
+        match self {
+            Self::Box { min, max } => {
+                let [min, max] = [min, max].map(|ends| graph.parameters(ends));
+                let raised = graph.zip(Op::Max, point, &min);
+                graph.zip(Op::Min, &raised, &max)
+            }
+            Self::Ball { center, radius } => {
+                let (center, radius) = (graph.parameters(center), graph.parameter(*radius));
+                let offsets = graph.zip(Op::Sub, point, &center);
+                let square = graph.dot(&offsets, &offsets);
+                let distance = graph.sqrt(square);
+                let [outside, shrink] = [graph.less(radius, distance), graph.div(radius, distance)];
+                let pulled = |i: usize| {
+                    let on_edge = graph.mul_add(shrink, offsets[i], center[i]);
+                    graph.select(outside, on_edge, point[i])
+                };
+                (0..point.len()).map(pulled).collect()
             }
         }
     }
@@ -171,6 +196,15 @@ impl Layout {
     /// Each projection's region, with the places that it confines.
     pub fn projections(&self) -> impl Iterator<Item = (&Region, Range<usize>)> {
         self.variables().filter_map(|(variable, places)| Some((variable.projection.as_ref()?, places)))
+    }
+
+    /// `z` with each variable projected onto its region.
+    pub(crate) fn project(&self, graph: &mut Graph, z: &[Node]) -> Vec<Node> {
+        let mut projected = z.to_vec();
+        for (region, places) in self.projections() {
+            projected[places.clone()].copy_from_slice(&region.project(graph, &z[places]));
+        }
+        projected
     }
 
     /// The interval to which the projections confine each coordinate. Its ends may be infinite.

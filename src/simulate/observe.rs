@@ -142,7 +142,9 @@ impl<'a> Observer<'a> {
     ) -> Option<Vec<Node>> {
         let (model, one) = (self.model, graph.constant(1.0));
 
-        if model.equilibrium.is_err() || graph.degree(tracking_error, &model.state) > Degree::Affine {
+        if !model.equilibrium.as_ref().is_ok_and(|found| !found.is_held_by_projection)
+            || graph.degree(tracking_error, &model.state) > Degree::Affine
+        {
             return None;
         }
         let mut linear = offsets[..tracking_error.len()].to_vec();

@@ -171,7 +171,8 @@ pub(super) fn tail_marks(steps: u64) -> [u64; 2] {
 pub(super) fn is_random(model: &Model) -> bool {
     let draws: Vec<Node> =
         model.sources.iter().filter(|source| source.next.len() > 1).map(|source| source.outcome).collect();
-    model.spread > 0.0 || model.graph.depends(&model.drift, &[&draws[..], &model.draw_inputs()].concat())
+    model.spread > 0.0
+        || model.graph.depends(&model.actual_drift, &[&draws[..], &model.draw_inputs()].concat())
 }
 
 fn is_banded(quantity: Quantity, model: &Model) -> bool {

@@ -8,7 +8,7 @@ use super::replica::{Replica, State};
 use crate::graph::{Definition, Graph, Node, Op};
 use crate::model::Model;
 use crate::noise::{Stream, Uniform};
-use crate::scenario::Region;
+
 use crate::theory::Theory;
 
 /// A factor counts as shared from this many uses on.
@@ -58,9 +58,11 @@ impl Step {
             let mut replica = step.draw(builder, model, iterates, &uniforms);
             replica.bindings.extend(&draws);
             let sizes = step_sizes(&mut builder.graph, model, step_index, *scale);
-            let drift = builder.graph.substitute(&model.drift, &replica.bindings);
+            replica.bindings.extend(model.step_inputs.iter().copied().zip(sizes.iter().copied()));
+            let sizes = model.layout.step_sizes(&sizes);
+            let drift = builder.graph.substitute(&model.actual_drift, &replica.bindings);
             let moved = descend(&mut builder.graph, &replica.iterates, &sizes, &drift);
-            replica.next_iterates = project(&mut builder.graph, model, &moved);
+            replica.next_iterates = model.layout.project(&mut builder.graph, &moved);
             if let Some(control_variate) = &control_variate {
                 replica.control_variate = builder.slots(moved.len());
                 let drift = control_variate.drift(&mut builder.graph, model, &replica);
@@ -123,11 +125,10 @@ impl Step {
     }
 }
 
-/// The step size of each coordinate, times `scale`.
+/// The size of each of the schedule's steps, times `scale`.
 fn step_sizes(graph: &mut Graph, model: &Model, step_index: Node, scale: f64) -> Vec<Node> {
     let sizes = model.schedule.nodes(graph, step_index);
-    let scaled: Vec<Node> = sizes.into_iter().map(|size| graph.with(Op::Mul, size, scale)).collect();
-    model.layout.step_sizes(&scaled)
+    sizes.into_iter().map(|size| graph.with(Op::Mul, size, scale)).collect()
 }
 
 /// `from` − `sizes`·`drift`. Where many coordinates share a factor, as a TD error, the size multiplies that once.
@@ -164,33 +165,4 @@ fn products(graph: &Graph, node: Node) -> Option<Vec<[Node; 2]>> {
         Definition::Apply(Op::Add, [a, b, _]) => Some(vec![factors(a)?, factors(b)?]),
         _ => Some(vec![factors(node)?]),
     }
-}
-
-/// The nearest point of the projections' regions.
-fn project(graph: &mut Graph, model: &Model, z: &[Node]) -> Vec<Node> {
-    let mut projected = Vec::new();
-    for (variable, places) in model.layout.variables() {
-        let part = &z[places];
-        projected.extend(match &variable.projection {
-            None => part.to_vec(),
-            Some(Region::Box { min, max }) => {
-                let [min, max] = [min, max].map(|ends| graph.parameters(ends));
-                let raised = graph.zip(Op::Max, part, &min);
-                graph.zip(Op::Min, &raised, &max)
-            }
-            Some(Region::Ball { center, radius }) => {
-                let (center, radius) = (graph.parameters(center), graph.parameter(*radius));
-                let offsets = graph.zip(Op::Sub, part, &center);
-                let square = graph.dot(&offsets, &offsets);
-                let distance = graph.sqrt(square);
-                let [outside, shrink] = [graph.less(radius, distance), graph.div(radius, distance)];
-                let pulled = |i: usize| {
-                    let on_edge = graph.mul_add(shrink, offsets[i], center[i]);
-                    graph.select(outside, on_edge, part[i])
-                };
-                (0..part.len()).map(pulled).collect()
-            }
-        });
-    }
-    projected
 }

@@ -41,7 +41,7 @@ impl Run {
             before: slots[..self.plan.size].to_vec(),
             outcomes: values(&outcomes).into_iter().map(|outcome| outcome as usize).collect(),
             noise: model.noise_values.iter().map(|(_, tensor)| values(&tensor.entries)).collect(),
-            drift: values(&model.drift),
+            drift: values(&model.actual_drift),
             sizes: model.schedule.at(arrived - 1),
             after,
         })

@@ -80,6 +80,13 @@ fn two_scales(theory: &Theory) -> Finding<LimitCovariance> {
             number(min_beta)
         )));
     }
+    if let Err(reason) = theory.smooth_enough() {
+        return Ok(LimitCovariance {
+            fast: Ok(separated.fast.clone()),
+            cross: Err(reason.clone()),
+            slow: Err(reason),
+        });
+    }
     let slow = decaying_lyapunov(&theory.reduction()?.delta, &separated.slow_noise, beta, power)?;
     Ok(LimitCovariance {
         fast: Ok(separated.fast.clone()),

@@ -13,6 +13,7 @@ pub mod constant;
 mod draws;
 mod entry;
 mod exact;
+mod hoelder;
 mod limit;
 mod local;
 mod mixing;
@@ -86,6 +87,7 @@ struct Found {
     limit: OnceCell<LimitCovariance>,
     beta_constant: Lazy<BetaConstant>,
     best_beta: Lazy<f64>,
+    sample_size: Lazy<f64>,
     exact_stationary: Lazy<ExactStationary>,
 }
 
@@ -218,6 +220,11 @@ impl Theory {
     /// The β that makes that constant least.
     pub fn best_beta(&self) -> Finding<f64> {
         cached(&self.found.best_beta, || self.beta_constant()?.best()).copied()
+    }
+
+    /// The steps after which the exact MSE_y stays below `wanted_error`.
+    pub fn sample_size(&self) -> Finding<f64> {
+        cached(&self.found.sample_size, || exact::sample_size(self)).copied()
     }
 
     /// The exact steady state of a linear model under constant steps.

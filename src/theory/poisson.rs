@@ -40,15 +40,9 @@ impl Poisson {
             let mut graph = recursion.graph.clone();
             let drift = recursion.at_point(&mut graph, &recursion.drift, point);
             noise.spreads(recursion, graph, &drift, &mut |outcome, spread| {
-                for factor in spread.factors.iter().filter(|_| noise.weights[outcome] > 0.0) {
-                    for (column, entry) in factor.iter().enumerate().filter(|(_, entry)| **entry != 0.0) {
-                        let weighted = noise.weights[outcome] * entry;
-                        factor
-                            .iter()
-                            .enumerate()
-                            .for_each(|(row, other)| covariance[(row, column)] += weighted * other);
-                    }
-                }
+                spread.factors.iter().for_each(|factor| {
+                    linalg::add_outer_product(&mut covariance, noise.weights[outcome], factor)
+                });
             })?;
         }
         if linalg::largest(covariance.as_slice()).is_infinite() {

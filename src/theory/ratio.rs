@@ -9,6 +9,7 @@ use super::{Blocks, Theory};
 use crate::linalg::{self, Matrix};
 use crate::policy::{MAX_RATIO_SIZE, MAX_SOLVED_RATIO_SIZE};
 use crate::report::{Finding, Withheld};
+use crate::scenario::Part;
 
 /// The scan covers this many decades to each side of the natural ratio, with this many points in each.
 const DECADES: i32 = 7;
@@ -87,7 +88,9 @@ pub struct EigenvalueCurves {
 
 impl EigenvalueCurves {
     pub(super) fn new(theory: &Theory) -> Finding<Self> {
-        let (jacobian, ratios) = (theory.jacobian()?, theory.stable_ratios()?);
+        let (ratios, [x, y]) = (theory.stable_ratios()?, Part::ALL.map(|part| theory.model.moving(part)));
+        let moving = [&x[..], &y].concat();
+        let jacobian = &Blocks::new(linalg::entries(&theory.jacobian()?.whole, &moving, &moving), x.len());
         let mut marks = ratios.intervals.concat();
         marks.extend([natural_ratio(jacobian), theory.ratio(), 1.0]);
         marks.retain(|mark| mark.is_normal());

@@ -12,6 +12,7 @@ pub fn report(theory: &Theory, exact: Finding<&Moments>) -> Entry {
     let equilibrium =
         theory.point().map(|z| Entry::record([("x", z[..fast].into()), ("y", z[fast..].into())]));
     let jacobian = theory.jacobian().map(|j| {
+        let j = Blocks::new(theory.model.unanchored(&j.whole, 0), fast);
         Entry::record([
             ("xx", (&j.xx).into()),
             ("xy", (&j.xy).into()),
@@ -27,7 +28,10 @@ pub fn report(theory: &Theory, exact: Finding<&Moments>) -> Entry {
         ("linear", theory.is_linear().into()),
         ("equilibrium", equilibrium.into()),
         ("jacobian", jacobian.into()),
-        ("delta", theory.reduction().map(|reduction| &reduction.delta).into()),
+        (
+            "delta",
+            theory.reduction().map(|found| Entry::from(&theory.model.unanchored(&found.delta, fast))).into(),
+        ),
         ("stationary_law", theory.outcomes().map(|noise| &noise.law[..]).into()),
         ("poisson", theory.poisson().map(|poisson| Entry::from(&poisson.ahead.transpose())).into()),
         ("noise_covariance", theory.noise_covariance().map(covariance).into()),

@@ -25,6 +25,7 @@ pub struct BetaConstant {
 impl BetaConstant {
     pub(super) fn new(theory: &Theory) -> Finding<Self> {
         let min_beta = theory.min_beta()?;
+        theory.smooth_enough()?;
         let delta = &theory.reduction()?.delta;
         let equation =
             Sylvester::new(delta, &delta.transpose()).map_err(|failure| failure.withholds("Σʸ"))?;
@@ -105,12 +106,6 @@ impl Theory {
     pub fn mse_constant(&self) -> Finding<f64> {
         self.with_slow_variable()?;
         Ok(self.scales().1 * self.limit().slow.as_ref().map_err(Clone::clone)?.trace())
-    }
-
-    /// The steps after which the leading term of MSE_y is below `wanted_error`.
-    pub fn sample_size(&self) -> Finding<f64> {
-        let total = libm::pow(self.mse_constant()? / self.wanted_error, 1.0 / self.powers().1);
-        Ok(((total - self.model.power_laws()?[1].offset) * (1.0 - 1e-12)).ceil().max(0.0))
     }
 
     /// The proved orders of the remainders.

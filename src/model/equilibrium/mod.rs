@@ -1,20 +1,23 @@
 //! The equilibrium z*, where the averaged drift vanishes, found with no help from the user.
 //!
 //! An affine drift is solved in closed form. Any other is searched by Newton's method from the start and
-//! from points around it, and the mean flow from the start chooses among the roots.
+//! from points around it, and the mean flow from the start chooses among the roots. Where a projection holds the
+//! iterates back, the same search runs on the projected drift.
 
+mod existence;
 mod flow;
 mod newton;
 mod search;
 
 use super::mean::{Field, Mean};
 use super::recursion::Recursion;
-use crate::graph::Degree;
+use crate::graph::{Degree, Graph, Node, Op};
 use crate::linalg::{self, Matrix, largest};
 use crate::report::{Finding, Remark, Withheld, point};
+use crate::scenario::Part;
 use search::Root;
 
-/// An isolated root of F̄.
+/// An isolated point at which the mean flow rests: a root of F̄, or a point at which it pushes against a projection.
 #[derive(Clone, Debug)]
 pub struct Equilibrium {
     /// z* = (x*, y*).
@@ -25,6 +28,8 @@ pub struct Equilibrium {
     pub others: Vec<Vec<f64>>,
     /// False if the mean flow, at the scenario's ratio of steps, leads away from it.
     pub attracting: bool,
+    /// Whether F̄ does not vanish there, and only a projection keeps the iterates in place.
+    pub is_held_by_projection: bool,
 }
 
 impl Equilibrium {
@@ -44,15 +49,24 @@ impl Equilibrium {
         let offset = field.at(&origin);
         let affine = graph.degree(&mean.drift, &recursion.state) <= Degree::Affine;
         let roots = if affine && largest(&offset).is_finite() {
-            vec![Root::new(&field, &speeds, affine_root(&field.jacobian(&origin), &offset)?)]
+            affine_root(&field.jacobian(&origin), &offset).map(|root| vec![Root::new(&field, &speeds, root)])
         } else {
-            search::roots(recursion, &field, &speeds)?
+            search::roots(recursion, &field, &speeds)
         };
-
-        let (Root { point, jacobian, attracting, .. }, others) = choose(recursion, roots)?;
-
+        let mut chosen = roots.and_then(|roots| choose(recursion, roots));
+        if recursion.layout.projections().next().is_some()
+            && !chosen.as_ref().is_ok_and(|chosen| chosen.0.attracting)
+        {
+            let projected = projected_drift(&mut graph, recursion, &mean.drift, &field);
+            let roots =
+                search::roots(recursion, &Field::new(&mut graph, &recursion.state, &projected), &speeds);
+            chosen = roots.and_then(|roots| choose(recursion, roots)).or(chosen);
+        }
+        let (Root { point, jacobian, attracting, .. }, others) = chosen?;
+        let is_held_by_projection =
+            clearance(recursion, &point) <= edge_width(&point) && !newton::is_root(&field, &point, 4.0);
         let jacobian = local_jacobian(recursion, &point, jacobian);
-        Ok(Self { point, jacobian, attracting, others })
+        Ok(Self { point, jacobian, attracting, others, is_held_by_projection })
     }
 
     /// What a reader must know before trusting errors measured from this point.
@@ -79,6 +93,27 @@ impl Equilibrium {
         }
         notes
     }
+}
+
+/// (z − Π(z − s F̄))/s, which is F̄ well inside the regions, and vanishes just where the projected flow rests. Any s > 0
+/// gives those points. One for each variable, from its slopes, keeps the search free of units.
+fn projected_drift(graph: &mut Graph, recursion: &Recursion, drift: &[Node], field: &Field) -> Vec<Node> {
+    let slopes = linalg::rows(&newton::finite_jacobian(field, &recursion.start));
+    let mut lengths = Vec::new();
+    for (_, places) in recursion.layout.variables() {
+        let own: Vec<f64> = places.clone().map(|place| slopes[place][place]).collect();
+        let length =
+            graph.parameter(Some(1.0 / largest(&own)).filter(|length| length.is_normal()).unwrap_or(1.0));
+        lengths.extend(places.map(|_| length));
+    }
+    let steps = graph.zip(Op::Mul, &lengths, drift);
+    let moved = graph.zip(Op::Sub, &recursion.state, &steps);
+    let projected = recursion.layout.project(graph, &moved);
+    let taken = graph.zip(Op::Sub, &recursion.state, &projected);
+    let taken = graph.zip(Op::Div, &taken, &lengths);
+    (0..drift.len())
+        .map(|place| if projected[place] == moved[place] { drift[place] } else { taken[place] })
+        .collect()
 }
 
 /// The root of `offset` + J z.
@@ -118,8 +153,8 @@ fn choose(recursion: &Recursion, roots: Vec<Root>) -> Finding<(Root, Vec<Vec<f64
 fn admit(recursion: &Recursion, root: &[f64]) -> Finding<()> {
     if clearance(recursion, root) < -edge_width(root) {
         return Err(Withheld::no_equilibrium(format!(
-            "The averaged drift vanishes at {}, outside the projection’s region, so paths settle on the \
-             region’s edge instead. Widen the region to get the theory.",
+            "The averaged drift vanishes at {}, outside the projection’s region, and no point was found \
+             on the region’s edge at which paths rest.",
             point(root)
         )));
     }
@@ -141,11 +176,40 @@ fn local_jacobian(recursion: &Recursion, root: &[f64], jacobian: Option<Matrix>)
              linear approximation."
         )));
     }
+    if let Some(part) = Part::ALL
+        .into_iter()
+        .find(|&part| !recursion.layout.places(part).is_empty() && recursion.moving(part).is_empty())
+    {
+        return Err(Withheld::inapplicable(format!(
+            "No step changes {}. Make it a param to get the theory of the rest.",
+            part.name()
+        )));
+    }
+    if recursion.reads_steps() && !is_smooth_in_steps(recursion, root) {
+        return Err(Withheld::inapplicable(
+            "The drift has no derivative in the step sizes at 0, so what they add to it may outweigh the noise.",
+        ));
+    }
     jacobian.ok_or_else(|| {
         Withheld::inapplicable(format!(
             "The averaged drift has a kink at the equilibrium {here}, so it has no Jacobian there."
         ))
     })
+}
+
+/// Whether the drift's slope in the steps is finite as they go to 0, unlike that of a root of a step.
+fn is_smooth_in_steps(recursion: &Recursion, root: &[f64]) -> bool {
+    let mut graph = recursion.graph.clone();
+    let kinks = graph.kinks(&recursion.actual_drift, &recursion.step_inputs);
+    let switches: Vec<Node> = kinks
+        .iter()
+        .filter(|kink| matches!(kink.op, Op::Sqrt | Op::Call(_)))
+        .map(|kink| kink.switch)
+        .collect();
+    let zero = graph.constant(0.0);
+    let vanished: Vec<(Node, Node)> = recursion.step_inputs.iter().map(|&input| (input, zero)).collect();
+    let switches = graph.substitute(&switches, &vanished);
+    recursion.at_point(&mut graph, &switches, root).into_iter().all(|switch| graph.value(switch) != Some(0.0))
 }
 
 /// The distance from the edge of a region within which rounding decides the side.

@@ -1,6 +1,6 @@
 //! The search for the isolated roots of a nonlinear averaged drift, and the reason if there are none.
 
-use super::{distance, flow, newton, shifted};
+use super::{distance, existence, flow, newton, shifted};
 use crate::linalg::{self, Matrix, largest};
 use crate::model::Recursion;
 use crate::model::mean::{Field, cube_point, neighbours};
@@ -11,6 +11,9 @@ use crate::report::{Finding, Withheld, point};
 const NEARBY: [f64; 3] = [1.0, 4.0, 16.0];
 /// The distances of further starts in plain units: the first two always, the rest until a root is found.
 const WIDER: [f64; 7] = [1.5, 6.0, 40.0, 1e-3, 1e3, 1e6, 1e9];
+
+/// The distances of further starts, in the length over which F̄ bends.
+const BEYOND_BEND: [f64; 4] = [2.0, -2.0, 10.0, -10.0];
 
 /// An isolated root.
 pub(super) struct Root {
@@ -65,6 +68,13 @@ pub(super) fn roots(recursion: &Recursion, field: &Field, speeds: &[f64]) -> Fin
         search.try_from(&shifted(&centre, -radius, &direction), radius);
     }
 
+    let bends = search.roots.first().map(|root| bends(field, root, iterations / 160)).unwrap_or_default();
+    for bend in bends.iter().filter(|bend| !is_covered(bend, length)) {
+        for factor in BEYOND_BEND {
+            search.try_from(&shifted(&centre, factor, bend), factor.abs() * largest(bend));
+        }
+    }
+
     // The flow has arrived once it is much closer to an attracting root than anything else of note is.
     let capture = |root: &Root| {
         let others = search.roots.iter().map(|other| distance(&other.point, &root.point));
@@ -87,6 +97,30 @@ pub(super) fn roots(recursion: &Recursion, field: &Field, speeds: &[f64]) -> Fin
     if search.roots.iter().any(telling) { Ok(search.roots) } else { Err(search.why_none(&end)) }
 }
 
+/// For each of the first `most` equations, how far from `root` it stops being nearly linear, along the line on which the
+/// others hold. These lengths follow the model's units, whatever they are.
+fn bends(field: &Field, root: &Root, most: usize) -> Vec<Vec<f64>> {
+    let Some(Ok(inverse)) = root.jacobian.as_ref().map(linalg::inverse) else { return Vec::new() };
+    let rounding = field.with_rounding(&root.point).1;
+    let bend = |(row, line): (usize, &[f64])| {
+        let is_bent = |&rise: &f64| {
+            let misses = |rise: f64| {
+                largest(&[field.at(&shifted(&root.point, rise, line))[row] - rise]) > 0.3 * rise.abs()
+            };
+            rise > 1e3 * rounding[row] && (misses(rise) || misses(-rise))
+        };
+        let rise = (-15..=15).map(|power| libm::exp10(power.into())).find(is_bent)?;
+        Some(line.iter().map(|entry| rise * entry).collect())
+    };
+    inverse.as_slice().chunks(root.point.len()).enumerate().take(most).filter_map(bend).collect()
+}
+
+/// Whether the starts at plain distances have already searched as far as a bend, in every coordinate that it moves.
+fn is_covered(bend: &[f64], length: f64) -> bool {
+    let farthest = WIDER[1].max(NEARBY[2] * length);
+    bend.iter().all(|entry| *entry == 0.0 || (0.05..=farthest).contains(&entry.abs()))
+}
+
 impl Search<'_> {
     /// Runs Newton's method from `start`, and returns the number of the isolated root that it ends at.
     fn try_from(&mut self, start: &[f64], scale: f64) -> Option<usize> {
@@ -99,7 +133,11 @@ impl Search<'_> {
             return Some(known);
         }
         let root = Root::new(self.field, self.speeds, found);
-        if let Some(obstacle) = self.undefined_beside(&root.point).or_else(|| self.not_isolated(&root)) {
+        if let Some(obstacle) = self
+            .undefined_beside(&root.point)
+            .or_else(|| self.not_isolated(&root))
+            .or_else(|| self.only_fades(&root.point))
+        {
             self.obstacle.get_or_insert(obstacle);
             return None;
         }
@@ -132,6 +170,13 @@ impl Search<'_> {
                 point(&root.point)
             ))
         })
+    }
+
+    /// The reason to give if F̄ is zero at `z` only to within rounding, and stays so on some side.
+    fn only_fades(&self, z: &[f64]) -> Option<Withheld> {
+        (!existence::is_enclosed(self.field, z)).then(|| {
+Withheld::no_equilibrium(format!("No equilibrium was found. The averaged drift fades towards 0, as at {}, but is not seen to reach it.", point(z)))
+})
     }
 
     fn why_none(&self, end: &[f64]) -> Withheld {

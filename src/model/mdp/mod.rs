@@ -146,9 +146,15 @@ pub fn add(recursion: &mut Recursion, mdp: &Mdp) {
     let [from, to, ratio, reward, discount] = graph.lookup(outcome, samples.len(), table)[..] else {
         unreachable!("each row has five columns")
     };
+    // A feature that no state has is a literal 0, which shows that no step changes its weight.
+    let is_used = |at: usize| features[at..].iter().step_by(theta.len()).any(|&feature| feature != 0.0);
+    let features_at = |graph: &mut Graph, state: Node| {
+        let (zero, row) = (graph.constant(0.0), graph.lookup(state, living.len(), features.clone()));
+        row.into_iter().enumerate().map(|(at, node)| if is_used(at) { node } else { zero }).collect()
+    };
     let observed = Observed {
-        features: graph.lookup(from, living.len(), features.clone()),
-        next_features: graph.lookup(to, living.len(), features.clone()),
+        features: features_at(graph, from),
+        next_features: features_at(graph, to),
         ratio,
         reward,
         discount,

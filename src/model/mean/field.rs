@@ -11,6 +11,10 @@ const ROUNDING: f64 = 2.0 * f64::EPSILON;
 /// The relative distances from which [`limit_at`] looks at a point.
 const NEAR: f64 = 1e-11;
 const FAR: f64 = 1e-7;
+/// The angle at which a point lies beside a kink.
+const TILT: f64 = 1e-3;
+/// The most kinks through one point whose two sides are both examined.
+const MAX_EXAMINED_KINKS: usize = 16;
 
 /// Some nodes as a differentiable function of the iterates z.
 #[derive(Clone, Debug)]
@@ -64,15 +68,49 @@ impl Field {
         Matrix::from_vec(self.tape.outputs.len(), size, self.slopes.batch(size, &points))
     }
 
-    /// Whether the formulas switch branch at `z`, or within rounding of it.
-    pub fn switches_at(&self, z: &[f64]) -> bool {
+    /// The switches that are zero at `z`, or within rounding of it.
+    fn closed_switches(&self, z: &[f64]) -> Vec<usize> {
         let here = self.switches.at(z);
-        let closes = |beside: &Vec<f64>| {
-            here.iter()
-                .zip(self.switches.at(beside))
-                .any(|(here, beside)| here.abs() <= (beside - here).abs())
+        if here.is_empty() {
+            return Vec::new();
+        }
+        let around: Vec<Vec<f64>> =
+            neighbours(z, NEAR).iter().map(|beside| self.switches.at(beside)).collect();
+        let closes =
+            |&at: &usize| around.iter().any(|beside| here[at].abs() <= (beside[at] - here[at]).abs());
+        (0..here.len()).filter(closes).collect()
+    }
+
+    /// Whether the formulas switch branch at `z`.
+    pub fn switches_at(&self, z: &[f64]) -> bool {
+        !self.closed_switches(z).is_empty()
+    }
+
+    /// The [`neighbours`] of `z`, and points just on either side of each kink through it. Kinks cut the space around `z` into
+    /// wedges, and these points reach the narrow ones.
+    fn around(&self, z: &[f64], radius: f64) -> Vec<Vec<f64>> {
+        let (plain, lengths) = (neighbours(z, radius), lengths_at(z));
+        let moved = |shares: &dyn Fn(usize) -> f64| {
+            (0..z.len()).map(|axis| z[axis] + shares(axis) * lengths[axis]).collect::<Vec<_>>()
         };
-        !here.is_empty() && neighbours(z, NEAR).iter().any(closes)
+        let along_axes: Vec<Vec<f64>> =
+            (0..z.len()).map(|axis| self.switches.at(&moved(&|at| FAR * f64::from(at == axis)))).collect();
+        let (here, mut points) = (self.switches.at(z), plain.clone());
+        for switch in self.closed_switches(z).into_iter().take(MAX_EXAMINED_KINKS) {
+            let normal: Vec<f64> = along_axes.iter().map(|there| there[switch] - here[switch]).collect();
+            let length = normal.iter().copied().fold(0.0, libm::hypot);
+            for point in plain.iter().filter(|_| length.is_normal()) {
+                let shares: Vec<f64> =
+                    (0..z.len()).map(|axis| (point[axis] - z[axis]) / lengths[axis]).collect();
+                let height: f64 =
+                    shares.iter().zip(&normal).map(|(share, normal)| share * normal / length).sum();
+                for side in [-TILT, TILT] {
+                    points
+                        .push(moved(&|axis| shares[axis] + (side * radius - height) * normal[axis] / length));
+                }
+            }
+        }
+        points
     }
 
     /// The Jacobian at `z`, if the function is differentiable there, as x·|x| is at 0 and |x| is not.
@@ -81,8 +119,9 @@ impl Field {
         if largest(plain.as_slice()).is_finite() && !self.switches_at(z) {
             return Some(plain);
         }
-        limit_at(z, &|z| self.at(z))?;
-        let entries = limit_at(z, &|z| self.jacobian(z).as_slice().to_vec())?;
+        let points = [NEAR, FAR].map(|radius| self.around(z, radius));
+        limit_over(&points, &|z| self.at(z), None)?;
+        let entries = limit_over(&points, &|z| self.jacobian(z).as_slice().to_vec(), Some(plain.as_slice()))?;
         Some(Matrix::from_vec(plain.nrows(), plain.ncols(), entries))
     }
 }
@@ -117,14 +156,19 @@ pub fn cube_point(index: usize, size: usize) -> Vec<f64> {
     (0..size).map(|_| random.random()).collect()
 }
 
+/// A length for each coordinate of `z`: its own size, or that of the others where it is next to nothing.
+pub fn lengths_at(z: &[f64]) -> Vec<f64> {
+    let fallback = Some(largest(z)).filter(|&size| size > 0.0).unwrap_or(1.0);
+    z.iter().map(|centre| if centre.abs() > 1e-13 * fallback { centre.abs() } else { fallback }).collect()
+}
+
 /// Four points on all sides of `z`, at about the relative distance `radius`.
 pub fn neighbours(z: &[f64], radius: f64) -> Vec<Vec<f64>> {
-    let fallback = Some(largest(z)).filter(|&size| size > 0.0).unwrap_or(1.0);
+    let lengths = lengths_at(z);
     let neighbour = |(index, length): (usize, f64)| {
         let moved = |(axis, (&centre, share)): (usize, (&f64, f64))| {
             let sign = if index == 1 && axis % 2 == 1 { -1.0 } else { 1.0 };
-            let scale = if centre.abs() > 1e-6 * fallback { centre.abs() } else { fallback };
-            centre + radius * length * sign * (0.5 + share) * scale
+            centre + radius * length * sign * (0.5 + share) * lengths[axis]
         };
         z.iter().zip(cube_point(index, z.len())).enumerate().map(moved).collect()
     };
@@ -133,8 +177,17 @@ pub fn neighbours(z: &[f64], radius: f64) -> Vec<Vec<f64>> {
 
 /// The limit of `function` at `z`, if it is finite and the same from all sides.
 pub fn limit_at(z: &[f64], function: &dyn Fn(&[f64]) -> Vec<f64>) -> Option<Vec<f64>> {
-    let around = |radius| neighbours(z, radius).iter().map(|point| function(point)).collect::<Vec<_>>();
-    let (near, far) = (around(NEAR), around(FAR));
+    limit_over(&[NEAR, FAR].map(|radius| neighbours(z, radius)), function, None)
+}
+
+/// The limit that `function` shows on some near and some far points. Where it agrees with `expected`, it is that exactly.
+fn limit_over(
+    points: &[Vec<Vec<f64>>; 2],
+    function: &dyn Fn(&[f64]) -> Vec<f64>,
+    expected: Option<&[f64]>,
+) -> Option<Vec<f64>> {
+    let [near, far] =
+        points.each_ref().map(|points| points.iter().map(|point| function(point)).collect::<Vec<_>>());
     let spread = |samples: &[Vec<f64>], entry: usize| {
         largest(&samples.iter().map(|sample| sample[entry] - samples[0][entry]).collect::<Vec<_>>())
     };
@@ -142,7 +195,10 @@ pub fn limit_at(z: &[f64], function: &dyn Fn(&[f64]) -> Vec<f64>) -> Option<Vec<
     let limit = |(entry, &value): (usize, &f64)| {
         let left = spread(&near, entry);
         let closes = left.is_finite() && left <= 0.5 * spread(&far, entry) + 1e-12 * size;
-        closes.then_some(if value.abs() <= 4.0 * left { 0.0 } else { value })
+        let candidates = expected.map(|expected| expected[entry]).into_iter().chain([0.0]);
+        closes.then(|| {
+            candidates.into_iter().find(|exact| (value - exact).abs() <= 4.0 * left).unwrap_or(value)
+        })
     };
     near[0].iter().enumerate().map(limit).collect()
 }

@@ -6,7 +6,7 @@
 mod check;
 mod field;
 
-pub use field::{Field, cube_point, limit_at, neighbours};
+pub use field::{Field, cube_point, lengths_at, limit_at, neighbours};
 
 use check::QuadratureCheck;
 

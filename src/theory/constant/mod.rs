@@ -16,6 +16,7 @@ mod report;
 mod roughness;
 mod survey;
 mod thresholds;
+mod validity;
 
 use std::cell::RefCell;
 use std::rc::Rc;

@@ -62,7 +62,9 @@ impl FirstOrder {
         };
         let (memory, curvature) = (shift(&terms[0])?, shift(&terms[1])?);
         let bias: Vec<f64> = memory.iter().zip(&curvature).map(|(a, b)| a + b).collect();
-        Ok(Self { moments: theory.moments(&bias, &covariance), memory, curvature, covariance })
+        let prediction = Self { moments: theory.moments(&bias, &covariance), memory, curvature, covariance };
+        prediction.check(theory, &steps)?;
+        Ok(prediction)
     }
 
     /// The MSE_y to expect: tr W_yy, of order β, plus ‖bias_y‖², which takes over once β is below α².
@@ -73,7 +75,7 @@ impl FirstOrder {
 }
 
 /// W, if the linearised recursion is stable.
-fn covariance(jacobian: &Matrix, noise: &Matrix, steps: &[f64]) -> Finding<Matrix> {
+pub(super) fn covariance(jacobian: &Matrix, noise: &Matrix, steps: &[f64]) -> Finding<Matrix> {
     let pull = jacobian.map_with_location(|row, _, entry| steps[row] * entry);
     let modes = linalg::eigenvalues(&pull).map_err(|failure| failure.withholds("The steady state"))?;
     if modes.iter().any(|mode| mode.re <= 0.0) {

@@ -23,8 +23,8 @@ pub fn entries(theory: &Theory) -> Vec<(&'static str, Entry)> {
         Entry::record([
             ("riccati", (&found.riccati).into()),
             ("sylvester", (&found.sylvester).into()),
-            ("fast_block", (&found.fast).into()),
-            ("slow_block", (&found.slow).into()),
+            ("fast_block", (&theory.model.unanchored(&found.fast, 0)).into()),
+            ("slow_block", (&theory.model.unanchored(&found.slow, fast)).into()),
         ])
     });
     let thresholds = theory.thresholds().map(|found| {

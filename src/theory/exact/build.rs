@@ -24,8 +24,33 @@ impl System {
                 "A projection makes the step nonlinear, so there are no exact moments.",
             ));
         }
+        if theory.model.reads_steps() {
+            return Err(Withheld::inapplicable(
+                "Exact moments need a drift that does not read a decaying step size.",
+            ));
+        }
+        Self::of(theory, drift_matrices(theory, theory.outcomes()?)?)
+    }
+
+    /// The model linearised at its equilibrium, with the kernel frozen there. What the kernel's own slope adds to the Jacobian is
+    /// added at every outcome.
+    pub fn linearised(theory: &Theory) -> Finding<Self> {
+        let (noise, jacobian) = (theory.outcomes()?, &theory.jacobian()?.whole);
+        let (mut drifts, size) = (drift_matrices(theory, noise)?, jacobian.nrows());
+        for (row, column) in (0..size * size).map(|at| (at / size, at % size)) {
+            let at = row * (size + 1) + column;
+            let possible = drifts.iter().zip(&noise.weights).filter(|(_, weight)| **weight > 0.0);
+            let missing = beyond_rounding(
+                jacobian[(row, column)],
+                possible.map(|(drift, weight)| weight * drift.mean[at]).sum(),
+            );
+            drifts.iter_mut().for_each(|drift| drift.mean[at] += missing);
+        }
+        Self::of(theory, drifts)
+    }
+
+    fn of(theory: &Theory, drifts: Vec<Spread>) -> Finding<Self> {
         let (noise, size) = (theory.outcomes()?, theory.model.state.len());
-        let drifts = drift_matrices(theory, noise)?;
 
         // The first state is drawn from the stationary law, so a transient state is never seen.
         let mut numbering = vec![0; noise.law.len()];

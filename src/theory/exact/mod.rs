@@ -11,9 +11,11 @@
 mod build;
 mod job;
 mod run;
+mod sample_size;
 mod stationary;
 mod system;
 
 pub use job::{ExactOutcome, ExactTask};
 pub use run::ExactRun;
+pub(super) use sample_size::sample_size;
 pub use stationary::ExactStationary;

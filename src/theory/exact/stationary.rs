@@ -25,7 +25,15 @@ impl ExactStationary {
         if !theory.model.schedule.is_constant() {
             return Err(Withheld::inapplicable("The steps decay, so there is no steady state."));
         }
-        let system = System::new(theory)?;
+        Self::of(theory, &System::new(theory)?, true)
+    }
+
+    /// The steady state of the model linearised at its equilibrium, or why that is not stable in mean square.
+    pub(in crate::theory) fn linearised(theory: &Theory) -> Finding<Finding<Moments>> {
+        Ok(Self::of(theory, &System::linearised(theory)?, false)?.moments)
+    }
+
+    fn of(theory: &Theory, system: &System, with_radius: bool) -> Finding<Self> {
         let (count, part, size) = (system.unknowns(), system.part(), system.size);
         if count > MAX_STATIONARY_UNKNOWNS || count as f64 * system.cost() > MAX_EXACT_SETUP {
             return Err(Withheld::too_costly(format!(
@@ -36,25 +44,36 @@ impl ExactStationary {
         let step = system.matrix(&theory.model.schedule.at(0));
         let linear = linalg::block(&step, (0, 0), (count, count));
 
-        // The map keeps matrices positive, so it is stable exactly when X = map(X) + I has a positive solution.
-        let mut right = step.as_slice()[count * (count + 1)..][..count].to_vec();
-        right.extend((0..count).map(|at| f64::from((0..size).any(|i| at % part == place(i, i)))));
-        let solved = linalg::solve(
-            &linalg::difference(&linalg::identity(count), &linear),
-            &Matrix::from_vec(count, 2, right),
-        )
-        .map_err(|failure| failure.withholds("The exact steady state"))?;
-        let (state, witness) = solved.as_slice().split_at(count);
-        // The witness is about the number of steps over which the step's rounding adds up.
-        if linalg::largest(witness) > MAX_MEMORY {
+        let equation = linalg::difference(&linalg::identity(count), &linear);
+        let solve = |right: Vec<f64>| {
+            let solved = linalg::solve(&equation, &Matrix::from_vec(count, 1, right));
+            solved
+                .map(|solved| solved.as_slice().to_vec())
+                .map_err(|failure| failure.withholds("The exact steady state"))
+        };
+        let state = solve(step.as_slice()[count * (count + 1)..][..count].to_vec())?;
+
+        // The map keeps matrices positive, so it is stable exactly when X = map(X) + P has a positive solution for a positive P.
+        // A first solution gives P the units of the variables.
+        let is_diagonal = |at: usize| (0..size).any(|i| at % part == place(i, i));
+        let diagonal = |of: &dyn Fn(usize) -> f64| {
+            (0..count).map(|at| if is_diagonal(at) { of(at) } else { 0.0 }).collect::<Vec<_>>()
+        };
+        let first = solve(diagonal(&|_| 1.0))?;
+        let witness = solve(diagonal(&|at| first[at].abs()))?;
+        // Their ratio is about the number of steps over which the step's rounding adds up.
+        if linalg::largest(&diagonal(&|at| witness[at] / first[at])) > MAX_MEMORY {
             return Err(linalg::Failure::Singular.withholds("The exact steady state"));
         }
         let is_positive = |part: &[f64]| {
-            linalg::symmetric_eigenvalues(&second_moments(size, part)).is_ok_and(|values| values[0] >= 0.0)
+            let moments = second_moments(size, part);
+            let correlations = moments
+                .map_with_location(|i, j, entry| entry / moments[(i, i)].sqrt() / moments[(j, j)].sqrt());
+            linalg::symmetric_eigenvalues(&correlations).is_ok_and(|values| values[0] >= 0.0)
         };
         let slope = theory.reduction().ok().map(|reduction| &reduction.slope);
         let moments = if witness.chunks(part).all(is_positive) {
-            Ok(moments(theory.model.dim_x(), size, slope, &pooled(&system.law, part, state)))
+            Ok(moments(theory.model.dim_x(), size, slope, &pooled(&system.law, part, &state)))
         } else {
             Err(Withheld::inapplicable(
                 "With these steps the recursion is not stable in mean square, so the MSE has no limit.",
@@ -63,8 +82,9 @@ impl ExactStationary {
         let second_only = linear.map_with_location(|row, column, entry| {
             if (row % part).max(column % part) < place(size, 0) { entry } else { 0.0 }
         });
-        let radius =
-            (count <= MAX_RADIUS_UNKNOWNS).then(|| linalg::spectral_radius(&second_only).ok()).flatten();
+        let radius = (with_radius && count <= MAX_RADIUS_UNKNOWNS)
+            .then(|| linalg::spectral_radius(&second_only).ok())
+            .flatten();
         Ok(Self { moments, radius })
     }
 }

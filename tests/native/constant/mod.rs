@@ -5,6 +5,7 @@ mod bounds;
 mod decoupling;
 mod panels;
 mod prediction;
+mod validity;
 
 use crate::scenario::Scenario;
 use crate::theory::Theory;

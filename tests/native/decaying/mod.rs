@@ -6,6 +6,7 @@ mod limits;
 mod panels;
 mod random_model;
 mod ratios;
+mod scope;
 
 use crate::compiler::Interpreter;
 use crate::scenario::Scenario;

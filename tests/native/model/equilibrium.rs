@@ -148,14 +148,23 @@ fn units_do_not_matter() {
 }
 
 #[test]
-fn a_projection_can_shut_it_out() {
+fn a_projection_can_hold_it_on_its_edge() {
     let within =
         |g, region| model("x - y", g, [0.0, 0.0], &format!("projection = {{ y = {region} }}")).equilibrium;
-    assert_withheld(&within("y - 2", "{ radius = 1 }"), "outside the projection’s region");
+    for (g, region, edge) in [
+        ("y - 2", "{ radius = 1 }", 1.0),
+        ("1", "{ min = -3 }", -3.0),
+        ("sigmoid(y) - 1", "{ max = 4 }", 4.0),
+        ("1e-9y - 2", "{ max = 1e9 }", 1e9),
+    ] {
+        let held = within(g, region).unwrap();
+        assert_near(&held.point, &[edge; 2], 1e-14);
+        assert!(held.is_held_by_projection && held.attracting && held.jacobian.is_err(), "{g}");
+    }
     assert_withheld(&within("y - 1", "{ min = -1, max = 1 }").unwrap().jacobian, "edge");
     assert!(within("y - 0.5", "{ min = -1, max = 1 }").unwrap().jacobian.is_ok());
     let barred = model("x - y", "y^3 - y", [0.0, -0.1], "projection = { y = { min = -0.5, max = 3 } }");
-    assert_withheld(&barred.equilibrium, "(−1, −1), outside");
+    assert_near(&barred.equilibrium.unwrap().point, &[-0.5, -0.5], 1e-14);
     assert_near(&within("y^3 - y", "{ min = -0.5, max = 3 }").unwrap().point, &[1.0, 1.0], 1e-14);
 }
 
@@ -188,4 +197,52 @@ fn baird_s_counterexample_has_a_line_of_them() {
     let text =
         std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/www/gallery/baird.toml")).unwrap();
     assert_withheld(&Model::new(&Scenario::parse(&text).unwrap()).unwrap().equilibrium, "whole line");
+}
+
+#[test]
+fn a_ball_holds_it_at_the_point_nearest_to_the_free_root() {
+    let lines = "f = 'x - [3, 4]'\nx0 = [0, 0]\nprojection = { x = { radius = 1 } }";
+    assert_near(
+        &Model::new(&scenario(0.1, 0.0, lines)).unwrap().equilibrium.unwrap().point,
+        &[0.6, 0.8],
+        1e-14,
+    );
+}
+
+#[test]
+fn a_drift_that_only_fades_has_no_root() {
+    for g in
+        ["sigmoid(y) - 1", "tanh(y) - 1", "1e9(tanh(y/1e9) - 1)", "-exp(-y^2)", "sigmoid(y)*(sigmoid(y) - 1)"]
+    {
+        assert_withheld(&model("x - y", g, [0.0, 0.0], "").equilibrium, "quilibrium");
+    }
+    // These are roots, although the drift is flat there or does not change sign.
+    for g in ["(y - 1)^3", "(y - 1)^2", "|y - 1|", "sigmoid(y) - sigmoid(1)"] {
+        assert_near(&found("x - y", g, [0.0, 2.0]).point, &[1.0; 2], 1e-6);
+    }
+}
+
+#[test]
+fn several_equilibria_are_seen_in_any_units() {
+    for unit in [1e-9, 1e-4, 1.0, 1e4, 1e9] {
+        for start in [0.0, 0.9] {
+            let equilibrium =
+                found(&format!("x - y/{unit:e}"), &format!("{unit:e}*(x^3 - x)"), [start, start * unit]);
+            assert_eq!(equilibrium.others.len(), 2, "{unit} {start}");
+            assert_near(&[equilibrium.point[1].abs()], &[unit], 1e-12);
+        }
+    }
+    let wide = model("x^3/1e18 - x", "y", [0.0, 0.0], "");
+    assert!(wide.tracking.unwrap().note.unwrap().contains("not unique"));
+}
+
+#[test]
+fn a_wedge_with_another_slope_is_no_jacobian() {
+    for g in ["y - |x - y|*sign(y)", "y + max(min(x - y, 1.05y - x), 0)"] {
+        assert_withheld(&found("x - y", g, [2.0, 2.0]).jacobian, "kink");
+    }
+    assert_eq!(
+        found("x", "y + sign(y)*|y|^1.2 + |x|^1.2", [0.0, 0.0]).jacobian.unwrap().as_slice(),
+        [1.0, 0.0, 0.0, 1.0]
+    );
 }

@@ -79,3 +79,24 @@ fn noise_with_no_mean_gives_no_bias() {
         simulate(&theory, Settings { variance_reduction: true, ..plain(100, 50) }).tail.unwrap().moments;
     assert!(moments.bias.is_none() && moments.mean[0].se.unwrap() > 0.01);
 }
+
+#[test]
+fn a_drift_reads_the_present_step() {
+    let theory =
+        theory("[model]\nf = 'alpha_k*(x + 1)'\nx0 = 0\n[steps]\nalpha = 0.5\nalpha_power = 1\nbeta = 0");
+    let expected = (1.0 - 0.25) * (1.0 - 0.25 / 4.0) * (1.0 - 0.25 / 9.0) - 1.0;
+    let found = simulate(&theory, plain(3, 1)).latest().unwrap().moments.mean[0].value;
+    assert!((found - expected).abs() < 1e-15);
+}
+
+/// The bump's mean is known in closed form. Variance reduction must leave the error bar that its randomness makes.
+#[test]
+fn a_quadrature_does_not_reach_the_simulated_mean() {
+    let theory = theory(
+        "[model]\nf = 'x - exp(-1000(w - 0.35)^2) + w'\nx0 = 0\n[[noise]]\nnormal = { w = 1 }\n[steps]\nalpha = 0.05\nbeta = 0",
+    );
+    let moments =
+        simulate(&theory, Settings { variance_reduction: true, ..plain(1000, 64) }).tail.unwrap().moments;
+    assert_covers(moments.mean[0], (-122.5_f64 / 2001.0).exp() / 2001_f64.sqrt());
+    assert!(moments.gain[0] > 20.0 && moments.mean[0].se.unwrap() > 1e-4);
+}

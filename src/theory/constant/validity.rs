@@ -1,0 +1,230 @@
+//! Whether the first-order prediction holds at the model's own steps.
+//!
+//! It averages the noise out, and expands the drift about the equilibrium. So the noise must mix much faster than the iterates
+//! move, the linearised recursion with its noise must be stable in mean square, and the drift must be smooth and nearly linear over
+//! the cloud of paths.
+
+use super::length;
+use super::prediction::{FirstOrder, covariance};
+use crate::graph::{Degree, Evaluator, Node, Op};
+use crate::linalg::{self, Matrix};
+use crate::model::mean::cube_point;
+use crate::policy::{CLEAR_DEVIATIONS, MAX_CHECKED_UNKNOWNS, MAX_PREDICTION_ERROR};
+use crate::report::{Finding, Withheld, number};
+use crate::scenario::Region;
+use crate::theory::{ExactStationary, Moments, Theory};
+
+/// A draw smooths a kink over if it moves the kink's argument this many times as much as the iterates do.
+const SMOOTHING: f64 = 2.0;
+/// The most directions in which the noise that multiplies the error is measured.
+const MAX_DIRECTIONS: usize = 8;
+
+impl FirstOrder {
+    /// Fails unless the prediction holds at `steps`, the diagonal of D.
+    pub(super) fn check(&self, theory: &Theory, steps: &[f64]) -> Finding<()> {
+        let factors = linalg::covariance_factors(self.covariance.clone());
+        self.clear_of_walls(theory, &factors)?;
+        clear_of_kinks(theory, &factors)?;
+        self.nearly_linear(theory, steps, &factors)?;
+        let states: f64 = theory.model.sources.iter().map(|source| source.states() as f64).product();
+        let unknowns = states * (steps.len() * (steps.len() + 3) / 2) as f64;
+        match (unknowns <= MAX_CHECKED_UNKNOWNS as f64).then(|| ExactStationary::linearised(theory)) {
+            Some(Ok(Ok(exact))) => self.agrees_with(theory, &exact, "the steps are too large for how slowly the noise mixes, or for how much it multiplies the error"),
+            Some(Ok(Err(_))) => Err(Withheld::inapplicable("There is no steady state to predict: with these steps the linearised recursion is not stable in mean square.")),
+            _ => self.small_steps(theory, steps, &factors),
+        }
+    }
+
+    /// Fails for `cause` unless the variances of x − h(y) and of y are near those of `other`.
+    fn agrees_with(&self, theory: &Theory, other: &Moments, cause: &str) -> Finding<()> {
+        let rounding = 1e-10 * (0..theory.model.dim_x()).map(|at| self.covariance[(at, at)]).sum::<f64>();
+        let bias = length(&other.bias_y);
+        let pairs = [
+            ("MSE_x", self.moments.mse_x.zip(other.mse_x), rounding),
+            ("MSE_y", Some((self.moments.mse_y, other.mse_y - bias * bias)), 1e-10 * bias * bias),
+        ];
+        for (name, pair, rounding) in pairs {
+            let Some((own, other)) = pair else { continue };
+            if linalg::largest(&[own - other])
+                > MAX_PREDICTION_ERROR * other + rounding + 1e-28 * length(theory.point()?).powi(2)
+            {
+                return Err(Withheld::inapplicable(format!(
+                    "The first-order prediction of {name} would be off by over a third: {cause}."
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn clear_of_walls(&self, theory: &Theory, factors: &[Vec<f64>]) -> Finding<()> {
+        let (model, z) = (&theory.model, theory.point()?);
+        for (region, places) in model.layout.projections() {
+            let centre: Vec<f64> =
+                places.clone().map(|at| z[at] + self.memory[at] + self.curvature[at]).collect();
+            // The points that lie farthest out in the cloud: along each axis, and away from a ball's centre.
+            let mut normals = linalg::rows(&linalg::identity(places.len()));
+            if let Region::Ball { center, .. } = region {
+                normals.push(centre.iter().zip(center).map(|(at, center)| at - center).collect());
+            }
+            for (normal, side) in normals.iter().flat_map(|normal| [(normal, 1.0), (normal, -1.0)]) {
+                let heights: Vec<f64> = factors
+                    .iter()
+                    .map(|factor| factor[places.clone()].iter().zip(normal).map(|(a, b)| a * b).sum())
+                    .collect();
+                let (mut edge, deviation) = (centre.clone(), length(&heights));
+                for (factor, height) in factors.iter().zip(&heights).filter(|_| deviation > 0.0) {
+                    edge.iter_mut()
+                        .zip(&factor[places.clone()])
+                        .for_each(|(at, entry)| *at += side * CLEAR_DEVIATIONS * height / deviation * entry);
+                }
+                if region.depth(&edge) < 0.0 {
+                    return Err(within_the_cloud("The edge of a projection’s region"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails unless the secants of F̄ across the cloud give about the same errors as its tangent does.
+    fn nearly_linear(&self, theory: &Theory, steps: &[f64], factors: &[Vec<f64>]) -> Finding<()> {
+        let (model, z, size) = (&theory.model, theory.point()?, steps.len());
+        let mean = &model.mean.as_ref().map_err(Withheld::clone)?.drift;
+        if factors.is_empty() || model.graph.degree(mean, &model.state) <= Degree::Affine {
+            return Ok(());
+        }
+        // At √3 deviations a secant has the mean slope that a cubic has over a normal cloud.
+        let (drift, reach) = (Evaluator::new(&model.graph, &model.state, mean), 3_f64.sqrt());
+        let mut secants = theory.jacobian()?.whole.clone();
+        // Each factor is zero before its own first entry, so later ones fix later columns.
+        for factor in factors.iter().rev() {
+            let [ahead, behind] = [reach, -reach].map(|side| {
+                drift.at(&z.iter().zip(factor).map(|(z, entry)| z + side * entry).collect::<Vec<_>>())
+            });
+            let known = &secants * Matrix::from_vec(size, 1, factor.clone());
+            let column = factor.iter().position(|&entry| entry != 0.0).unwrap_or(0);
+            (0..size).for_each(|row| {
+                secants[(row, column)] +=
+                    ((ahead[row] - behind[row]) / (2.0 * reach) - known[row]) / factor[column]
+            });
+        }
+        let cause = "the drift is far from linear over the cloud of paths";
+        let spread = covariance(&secants, &theory.noise_covariance()?.whole, steps)
+            .map_err(|_| Withheld::inapplicable(format!("There is no first-order prediction: {cause}.")))?;
+        self.agrees_with(theory, &theory.moments(&vec![0.0; size], &spread), cause)
+    }
+
+    /// The check of a model that is too large for exact moments. The steps must be small beside the noise's mixing rate, and the
+    /// noise that multiplies the error must add little to it.
+    fn small_steps(&self, theory: &Theory, steps: &[f64], factors: &[Vec<f64>]) -> Finding<()> {
+        let jacobian = &theory.jacobian()?.whole;
+        let pull = jacobian.map_with_location(|row, _, entry| steps[row] * entry);
+        let fastest =
+            linalg::spectral_radius(&pull).map_err(|failure| failure.withholds("The steady state"))?;
+        // The sum of the noise's correlations over all lags. It is 1 for independent draws.
+        let memory = 1.0 / libm::tanh(theory.mixing_rate()? / 2.0);
+        if !factors.is_empty() && fastest * memory > 1.5 * MAX_PREDICTION_ERROR {
+            return Err(Withheld::inapplicable(format!(
+                "There is no first-order prediction: the iterates move in about {} steps, and the noise is remembered for about {}.",
+                number(1.0 / fastest),
+                number(memory)
+            )));
+        }
+        let Some(multiplied) = multiplied_noise(theory, factors)? else { return Ok(()) };
+        let spread = covariance(jacobian, &(&theory.noise_covariance()?.whole + multiplied), steps)?;
+        // What it adds is multiplied again, as a geometric series, so a first term of a quarter makes a third in all.
+        let widened = &self.covariance + (spread - &self.covariance) * 2.0;
+        self.agrees_with(
+            theory,
+            &theory.moments(&vec![0.0; steps.len()], &widened),
+            "the steps are too large for how much the noise multiplies the error",
+        )
+    }
+}
+
+fn within_the_cloud(what: &str) -> Withheld {
+    Withheld::inapplicable(format!(
+        "{what} lies within {CLEAR_DEVIATIONS} predicted standard deviations of the equilibrium, so the first-order prediction does not hold. Smaller steps narrow the cloud of paths."
+    ))
+}
+
+/// Fails if, at some outcome, the drift or the kernel has a kink within the cloud whose covariance has these `factors`.
+fn clear_of_kinks(theory: &Theory, factors: &[Vec<f64>]) -> Finding<()> {
+    let (model, z) = (&theory.model, theory.point()?);
+    let mut graph = model.graph.clone();
+    let mut kinks = graph.kinks(&[&model.drift[..], &theory.probabilities()].concat(), &model.state);
+    // The root of something that is not linear, such as √(1 + x²), need not reach its kink at all.
+    kinks.retain(|kink| {
+        !matches!(kink.op, Op::Sqrt | Op::Call(_))
+            || graph.degree(&[kink.switch], &model.state) <= Degree::Affine
+    });
+    if kinks.is_empty() {
+        return Ok(());
+    }
+    let switches: Vec<Node> = kinks.iter().map(|kink| kink.switch).collect();
+    let inputs = [&model.state[..], &model.draw_inputs()].concat();
+    let direction = graph.inputs(inputs.len());
+    let (noise, slopes) = (theory.outcomes()?, graph.along(&switches, &inputs, &direction));
+    let slopes = noise.evaluator(&graph, &[&inputs[..], &direction].concat(), &slopes);
+    let centre: Vec<f64> =
+        z.iter().copied().chain(model.draws.iter().map(|draw| draw.distribution.mean())).collect();
+    let distances = noise.values(&noise.evaluator(&graph, &inputs, &switches), &centre);
+    let variances = |directions: &mut dyn Iterator<Item = Vec<f64>>| {
+        directions.fold(&distances * 0.0, |sum, mut direction| {
+            direction.resize(inputs.len(), 0.0);
+            sum + noise.values(&slopes, &[&centre[..], &direction].concat()).map(|slope| slope * slope)
+        })
+    };
+    let by_iterates = variances(&mut factors.iter().cloned());
+    let by_draws = variances(
+        &mut model
+            .draws
+            .iter()
+            .enumerate()
+            .map(|(at, draw)| [vec![0.0; z.len() + at], vec![draw.distribution.deviation()]].concat()),
+    );
+    let is_near = |at: usize| {
+        let is_sharp = by_draws[at] < SMOOTHING * SMOOTHING * by_iterates[at];
+        noise.weights[at / switches.len()] > 0.0
+            && is_sharp
+            && distances[at].abs() < CLEAR_DEVIATIONS * (by_iterates[at] + by_draws[at]).sqrt()
+    };
+    if (0..distances.len()).any(is_near) { Err(within_the_cloud("A kink of the model")) } else { Ok(()) }
+}
+
+/// About the covariance of (∇F − J) e for an error e with the covariance of these `factors`, unless the noise is additive.
+fn multiplied_noise(theory: &Theory, factors: &[Vec<f64>]) -> Finding<Option<Matrix>> {
+    let (model, z, size) = (&theory.model, theory.point()?, theory.model.state.len());
+    let mut graph = model.graph.clone();
+    let direction = graph.inputs(size);
+    let slopes = graph.along(&model.drift, &model.state, &direction);
+    let slopes = model.at_point(&mut graph, &slopes, z);
+    let noise_inputs: Vec<Node> =
+        model.sources.iter().map(|source| source.outcome).chain(model.draw_inputs()).collect();
+    if factors.is_empty() || graph.degree(&slopes, &noise_inputs) == Degree::Free {
+        return Ok(None);
+    }
+    let (noise, mut total) = (theory.outcomes()?, Matrix::zeros(size, size));
+    let passes = (4096 / noise.next.len()).clamp(1, MAX_DIRECTIONS);
+    for pass in 0..passes {
+        // A sum of the factors with random signs has their covariance.
+        let signs = cube_point(pass, factors.len()).into_iter().map(|share| 1_f64.copysign(share - 0.5));
+        let error = signs.zip(factors).fold(Matrix::zeros(size, 1), |sum, (sign, factor)| {
+            sum + Matrix::from_vec(size, 1, factor.clone()) * sign
+        });
+        let mut graph = graph.clone();
+        let given: Vec<(Node, Node)> =
+            direction.iter().copied().zip(graph.parameters(error.as_slice())).collect();
+        let (slopes, expected) = (graph.substitute(&slopes, &given), &theory.jacobian()?.whole * error);
+        noise.spreads(model, graph, &slopes, &mut |outcome, spread| {
+            let offset =
+                spread.mean.iter().zip(expected.as_slice()).map(|(slope, mean)| slope - mean).collect();
+            let weight = noise.weights[outcome] / passes as f64;
+            spread
+                .factors
+                .into_iter()
+                .chain([offset])
+                .for_each(|factor| linalg::add_outer_product(&mut total, weight, &factor));
+        })?;
+    }
+    Ok(Some(total))
+}
