@@ -29,6 +29,12 @@ const REVISIONS = [
   [/\.points\.\d+\.paths$/, (now, then) => now === then / 2],
   [/^lower-bound-mse\.sweep\..*\.(final|tail)\./, isWithinErrors],
   [/\.slopes\.\w+$/, (now, then) => then.low <= now.slope && now.slope <= then.high],
+  // It was the leading term's, and is the exact error's.
+  [/\.sample_size$/, (now, then) => now === null || now > then],
+  // It gave an MSE_y of 0.0015, where the exact one is 0.024.
+  [/^random-walk\.theory\.cases\.2\.first_order$/, (now) => now === null],
+  // Three normal draws were too many for one product rule.
+  [/^typed-one-scale\.theory\./, (_, then) => then === null],
   // The guessed box of plain TD followed α, which it does not use.
   [/^baird\.theory\.cases\.2\.bounds\./, (now) => now !== undefined],
 ];
