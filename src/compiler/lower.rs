@@ -27,6 +27,11 @@ pub(super) fn lower(graph: &mut Graph, roots: &[Node]) -> Vec<Node> {
             Op::Call(Function::Tanh) => elementary::tanh(graph, a),
             Op::Call(Function::Pow) => powers.expand(graph, a, b),
             Op::Call(wave @ (Function::Sin | Function::Cos)) => elementary::wave(graph, wave, a),
+            // The rarer functions have no expansion.
+            Op::Call(function) => {
+                let unknown = graph.constant(f64::NAN);
+                graph.apply(Op::LibmFallback(function), &[unknown, a, b])
+            }
             _ => return None,
         })
     })

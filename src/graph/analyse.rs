@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Function::{Cos, Exp, Log, Pow, Sin, Tanh};
+use super::Function::{Asinh, Atan, Cos, Erf, Erfc, Exp, Expm1, Floor, Log, Log1p, Pow, Sin, Tanh};
 use super::op::machine_operations;
 use super::{Definition, Graph, Node, Op};
 
@@ -104,6 +104,7 @@ impl Graph {
             let switch = match op {
                 Op::Abs | Op::Sign | Op::Sqrt => a,
                 Op::Min | Op::Max | Op::Less => self.sub(a, b),
+                Op::Call(Floor) => self.zero_where_whole(a),
                 Op::Call(Pow) if !self.value(b).is_some_and(|b| b >= 0.0 && b.fract() == 0.0) => a,
                 Op::Add
                 | Op::Sub
@@ -113,7 +114,8 @@ impl Graph {
                 | Op::Sigmoid
                 | Op::Select
                 | Op::Lookup { .. } => continue,
-                Op::Call(Exp | Log | Tanh | Sin | Cos | Pow) | machine_operations!() => continue,
+                Op::Call(Exp | Log | Tanh | Sin | Cos | Pow | Atan | Asinh | Log1p | Expm1 | Erf | Erfc)
+                | machine_operations!() => continue,
             };
             kinks.push(Kink { op, switch });
         }

@@ -81,6 +81,12 @@ impl Graph {
         self.sub(one, a)
     }
 
+    /// sin(πa), which changes sign wherever floor(a) jumps.
+    pub fn zero_where_whole(&mut self, a: Node) -> Node {
+        let angle = self.with(Op::Mul, a, std::f64::consts::PI);
+        self.sin(angle)
+    }
+
     /// a · b + c, rounded twice.
     pub fn mul_add(&mut self, a: Node, b: Node, c: Node) -> Node {
         let product = self.mul(a, b);

@@ -1,5 +1,7 @@
 //! Forward differentiation, from graph to graph.
 
+use std::f64::consts::FRAC_2_SQRT_PI;
+
 use rustc_hash::FxHashMap;
 
 use super::op::machine_operations;
@@ -52,6 +54,27 @@ impl Graph {
             }
             Op::Call(Function::Log) => return self.div(da, a),
             Op::Call(Function::Pow) => return self.power_derivative(node, [a, b], [da, db]),
+            Op::Call(Function::Log1p) => {
+                let total = self.with(Op::Add, a, 1.0);
+                return self.div(da, total);
+            }
+            Op::Call(inverse @ (Function::Atan | Function::Asinh)) => {
+                let square = self.mul(a, a);
+                let total = self.with(Op::Add, square, 1.0);
+                let divisor = if inverse == Function::Atan { total } else { self.sqrt(total) };
+                return self.div(da, divisor);
+            }
+            Op::Call(integral @ (Function::Erf | Function::Erfc)) => {
+                let square = self.mul(a, a);
+                let exponent = self.neg(square);
+                let bell = self.exp(exponent);
+                self.with(
+                    Op::Mul,
+                    bell,
+                    if integral == Function::Erf { FRAC_2_SQRT_PI } else { -FRAC_2_SQRT_PI },
+                )
+            }
+            Op::Call(Function::Expm1) => self.exp(a),
             Op::Abs => self.sign(a),
             Op::Call(Function::Exp) => node,
             Op::Call(Function::Sin) => self.cos(a),
@@ -68,7 +91,7 @@ impl Graph {
                 self.mul(node, rest)
             }
             // These are constant between their jumps.
-            Op::Sign | Op::Less | Op::Lookup { .. } => self.constant(0.0),
+            Op::Sign | Op::Less | Op::Call(Function::Floor) | Op::Lookup { .. } => self.constant(0.0),
             // These work on bits or on memory, and have no derivative.
             machine_operations!() => self.constant(f64::NAN),
         };

@@ -19,16 +19,45 @@ pub enum Function {
     Cos,
     /// aᵇ, the only one with two arguments.
     Pow,
+    /// The inverse tangent.
+    Atan,
+    /// The inverse hyperbolic sine.
+    Asinh,
+    /// log(1 + a), with all its digits near 0.
+    Log1p,
+    /// eᵃ − 1, with all its digits near 0.
+    Expm1,
+    /// The error function.
+    Erf,
+    /// 1 − erf(a), with all its digits in the tail.
+    Erfc,
+    /// The greatest whole number that is at most a.
+    Floor,
 }
 
 impl Function {
     /// Every function, in the order of `function as usize`.
-    pub const ALL: [Self; 6] = [Self::Exp, Self::Log, Self::Tanh, Self::Sin, Self::Cos, Self::Pow];
+    pub const ALL: [Self; 13] = [
+        Self::Exp,
+        Self::Log,
+        Self::Tanh,
+        Self::Sin,
+        Self::Cos,
+        Self::Pow,
+        Self::Atan,
+        Self::Asinh,
+        Self::Log1p,
+        Self::Expm1,
+        Self::Erf,
+        Self::Erfc,
+        Self::Floor,
+    ];
 
     /// How many arguments it takes.
     pub fn arity(self) -> usize {
         match self {
             Self::Exp | Self::Log | Self::Tanh | Self::Sin | Self::Cos => 1,
+            Self::Atan | Self::Asinh | Self::Log1p | Self::Expm1 | Self::Erf | Self::Erfc | Self::Floor => 1,
             Self::Pow => 2,
         }
     }
@@ -42,6 +71,13 @@ impl Function {
             Self::Sin => libm::sin(a),
             Self::Cos => libm::cos(a),
             Self::Pow => libm::pow(a, b),
+            Self::Atan => libm::atan(a),
+            Self::Asinh => libm::asinh(a),
+            Self::Log1p => libm::log1p(a),
+            Self::Expm1 => libm::expm1(a),
+            Self::Erf => libm::erf(a),
+            Self::Erfc => libm::erfc(a),
+            Self::Floor => libm::floor(a),
         }
     }
 }

@@ -43,11 +43,11 @@ impl Graph {
     }
 
     fn own_range(&self, node: Node) -> [f64; 2] {
-        use Function::{Cos, Exp, Sin, Tanh};
+        use Function::{Cos, Erf, Exp, Sin, Tanh};
         match self.definition(node) {
             Definition::Constant(value) | Definition::Parameter(value) => [value; 2],
             Definition::Apply(Op::Sigmoid, _) => [0.0, 1.0],
-            Definition::Apply(Op::Sign | Op::Call(Sin | Cos | Tanh), _) => [-1.0, 1.0],
+            Definition::Apply(Op::Sign | Op::Call(Sin | Cos | Tanh | Erf), _) => [-1.0, 1.0],
             Definition::Apply(Op::Abs | Op::Sqrt | Op::Call(Exp), _) => [0.0, f64::INFINITY],
             Definition::Apply(Op::Mul, [a, b, _]) if a == b => [0.0, f64::INFINITY],
             _ => [f64::NEG_INFINITY, f64::INFINITY],

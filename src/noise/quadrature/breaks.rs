@@ -35,15 +35,17 @@ impl Breaks {
                 Kind::Peak if solver.degree(switch) == Some(2) => {
                     Some(vec![solver.parabola(switch, zero)[0]])
                 }
+                Kind::Stairs => solver.stairs(switch),
                 _ => solver.solve(switch, zero, MAX_DEPTH).or_else(|| solver.scan(switch)),
             };
-            if kind == Kind::Kink && places.is_none() {
+            let is_kink = matches!(kind, Kind::Kink | Kind::Stairs);
+            if is_kink && places.is_none() {
                 return Err(Withheld::unreliable(
                     "The drift cannot be averaged reliably: it has a kink or a jump in a continuous draw, at a place that \
                      cannot be solved for. Noise with finitely many values is averaged exactly.",
                 ));
             }
-            breaks.are_sharp |= kind == Kind::Kink || !solver.is_gentle(switch);
+            breaks.are_sharp |= is_kink || !solver.is_gentle(switch);
             places.into_iter().flatten().for_each(|place| breaks.add(solver.graph, draw, place));
         }
         if breaks.places.len() > MAX_BREAKS {
@@ -71,6 +73,8 @@ impl Breaks {
 enum Kind {
     /// The term or its slope may jump.
     Kink,
+    /// The term may jump, there and wherever else the switch is a whole number.
+    Stairs,
     /// It may be steep or singular.
     Bend,
     /// The switch is an exponent, and the term may have a narrow peak where that is greatest.
@@ -94,8 +98,13 @@ impl Solver<'_> {
                 Op::Sqrt | Op::Sigmoid | Op::Call(Function::Log | Function::Tanh | Function::Pow) => {
                     switches.push((a, Kind::Bend))
                 }
+                Op::Call(Function::Atan | Function::Asinh | Function::Erf | Function::Erfc) => {
+                    switches.push((a, Kind::Bend))
+                }
+                Op::Call(Function::Log1p) => switches.push((self.graph.with(Op::Add, a, 1.0), Kind::Bend)),
+                Op::Call(Function::Floor) => switches.push((a, Kind::Stairs)),
                 Op::Div => switches.push((b, Kind::Bend)),
-                Op::Call(Function::Exp) => exponents.push((node, a)),
+                Op::Call(Function::Exp | Function::Expm1) => exponents.push((node, a)),
                 _ => {}
             }
         }
@@ -148,6 +157,25 @@ impl Solver<'_> {
         let mut places = Vec::new();
         for (operand, target) in self.undo(node, target)? {
             places.extend(self.solve(operand, target, depth.checked_sub(1)?)?);
+        }
+        Some(places)
+    }
+
+    /// The values of the draw within its reach at which `node` is a whole number. There may be too many to give all.
+    fn stairs(&mut self, node: Node) -> Option<Vec<Node>> {
+        let (slope, law) = (self.slope(node), self.draw.distribution);
+        let Some(slope) = self.graph.value(slope).filter(|_| self.degree(node) == Some(1)) else {
+            let wave = self.graph.zero_where_whole(node);
+            return self.scan(wave);
+        };
+        let mean = self.graph.constant(law.mean());
+        let centre = self.graph.substitute(&[node], &[(self.draw.input, mean)])[0];
+        let below = self.graph.apply(Op::Call(Function::Floor), &[centre]);
+        let count = libm::ceil(slope.abs() * law.reach()).min(MAX_BREAKS as f64) as i32;
+        let mut places = Vec::new();
+        for stair in 1 - count..=count {
+            let whole = self.graph.with(Op::Add, below, stair.into());
+            places.extend(self.solve(node, whole, 1)?);
         }
         Some(places)
     }
