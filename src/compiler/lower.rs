@@ -19,6 +19,10 @@ pub(super) fn lower(graph: &mut Graph, roots: &[Node]) -> Vec<Node> {
         Some(match op {
             Op::Min => extreme(graph, Op::Lower, a, b),
             Op::Max => extreme(graph, Op::Higher, a, b),
+            Op::IndexFrom(first) => {
+                let edge = graph.constant(f64::from(first) - 0.5);
+                graph.less(edge, a)
+            }
             Op::Sign => sign(graph, a),
             Op::Sigmoid => sigmoid(graph, a),
             Op::Select => select(graph, a, b, c),

@@ -267,6 +267,7 @@ fn primitive(code: &mut InstructionSink, op: Op) {
         Op::Abs => code.f64x2_abs(),
         Op::Sqrt => code.f64x2_sqrt(),
         Op::Less => code.f64x2_lt(),
+        Op::Equal => code.f64x2_eq(),
         Op::Select => code.v128_bitselect(),
         Op::Lower => code.f64x2_pmin(),
         Op::Higher => code.f64x2_pmax(),

@@ -113,6 +113,8 @@ impl Graph {
                 | Op::Neg
                 | Op::Sigmoid
                 | Op::Select
+                | Op::Equal
+                | Op::IndexFrom(_)
                 | Op::Lookup { .. } => continue,
                 Op::Call(Exp | Log | Tanh | Sin | Cos | Pow | Atan | Asinh | Log1p | Expm1 | Erf | Erfc)
                 | machine_operations!() => continue,

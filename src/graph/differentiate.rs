@@ -91,7 +91,12 @@ impl Graph {
                 self.mul(node, rest)
             }
             // These are constant between their jumps.
-            Op::Sign | Op::Less | Op::Call(Function::Floor) | Op::Lookup { .. } => self.constant(0.0),
+            Op::Sign
+            | Op::Less
+            | Op::Equal
+            | Op::IndexFrom(_)
+            | Op::Call(Function::Floor)
+            | Op::Lookup { .. } => self.constant(0.0),
             // These work on bits or on memory, and have no derivative.
             machine_operations!() => self.constant(f64::NAN),
         };

@@ -13,6 +13,7 @@ mod arithmetic;
 mod differentiate;
 mod elaborate;
 mod evaluate;
+mod indexed;
 mod op;
 mod range;
 mod simplify;

@@ -133,6 +133,8 @@ pub enum Op {
     Sqrt,
     /// The mask of a < b.
     Less,
+    /// The mask of a = b, for indices. These are whole numbers, so it jumps only where they do.
+    Equal,
     /// b where the mask a is set, else c.
     Select,
 
@@ -147,6 +149,8 @@ pub enum Op {
     Sigmoid,
     /// A function of a, or of a and b.
     Call(Function),
+    /// The mask of the index a being this number or more.
+    IndexFrom(u32),
     /// An entry of a table, in row a.
     Lookup {
         /// The table's number in the graph.
@@ -246,7 +250,8 @@ impl Op {
             Self::Choose { masks, .. } => masks.into(),
             Self::Add | Self::Sub | Self::Mul | Self::Div | Self::Less | Self::Min | Self::Max => 2,
             Self::Lower | Self::Higher | Self::And | Self::AndNot | Self::Or | Self::Xor | Self::IntAdd => 2,
-            Self::IntLess | Self::ScratchStore(_) | Self::Product { .. } => 2,
+            Self::IndexFrom(_) => 1,
+            Self::Equal | Self::IntLess | Self::ScratchStore(_) | Self::Product { .. } => 2,
             Self::Neg | Self::Abs | Self::Sqrt | Self::Sign | Self::Sigmoid | Self::Lookup { .. } => 1,
             Self::ShiftLeft(_) | Self::ShiftRight(_) | Self::Gather { .. } | Self::ScratchLoad(_) => 1,
             Self::Call(function) => function.arity(),
@@ -267,6 +272,8 @@ impl Op {
             Self::Abs => a.abs(),
             Self::Sqrt => a.sqrt(),
             Self::Less => word(u64::from(a < b).wrapping_neg()),
+            Self::Equal => word(u64::from(a == b).wrapping_neg()),
+            Self::IndexFrom(first) => word(u64::from(f64::from(first) - 0.5 < a).wrapping_neg()),
             Self::Select => word((i & j) | (!i & c.to_bits())),
             Self::Min => pick(b < a || b.is_nan(), b, a),
             Self::Max => pick(a < b || b.is_nan(), b, a),

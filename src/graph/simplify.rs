@@ -21,6 +21,8 @@ impl Graph {
             Op::Min | Op::Max if a == b => Some(a),
             Op::Select => self.simple_choice(a, b, c),
             Op::Less => self.simple_comparison(a, b),
+            Op::Equal if a == b => Some(self.constant(f64::from_bits(u64::MAX))),
+            Op::Lookup { table, .. } => self.entry_of(table, self.literal(a)? as usize),
             Op::Call(Function::Pow) => self.simple_power(a, self.literal(b)?),
             _ => None,
         }

@@ -40,6 +40,9 @@ pub struct Graph {
     constants: FxHashMap<u64, Node>,
     applied: FxHashMap<(Op, [Node; 3]), Node>,
     tables: Vec<Table>,
+    /// The entries of each table that was made of known nodes, by the table's number, and the reverse.
+    entries: FxHashMap<u32, Rc<[Node]>>,
+    numbers: FxHashMap<Rc<[Node]>, u32>,
     operations: usize,
 }
 
@@ -103,6 +106,23 @@ impl Graph {
             self.tables.len() - 1
         });
         number as u32
+    }
+
+    /// The number of the table whose one column is these known values.
+    pub(super) fn table_of(&mut self, entries: &[Node]) -> u32 {
+        if let Some(&table) = self.numbers.get(entries) {
+            return table;
+        }
+        let data = entries.iter().map(|&entry| self.value(entry).unwrap_or(f64::NAN)).collect();
+        let (table, entries) = (self.add_table(1, data), Rc::<[Node]>::from(entries));
+        self.numbers.insert(entries.clone(), table);
+        self.entries.insert(table, entries);
+        table
+    }
+
+    /// The node in one row of a table that [`Self::table_of`] made.
+    pub(super) fn entry_of(&self, table: u32, row: usize) -> Option<Node> {
+        self.entries.get(&table)?.get(row).copied()
     }
 
     /// The tables, by number.

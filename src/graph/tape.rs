@@ -177,6 +177,7 @@ impl Tape {
             Mul,
             Div,
             Less,
+            Equal,
             Select,
             Lower,
             Higher,

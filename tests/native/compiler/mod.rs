@@ -4,6 +4,7 @@ mod agreement;
 mod derivatives;
 mod elementary;
 pub mod engine;
+mod tables;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;

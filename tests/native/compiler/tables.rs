@@ -1,0 +1,176 @@
+//! Tables that are read and written at drawn indices, against plain loops.
+
+use crate::compiler::{Backend, Interpreter, Lanes, Program};
+use crate::graph::{Graph, Node, Op};
+
+use super::Dice;
+use super::engine::Wasmi;
+
+/// A part of a table, by the numbers of the indices that choose it.
+#[derive(Clone, Copy)]
+enum Part {
+    Entry(usize, usize),
+    Row(usize),
+    Column(usize),
+    /// An entry of a column that is written out.
+    InColumn(usize, usize),
+    Literal(usize),
+    Whole,
+}
+
+/// `target` takes half of its own value, or none of it, plus the first entry of `source` and a number.
+#[derive(Clone, Copy)]
+struct Line {
+    target: Part,
+    source: Part,
+    keeps: bool,
+    number: f64,
+}
+
+/// The slots are two row indices, two column indices, the sum of all that was read, and the table.
+struct Algorithm {
+    shape: [usize; 2],
+    lines: Vec<Line>,
+}
+
+const TABLE: usize = 5;
+
+impl Algorithm {
+    fn random(dice: &mut Dice) -> Self {
+        let shape = [dice.pick(&[2, 3, 9, 21]), dice.pick(&[1, 2, 3, 7])];
+        let part = |dice: &mut Dice| match (dice.below(12), dice.below(2), 2 + dice.below(2)) {
+            (0..4, row, column) => Part::Entry(row, column),
+            (4..7, row, _) => Part::Row(row),
+            (7, _, column) => Part::Column(column),
+            (8, row, _) => Part::InColumn(row, dice.below(shape[1])),
+            (9..11, ..) => Part::Literal(dice.below(shape[0] * shape[1])),
+            _ => Part::Whole,
+        };
+        let lines = (0..1 + dice.below(4)).map(|_| Line {
+            target: part(dice),
+            source: part(dice),
+            keeps: dice.below(3) > 0,
+            number: dice.pick(&[1.0, 0.3]),
+        });
+        Self { shape, lines: lines.collect() }
+    }
+
+    /// For each entry of `part`: its index, and the entries of the table that this chooses among.
+    fn choices(&self, graph: &mut Graph, slots: &[Node], part: Part) -> Vec<(Node, Vec<usize>)> {
+        let [rows, columns] = self.shape;
+        let down = |column: usize| (0..rows).map(|row| row * columns + column).collect();
+        match part {
+            Part::Entry(row, column) => {
+                let start = graph.with(Op::Mul, slots[row], columns as f64);
+                vec![(graph.add(start, slots[column]), (0..rows * columns).collect())]
+            }
+            Part::Row(row) => (0..columns).map(|column| (slots[row], down(column))).collect(),
+            Part::Column(column) => {
+                (0..rows).map(|row| (slots[column], (row * columns..).take(columns).collect())).collect()
+            }
+            Part::InColumn(row, column) => vec![(slots[row], down(column))],
+            Part::Literal(at) => vec![(graph.constant(at as f64), (0..rows * columns).collect())],
+            Part::Whole => (0..rows * columns).map(|at| (graph.constant(0.0), vec![at])).collect(),
+        }
+    }
+
+    fn program(&self) -> Program {
+        let mut graph = Graph::new();
+        let (slots, k) = (graph.inputs(TABLE + self.shape[0] * self.shape[1]), graph.input());
+        let (mut table, mut total) = (slots[TABLE..].to_vec(), slots[4]);
+        let read = |graph: &mut Graph, table: &[Node], (index, among): &(Node, Vec<usize>)| {
+            graph.pick(*index, &among.iter().map(|&at| table[at]).collect::<Vec<_>>())
+        };
+        for line in &self.lines {
+            let source = self.choices(&mut graph, &slots, line.source);
+            let source = read(&mut graph, &table, &source[0]);
+            total = graph.add(total, source);
+            let (added, before) = (graph.with(Op::Add, source, line.number), table.clone());
+            for choice in self.choices(&mut graph, &slots, line.target) {
+                let own = read(&mut graph, &before, &choice);
+                let kept = graph.with(Op::Mul, own, if line.keeps { 0.5 } else { 0.0 });
+                let value = graph.add(kept, added);
+                for (place, &at) in choice.1.iter().enumerate() {
+                    table[at] = graph.placed(choice.0, place, value, table[at]);
+                }
+            }
+        }
+        // The first row follows the second, which follows k alone. The columns change places.
+        let row = graph.parameters(&(0..8).map(|k| (k * 5 % self.shape[0]) as f64).collect::<Vec<_>>());
+        let next = [&[slots[1], graph.pick(k, &row), slots[3], slots[2], total][..], &table].concat();
+        let updates: Vec<(Node, Node)> = slots.iter().copied().zip(next).collect();
+        Program::new(&mut graph, &slots, Some(k), &updates).unwrap()
+    }
+
+    fn step(&self, slots: &mut [f64], k: usize) {
+        let [rows, columns] = self.shape;
+        let indices: Vec<usize> = slots[..4].iter().map(|&index| index as usize).collect();
+        let places = |part: Part| -> Vec<usize> {
+            match part {
+                Part::Entry(row, column) => vec![indices[row] * columns + indices[column]],
+                Part::Row(row) => (indices[row] * columns..).take(columns).collect(),
+                Part::Column(column) => (0..rows).map(|row| row * columns + indices[column]).collect(),
+                Part::InColumn(row, column) => vec![indices[row] * columns + column],
+                Part::Literal(at) => vec![at],
+                Part::Whole => (0..rows * columns).collect(),
+            }
+        };
+        for line in &self.lines {
+            let source = slots[TABLE + places(line.source)[0]];
+            slots[4] += source;
+            for at in places(line.target) {
+                let kept = if line.keeps { slots[TABLE + at] * 0.5 } else { 0.0 };
+                slots[TABLE + at] = kept + (source + line.number);
+            }
+        }
+        (slots[0], slots[1]) = (slots[1], (k * 5 % rows) as f64);
+        slots.swap(2, 3);
+    }
+
+    fn start(&self, dice: &mut Dice) -> Vec<f64> {
+        let mut slots: Vec<f64> = [0, 0, 1, 1].map(|axis| dice.below(self.shape[axis]) as f64).into();
+        slots.extend((0..=self.shape[0] * self.shape[1]).map(|_| dice.between(-1.0, 1.0)));
+        slots
+    }
+}
+
+fn lanes_of(paths: &[Vec<f64>]) -> Lanes {
+    let mut lanes = Lanes::new(paths[0].len(), paths.len());
+    for (lane, path) in paths.iter().enumerate() {
+        path.iter().enumerate().for_each(|(slot, &value)| lanes.set(slot, lane, value));
+    }
+    lanes
+}
+
+fn paths_of(lanes: &Lanes, slots: usize) -> Vec<Vec<f64>> {
+    (0..lanes.count()).map(|lane| (0..slots).map(|slot| lanes.get(slot, lane)).collect()).collect()
+}
+
+#[test]
+fn any_mix_of_reads_and_writes_gives_the_bits_of_a_plain_loop() {
+    for seed in 0..400 {
+        let mut dice = Dice::new(seed);
+        let algorithm = Algorithm::random(&mut dice);
+        let program = algorithm.program();
+        let mut paths: Vec<Vec<f64>> =
+            (0..dice.pick(&[1, 2, 7, 70])).map(|_| algorithm.start(&mut dice)).collect();
+        let start = lanes_of(&paths);
+        paths.iter_mut().for_each(|path| (0..6).for_each(|k| algorithm.step(path, k)));
+        for backend in [&mut Interpreter as &mut dyn Backend, &mut Wasmi] {
+            let mut lanes = start.clone();
+            backend.load(&program).run(&mut lanes, 0, 6);
+            assert_eq!(paths_of(&lanes, program.slots()), paths, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_table_of_known_values_is_one_lookup_that_gives_back_its_literals() {
+    let mut graph = Graph::new();
+    let ([index, other], [zero, two]) =
+        ([(); 2].map(|()| graph.input()), [0.0, 2.0].map(|n| graph.constant(n)));
+    let entries = [zero, graph.parameter(0.7), zero, two];
+    let picks = [index, other].map(|index| graph.pick(index, &entries));
+    assert_eq!((graph.reachable(&picks).len(), graph.tables().len()), (4, 1));
+    assert_eq!(graph.substitute(&picks, &[(index, zero), (other, two)]), [zero; 2]);
+}
