@@ -23,11 +23,32 @@ pub const MIN_GAIN: f64 = 3.0;
 pub const MIN_PATHS_FOR_GAIN: u64 = 8;
 /// With fewer paths than this, one path's share of the variance says little about the tails.
 pub const MIN_PATHS_FOR_TAILS: u64 = 250;
+/// An error at one step shows a heavy tail only if it is this many times the root mean square.
+pub const OUTLIER: f64 = 7.0;
+/// A path that stands out by less than this share of the iterates' size shows rounding, and no heavy tail.
+pub const TAIL_ROUNDING: f64 = 1e-11;
 /// A run has not settled if a mean moves between the halves of the tail by more than this many standard errors, plus
 /// [`DRIFT_SHARE`] of its size.
 pub const DRIFT_ERRORS: f64 = 4.0;
 /// See [`DRIFT_ERRORS`].
 pub const DRIFT_SHARE: f64 = 0.02;
+
+/// A transition of the noise is rare if its jump is over this many standard deviations of all the noise.
+pub const RARE_JUMP: f64 = 4.0;
+/// A standard error needs so many expected draws of the rare transitions, over all paths, or as little skew as those give.
+pub const RARE_DRAWS: f64 = 50.0;
+/// This many on each path are enough too.
+pub const RARE_DRAWS_PER_PATH: f64 = 4.0;
+/// The steps for which a chain keeps its first state count as drawn, up to this many times those that a mean depends on.
+pub const MAX_PERSISTENCE_CREDIT: f64 = 2.0;
+/// The jumps of one source are averaged over this many values of the other noise. It is a power of two.
+pub const BACKGROUNDS: usize = 8;
+/// Up to this many coordinates of x, or of y, each has its own rare jumps. With more, a jump counts by its norm.
+pub const MAX_SEPARATE_COORDINATES: usize = 4;
+/// Up to this many states, a transition's jump includes what the chain goes on to do.
+pub const MAX_FOLLOWED_STATES: usize = 256;
+/// Rare jumps are sought while the outcomes of all sources, times the model's coordinates and terms, are at most this.
+pub const MAX_JUMP_OPERATIONS: f64 = 2e7;
 
 /// Up to this many fast coordinates, the search for h(y) inverts ∂f̄/∂x at every point. With more, it does so once.
 pub const MAX_PIVOTED: usize = 6;

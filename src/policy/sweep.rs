@@ -32,6 +32,8 @@ pub const LENGTHENING: u64 = 4;
 pub const MAX_LENGTHENINGS: u32 = 3;
 /// Settling comes before precision: for its first paths a point may spend this many times its budget.
 pub const SETTLING_BUDGET_FACTOR: f64 = 16.0;
+/// So does an error bar: a point goes on if this many times its budget draws its rare outcomes often enough.
+pub const SAMPLING_BUDGET_FACTOR: f64 = 2.0;
 /// A point that needs this many times the steps that it can afford will not settle.
 pub const MAX_STEP_SHORTFALL: u64 = 8;
 /// It then runs this many times fewer, only to show where it stands.

@@ -3,11 +3,14 @@
 use super::accumulator::CheckpointTotals;
 use super::failure::Failure;
 use super::observe::{self, Iterate, Quantity};
+use super::plan::tail_marks;
+use super::rarity::Undersampled;
 use super::record::{Record, Time};
 use super::results::{Bands, Checkpoint, Moments, Results, Sample, Tail, Trace};
 use super::run::Run;
 use super::summary::{Estimate, Summary};
-use crate::policy::{DRIFT_ERRORS, DRIFT_SHARE, MIN_GAIN, MIN_PATHS_FOR_GAIN};
+use crate::linalg::largest;
+use crate::policy::{DRIFT_ERRORS, DRIFT_SHARE, MIN_GAIN, MIN_PATHS_FOR_GAIN, OUTLIER, TAIL_ROUNDING};
 use crate::scenario::Part;
 
 impl Run {
@@ -16,12 +19,13 @@ impl Run {
         let mut results = Results { trace: self.trace(), ..Results::default() };
         for checkpoint in self.accumulator.totals.iter().filter(|checkpoint| checkpoint.total.paths > 0) {
             let Time::Step(step) = checkpoint.time else {
-                results.tail =
-                    Some(Reader { run: self, legend: &self.legend.tail, record: &checkpoint.total }.tail());
+                let last = self.plan.settings.steps;
+                let steps = [tail_marks(last)[0] + 1, last];
+                results.tail = Some(Reader::new(self, &self.legend.tail, &checkpoint.total, steps).tail());
                 continue;
             };
             results.checkpoints.push(
-                Reader { run: self, legend: &self.legend.instant, record: &checkpoint.total }
+                Reader::new(self, &self.legend.instant, &checkpoint.total, [step; 2])
                     .checkpoint(step, checkpoint),
             );
             results.failure = Failure::first(results.failure, checkpoint.total.failure.clone());
@@ -50,15 +54,53 @@ struct Reader<'a> {
     run: &'a Run,
     legend: &'a [Quantity],
     record: &'a Record,
+    /// The first and the last step that the record is about.
+    steps: [u64; 2],
+    undersampled: Option<Undersampled>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(run: &'a Run, legend: &'a [Quantity], record: &'a Record, steps: [u64; 2]) -> Self {
+        let undersampled =
+            (record.paths > 1).then(|| run.rarity.lacking(&run.model, record.paths, steps)).flatten();
+        Self { run, legend, record, steps, undersampled }
+    }
+
     fn column(&self, quantity: Quantity) -> Option<usize> {
         self.legend.iter().position(|&named| named == quantity)
     }
 
     fn estimate(&self, quantity: Quantity) -> Option<Estimate> {
-        self.record.summaries[self.column(quantity)?].estimate(self.run.random)
+        self.mean(&self.record.summaries[self.column(quantity)?])
+    }
+
+    fn mean(&self, summary: &Summary) -> Option<Estimate> {
+        let estimate = summary.estimate(self.run.random)?;
+        Some(Estimate { se: estimate.se.filter(|_| self.undersampled.is_none()), ..estimate })
+    }
+
+    /// This goes by the iterates themselves. What the control variate leaves of them is rounding in a linear model, and
+    /// otherwise a power of the noise, and either has outliers where the errors have none.
+    fn is_heavy_tailed(&self) -> bool {
+        let (model, plain) = (&self.run.model, self.summaries(Iterate::Plain, false));
+        let rounding = |(summary, centre): (&Summary, &f64)| {
+            TAIL_ROUNDING * largest(&[*centre, summary.low, summary.high])
+        };
+        let roundings: Vec<f64> = plain.iter().zip(observe::centre(model)).map(rounding).collect();
+        let (x, y) = model.split(&roundings);
+        let has_heavy_square = |(quantity, rounding): (Quantity, f64)| {
+            let summary = self.column(quantity).map(|column| &self.record.summaries[column]);
+            // At one step, even the square of a light-tailed error often has one such value.
+            let is_far_out = |square: &&Summary| {
+                self.steps[0] < self.steps[1] || square.high > OUTLIER * OUTLIER * square.mean
+            };
+            summary
+                .filter(is_far_out)
+                .is_some_and(|square| square.is_heavy_tailed(rounding * square.high.sqrt()))
+        };
+        let squares = [(Quantity::FastError, largest(x)), (Quantity::SlowError(Iterate::Plain), largest(y))];
+        plain.iter().zip(&roundings).any(|(summary, &rounding)| summary.is_heavy_tailed(rounding))
+            || squares.into_iter().any(has_heavy_square)
     }
 
     /// The summaries of all coordinates of one iterate, which lie side by side.
@@ -70,13 +112,15 @@ impl Reader<'_> {
     /// The mean of each coordinate, less the centre, and the control variate's gain. Among survivors, w's mean is not zero.
     fn coordinates(&self, kind: Iterate) -> Option<(Vec<Estimate>, Vec<f64>)> {
         let (plain, variance_reduced) = (self.summaries(kind, false), self.summaries(kind, true));
-        let trusted = self.record.diverged() == 0 && self.record.paths >= MIN_PATHS_FOR_GAIN;
+        let trusted = self.record.diverged() == 0
+            && self.record.paths >= MIN_PATHS_FOR_GAIN
+            && self.run.rarity.balances_control_variate(&self.run.model, self.record.paths, self.steps);
         let better = |(index, plain): (usize, &Summary)| {
             let reduced = variance_reduced
                 .get(index)
                 .filter(|reduced| trusted && MIN_GAIN * reduced.scatter < plain.scatter);
             let gain = reduced.map_or(1.0, |reduced| plain.scatter / reduced.scatter);
-            Some((reduced.unwrap_or(plain).estimate(self.run.random)?, gain))
+            Some((self.mean(reduced.unwrap_or(plain))?, gain))
         };
         plain.iter().enumerate().map(better).collect::<Option<_>>().filter(|_| !plain.is_empty())
     }
@@ -98,6 +142,8 @@ impl Reader<'_> {
                 .map(|found| found.0),
             extrapolated_mse_y: self.estimate(Quantity::SlowError(Iterate::Extrapolated)),
             gain,
+            heavy_tailed: self.undersampled.is_none() && self.is_heavy_tailed(),
+            undersampled: self.undersampled,
         }
     }
 

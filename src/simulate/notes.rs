@@ -33,6 +33,14 @@ impl Results {
         })
     }
 
+    /// The last step at which rare outcomes were drawn too seldom for error bars, in words, if there is one.
+    pub fn undersampling(&self) -> Option<String> {
+        let mut backwards = self.checkpoints.iter().rev();
+        let (step, lack) = backwards.find_map(|at| Some((at.step, at.moments.undersampled?)))?;
+        let place = if self.checkpoints.len() > 1 { "Up to" } else { "At" };
+        Some(format!("{place} step {step}: {}", lack.reason()))
+    }
+
     /// The other warnings: heavy tails, another equilibrium, a lost h(y), and errors as small as rounding.
     pub fn notes(&self, model: &Model) -> Vec<Remark> {
         let Some(latest) = self.latest().filter(|latest| latest.diverged < latest.paths) else {
@@ -41,10 +49,7 @@ impl Results {
         let all_moments =
             || [Some(&latest.moments), self.tail.as_ref().map(|tail| &tail.moments)].into_iter().flatten();
         let mut notes = Vec::new();
-        if all_moments()
-            .flat_map(|moments| moments.mse_x.iter().chain(&moments.mse_y).chain(&moments.mean))
-            .any(|mean| mean.heavy_tailed)
-        {
+        if all_moments().any(|moments| moments.heavy_tailed) {
             notes.push(Remark::new("heavy tails", "The errors are heavy-tailed: one path carries over half of a variance. Means and their error \
                  bars may be far too small; the quantiles hold."));
         }

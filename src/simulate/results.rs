@@ -1,6 +1,7 @@
 //! The statistics of a run, as they stand.
 
 use super::failure::Failure;
+use super::rarity::Undersampled;
 use super::summary::Estimate;
 
 /// The levels of a [`Band`].
@@ -26,6 +27,10 @@ pub struct Moments {
     pub extrapolated_mse_y: Option<Estimate>,
     /// For each coordinate, the factor by which the control variate cut the variance of the mean: 1 where it was not used.
     pub gain: Vec<f64>,
+    /// Whether one path carries over half of the variance of a coordinate or of a squared error.
+    pub heavy_tailed: bool,
+    /// Present if rare outcomes were drawn too seldom. No mean over these steps then has a standard error.
+    pub undersampled: Option<Undersampled>,
 }
 
 /// Quantiles at one step. All are missing in a run without curves.
@@ -77,7 +82,7 @@ pub struct Tail {
     pub averaged_mse_x: Option<Estimate>,
     /// E‖ȳ − y*‖² for each path's tail average ȳ.
     pub averaged_mse_y: Option<Estimate>,
-    /// Whether bias and MSE agree between the halves of the tail. One random path, or one step, cannot tell.
+    /// Whether bias and MSE agree between the halves of the tail. With no standard errors, or one step, it cannot be told.
     pub settled: Option<bool>,
 }
 

@@ -6,6 +6,7 @@ use super::accumulator::{Accumulator, CheckpointTotals};
 use super::block::Block;
 use super::grid;
 use super::plan::{Legend, Plan, Settings, is_random};
+use super::rarity::Rarity;
 use super::record::Time;
 use super::task::{PathsOutcome, PathsTask};
 use crate::compiler::Backend;
@@ -30,6 +31,7 @@ pub struct Run {
     pub(super) plan: Rc<Plan>,
     pub(super) legend: Legend,
     pub(super) random: bool,
+    pub(super) rarity: Rarity,
     pub(super) paths: u64,
     pub(super) accumulator: Accumulator,
     pub(super) frames: Vec<(u64, Vec<f64>)>,
@@ -58,6 +60,7 @@ impl Run {
             plan: Rc::new(plan),
             legend,
             random: is_random(&theory.model),
+            rarity: Rarity::new(theory, settings.steps),
             paths: settings.paths,
             accumulator: Accumulator::default(),
             frames: Vec::new(),

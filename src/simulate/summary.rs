@@ -9,10 +9,9 @@ use crate::policy::MIN_PATHS_FOR_TAILS;
 pub struct Estimate {
     /// The mean.
     pub value: f64,
-    /// Its standard error: 0 for a model with no randomness, and otherwise `None` for a single path.
+    /// Its standard error: 0 for a model with no randomness, and otherwise `None` for a single path, or where
+    /// rare outcomes were drawn too seldom.
     pub se: Option<f64>,
-    /// Whether one path carries over half of the variance, so that the standard error cannot be trusted.
-    pub heavy_tailed: bool,
 }
 
 /// The first two moments and the range of some values. Deviations are kept, not squares, so nothing cancels.
@@ -62,14 +61,12 @@ impl Summary {
         } else {
             Some(0.0)
         };
+        (self.mean.is_finite() && self.scatter.is_finite()).then_some(Estimate { value: self.mean, se })
+    }
+
+    /// Whether one value carries over half of the variance, and stands out by more than `rounding`.
+    pub fn is_heavy_tailed(&self, rounding: f64) -> bool {
         let farthest = (self.high - self.mean).max(self.mean - self.low);
-        let above_rounding = farthest > 1e-9 * self.mean.abs();
-        let heavy_tailed =
-            self.count >= MIN_PATHS_FOR_TAILS && above_rounding && farthest * farthest > self.scatter / 2.0;
-        (self.mean.is_finite() && self.scatter.is_finite()).then_some(Estimate {
-            value: self.mean,
-            se,
-            heavy_tailed,
-        })
+        self.count >= MIN_PATHS_FOR_TAILS && farthest > rounding && farthest * farthest > self.scatter / 2.0
     }
 }

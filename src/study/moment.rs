@@ -51,7 +51,6 @@ pub(crate) fn norm(coordinates: &[Estimate]) -> Option<Estimate> {
     let joined = |total: Estimate, next: Estimate| Estimate {
         value: libm::hypot(total.value, next.value),
         se: total.se.zip(next.se).map(|(total, next)| libm::hypot(total, next)),
-        heavy_tailed: total.heavy_tailed || next.heavy_tailed,
     };
     coordinates
         .iter()

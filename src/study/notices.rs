@@ -79,13 +79,16 @@ impl Case {
         notices.extend(self.no_run.as_ref().map(|reason| warning("too-large", &reason.sentence)));
         if let Some(results) = self.results() {
             notices.extend(of_paths(results, model));
+            let lasts = results.latest().is_some_and(|latest| latest.moments.undersampled.is_some());
+            let level = if lasts { Level::Warning } else { Level::Info };
+            notices
+                .extend(results.undersampling().map(|text| Notice { level, ..info("rare-outcomes", text) }));
+            let tail = results.tail.as_ref().filter(|_| !matches!(goal, Goal::Panels(_)));
+            let lack = tail.and_then(|tail| tail.moments.undersampled);
             notices.extend(
-                results
-                    .tail
-                    .as_ref()
-                    .filter(|_| !matches!(goal, Goal::Panels(_)))
-                    .and_then(|tail| self.of_tail(tail)),
+                lack.map(|lack| warning("rare-outcomes", lack.reason().after("In the tail:").sentence)),
             );
+            notices.extend(tail.and_then(|tail| self.of_tail(results, tail)));
         }
         // A sweep replaces the scenario's own values, which then say nothing about what is shown.
         if self.run.is_some() || self.sweep.is_none() {
@@ -99,13 +102,18 @@ impl Case {
         notices
     }
 
-    fn of_tail(&self, tail: &Tail) -> Option<Notice> {
-        let too_short = || Relaxation::new(&self.theory).is_too_short(self.scenario.run.steps_or_default());
-        let unsettled = self.theory.model.schedule.is_constant()
-            && tail.diverged == 0
-            && (tail.settled == Some(false) || too_short());
-        unsettled.then(|| {
-            warning("unsettled", "The run has not settled, so its tail is no steady state. Run more steps.")
+    fn of_tail(&self, results: &Results, tail: &Tail) -> Option<Notice> {
+        if !self.theory.model.schedule.is_constant() || tail.diverged > 0 {
+            return None;
+        }
+        let (mut relaxation, steps) = (Relaxation::new(&self.theory), self.scenario.run.steps_or_default());
+        relaxation.observe(&self.theory, results);
+        (tail.settled == Some(false) || relaxation.is_too_short(steps)).then(|| {
+            let cause = relaxation.slow_noise(steps);
+            warning(
+                "unsettled",
+                format!("The run has not settled, so its tail is no steady state. {cause}Run more steps."),
+            )
         })
     }
 }
@@ -165,7 +173,10 @@ fn of_paths(results: &Results, model: &Model) -> Vec<Notice> {
     let mut notices: Vec<Notice> =
         results.divergence().map(|text| warning("diverged", text)).into_iter().collect();
     notices.extend(results.notes(model).into_iter().map(|note| remarked("estimate", note)));
-    if results.latest().and_then(|latest| latest.moments.mean.first()).is_some_and(|mean| mean.se.is_none()) {
+    if results.latest().is_some_and(|latest| {
+        latest.moments.undersampled.is_none()
+            && latest.moments.mean.first().is_some_and(|mean| mean.se.is_none())
+    }) {
         notices.push(info("one-path", "One path gives no error bars, and its squared error is not a mean."));
     }
     notices
@@ -210,6 +221,12 @@ impl Point {
         notices.extend(self.results().and_then(|_| of_mean_square(theory)));
         notices.extend(of_steps(&theory.model, self.steps));
         notices.extend(self.results().into_iter().flat_map(|results| of_paths(results, &theory.model)));
+        if let Some(lack) = self.undersampled().filter(|_| self.is_done()) {
+            notices.push(warning(
+                "rare-outcomes",
+                format!("{} The point is left out of the slopes.", lack.reason()),
+            ));
+        }
         if self.is_done() && self.settled() == Some(false) && !self.has_diverged() {
             let advice = match self.scenario().and_then(|scenario| scenario.run.steps) {
                 Some(_) => "Raise run.steps, or remove it to let each point choose.",
@@ -217,7 +234,10 @@ impl Point {
             };
             notices.push(warning(
                 "unsettled",
-                format!("The run has not settled, and is left out of the slopes. {advice}"),
+                format!(
+                    "The run has not settled, and is left out of the slopes. {}{advice}",
+                    self.slow_noise()
+                ),
             ));
         } else if self.is_imprecise() {
             notices.push(info(

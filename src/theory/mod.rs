@@ -173,8 +173,13 @@ impl Theory {
     /// The rate per step at which the noise that the drift reads forgets its state, at the equilibrium or else at
     /// the start. It is infinite for independent draws.
     pub fn mixing_rate(&self) -> Finding<f64> {
-        let find = || mixing::rate_at(&self.model, self.point().unwrap_or(&self.model.start));
-        cached(&self.found.mixing_rate, find).copied()
+        cached(&self.found.mixing_rate, || self.mixing_rate_at(self.point().unwrap_or(&self.model.start)))
+            .copied()
+    }
+
+    /// The same while the iterates stay at `z`.
+    pub(crate) fn mixing_rate_at(&self, z: &[f64]) -> Finding<f64> {
+        mixing::rate_at(&self.model, z)
     }
 
     /// U₀ and Δ.

@@ -10,7 +10,10 @@ import type { Notice } from "#wasm/data";
 export type Vector = number[];
 export type Matrix = number[][];
 
-/** `se` is the standard error: 0 without randomness, and otherwise `null` for a single path. */
+/**
+ * `se` is the standard error: 0 without randomness, and otherwise `null` for a single path. It is also `null` where rare
+ * outcomes were drawn too seldom, and the value may then be far off.
+ */
 export interface Estimate<Value> {
   value: Value;
   se: Value | null;

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use crate::figure::Figure;
+use crate::figure::{Figure, Shape};
 use crate::report::{Reason, Withheld};
 use crate::simulate::Results;
 use crate::study::{Case, Study};
@@ -69,6 +69,17 @@ impl Draft {
         let has_survivors = results.latest().is_some_and(|latest| latest.diverged < latest.paths);
         let rest = if has_survivors { " The rest are shown." } else { "" };
         self.add_note(Some(case), &format!("{sentence}{rest}"), true);
+    }
+
+    /// States where curves of means have no bands, because rare outcomes were drawn too seldom.
+    pub fn note_undersampling(&mut self, study: &Study) {
+        if self.series.iter().any(|series| matches!(series.shape, Shape::Curve(_))) {
+            for case in &study.cases {
+                if let Some(sentence) = case.results().and_then(Results::undersampling) {
+                    self.note_case(case, &sentence);
+                }
+            }
+        }
     }
 
     /// The figure with its notes in words. Of those that lead, the latest comes first.

@@ -72,6 +72,7 @@ pub fn draw(study: &Study, panel: &Panel) -> Figure {
     let mut figure = kind_of(panel)
         .and_then(|kind| (kind.draw)(study, panel))
         .unwrap_or_else(|reason| Draft::new(Figure::empty("Nothing to draw", &reason.sentence)));
+    figure.note_undersampling(study);
     axes::settle_axes(&mut figure, study, panel);
     if !figure.is_empty() {
         curves::add(&mut figure, study, panel);

@@ -64,6 +64,10 @@ pub(super) fn note_gaps(figure: &mut Draft, case: &Case, sweep: &Sweep) {
     if let Some((points, _)) = which(&Point::has_diverged) {
         figure.note_case(case, &format!("Not shown, because paths diverged: {points}."));
     }
+    if let Some((points, _)) = which(&|point| point.is_done() && point.undersampled().is_some()) {
+        let lack = "Rare outcomes were drawn too seldom, so the value may be far off, and has no error bar and no part in a slope";
+        figure.note_case(case, &format!("{lack}: {points}."));
+    }
     if let Some((points, first)) = which(&|point| point.withheld().is_some()) {
         let reason = first.withheld().map_or("", |reason| &reason.sentence);
         figure.note_case(case, &format!("Not simulated: {points}. {reason}"));

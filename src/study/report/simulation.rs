@@ -67,8 +67,9 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn checkpoint(&self, at: &Checkpoint) -> Parts {
         let mut parts = self.moments(&at.moments);
-        let named =
-            |((name, _), &mean): (&(String, _), &Option<Estimate>)| (name.clone(), scalar(mean, None));
+        let named = |((name, _), &mean): (&(String, _), &Option<Estimate>)| {
+            (name.clone(), scalar(mean, &at.moments, None))
+        };
         parts.push((
             "measures",
             Entry::Record(self.model.measures.iter().zip(&at.measures).map(named).collect()),
@@ -78,38 +79,42 @@ impl Reader<'_> {
 
     fn tail(&self, tail: &Tail) -> Parts {
         let mut parts = self.moments(&tail.moments);
-        parts.push(("averaged_mse_x", scalar(tail.averaged_mse_x, self.no_equilibrium())));
-        parts.push(("averaged_mse_y", scalar(tail.averaged_mse_y, self.no_equilibrium())));
+        parts.push(("averaged_mse_x", scalar(tail.averaged_mse_x, &tail.moments, self.no_equilibrium())));
+        parts.push(("averaged_mse_y", scalar(tail.averaged_mse_y, &tail.moments, self.no_equilibrium())));
         parts
     }
 
     fn moments(&self, moments: &Moments) -> Parts {
-        let [bias_x, bias_y] = self.vectors(moments.bias.as_deref());
-        let [mean_x, mean_y] = self.vectors(Some(&moments.mean));
+        let [bias_x, bias_y] = self.vectors(moments, moments.bias.as_deref());
+        let [mean_x, mean_y] = self.vectors(moments, Some(&moments.mean));
         vec![
             ("bias_x", bias_x),
             ("bias_y", bias_y),
-            ("mse_x", scalar(moments.mse_x, self.model.tracking.as_ref().err())),
-            ("mse_y", scalar(moments.mse_y, self.no_equilibrium())),
+            ("mse_x", scalar(moments.mse_x, moments, self.model.tracking.as_ref().err())),
+            ("mse_y", scalar(moments.mse_y, moments, self.no_equilibrium())),
             ("mean_x", mean_x),
             ("mean_y", mean_y),
         ]
     }
 
     fn extrapolated(&self, moments: &Moments) -> Parts {
-        let [bias_x, bias_y] = self.vectors(moments.extrapolated_bias.as_deref());
-        vec![("bias_x", bias_x), ("bias_y", bias_y), ("mse_y", scalar(moments.extrapolated_mse_y, None))]
+        let [bias_x, bias_y] = self.vectors(moments, moments.extrapolated_bias.as_deref());
+        vec![
+            ("bias_x", bias_x),
+            ("bias_y", bias_y),
+            ("mse_y", scalar(moments.extrapolated_mse_y, moments, None)),
+        ]
     }
 
     /// The parts for x and for y of estimates over z.
-    fn vectors(&self, estimates: Option<&[Estimate]>) -> [Entry; 2] {
+    fn vectors(&self, moments: &Moments, estimates: Option<&[Estimate]>) -> [Entry; 2] {
         let Some((x, y)) = estimates.filter(|all| !all.is_empty()).map(|all| self.model.split(all)) else {
-            return [(); 2].map(|()| scalar(None, self.no_equilibrium()));
+            return [(); 2].map(|()| scalar(None, moments, self.no_equilibrium()));
         };
         [x, y].map(|part| {
             let values: Vec<f64> = part.iter().map(|estimate| estimate.value).collect();
             let errors: Option<Vec<f64>> = part.iter().map(|estimate| estimate.se).collect();
-            Entry::record([("value", values[..].into()), ("se", errors.as_deref().into())])
+            Entry::record([("value", values[..].into()), ("se", error(errors.as_deref().into(), moments))])
         })
     }
 
@@ -131,10 +136,20 @@ impl Reader<'_> {
     }
 }
 
-fn scalar(estimate: Option<Estimate>, reason: Option<&Withheld>) -> Entry {
+/// A standard error of one of `moments`, or why they have none.
+fn error(se: Entry, moments: &Moments) -> Entry {
+    match (se, moments.undersampled) {
+        (Entry::Absent, Some(lack)) => Entry::Withheld(lack.reason()),
+        (se, _) => se,
+    }
+}
+
+fn scalar(estimate: Option<Estimate>, moments: &Moments, reason: Option<&Withheld>) -> Entry {
     let undefined = || Withheld::inapplicable("The model does not define it on every path.");
     match estimate {
-        Some(estimate) => Entry::record([("value", estimate.value.into()), ("se", estimate.se.into())]),
+        Some(estimate) => {
+            Entry::record([("value", estimate.value.into()), ("se", error(estimate.se.into(), moments))])
+        }
         None => Entry::Withheld(reason.cloned().unwrap_or_else(undefined)),
     }
 }

@@ -48,7 +48,7 @@ fn slopes(sweep: &Sweep) -> Entry {
     let slope = |&(name, moment): &(&'static str, Moment)| {
         let too_few = || {
             Withheld::inapplicable(
-                "Fewer than two simulated points have settled at a value that can be told from zero.",
+                "Fewer than two simulated points have settled at a value that has an error bar and can be told from zero.",
             )
         };
         let interval = sweep.slope(moment).ok_or_else(too_few).map(|line| {

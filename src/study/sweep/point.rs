@@ -169,7 +169,7 @@ impl Point {
             return;
         }
         if chooses_steps {
-            settings.steps = self.relaxation.steps.min(limits::STEPS);
+            settings.steps = self.relaxation.steps().min(limits::STEPS);
         }
         self.start(shared, settings);
         if chooses_steps && self.steps > self.affordable_steps(shared) {
@@ -207,7 +207,11 @@ impl Point {
     }
 
     fn end_round(&mut self, shared: &Shared, mut run: Run) {
-        self.found = Some((run.results(), self.steps));
+        let results = run.results();
+        if let Some((_, theory)) = self.model.as_ref().filter(|_| self.is_steady() == Some(true)) {
+            self.relaxation.observe(theory, &results);
+        }
+        self.found = Some((results, self.steps));
         self.rounds += 1;
         match self.next_round(shared) {
             Some(Round::Longer(steps)) => {

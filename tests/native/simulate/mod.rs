@@ -4,6 +4,7 @@ mod divergence;
 mod estimators;
 mod laws;
 mod mixing;
+mod rare;
 mod repeatable;
 mod tracking;
 

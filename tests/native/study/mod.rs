@@ -4,6 +4,7 @@ mod names;
 mod policy;
 mod scheduling;
 mod slopes;
+mod slow_and_rare;
 mod steady;
 
 use crate::scenario::Scenario;

@@ -43,7 +43,6 @@ fn estimate(decoupling: &Decoupling, rows: Range<usize>, bias: &[Estimate]) -> E
     Estimate {
         value: length(&decoupling.transform(&values)[rows.clone()]),
         se: rows.map(error).collect::<Option<Vec<f64>>>().map(|errors| length(&errors)),
-        heavy_tailed: bias.iter().any(|part| part.heavy_tailed),
     }
 }
 

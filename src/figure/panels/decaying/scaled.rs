@@ -107,7 +107,7 @@ fn add(figure: &mut Draft, study: &Study, subject: &Subject<Term>, has_room: boo
     };
     let estimate = |at: &Checkpoint| {
         let (found, size) = (term.pick(at.moments.mse_x, at.moments.mse_y, at.cross)?, size(at.step));
-        Some(Estimate { value: found.value / size, se: found.se.map(|se| se / size), ..found })
+        Some(Estimate { value: found.value / size, se: found.se.map(|se| se / size) })
     };
     figure.add(subject.series(Role::Estimate, SIMULATION, simulated(subject.results, &estimate)));
     let exact = exact(study, case, &|step, found| {
