@@ -1,7 +1,7 @@
 //! The sheet's sections on Lamouri, Baudry and Gast, and on the first-order prediction.
 
 use super::sheet::{Section, Verdict};
-use crate::report::{number, point};
+use crate::report::number;
 use crate::theory::Theory;
 use crate::theory::constant::{Guarantees, MseBound, Origin};
 
@@ -17,13 +17,8 @@ pub(super) fn sections(theory: &Theory) -> Vec<Section> {
 
 fn assumptions(theory: &Theory, found: &Guarantees) -> Section {
     let mut section = Section::new("Assumptions", "Lamouri et al., sections 3 and 5");
-    for assumption in &found.assumptions {
-        let check = &assumption.check;
-        let verdict = if assumption.sampled {
-            Verdict::Sampled
-        } else {
-            check.holds.map_or(Verdict::Unknown, Verdict::from)
-        };
+    for check in &found.assumptions {
+        let verdict = check.holds.map_or(Verdict::Unknown, Verdict::from);
         section.check(&format!("{}: {}", check.name, check.statement), verdict, &check.evidence);
     }
     let origin = match found.extent.origin {
@@ -31,12 +26,9 @@ fn assumptions(theory: &Theory, found: &Guarantees) -> Section {
         Origin::Paths => "around the simulated paths",
         Origin::Guessed => "around the start and the equilibrium",
     };
-    let points = found
-        .constants
-        .as_ref()
-        .map_or(String::new(), |constants| format!(" at {} points", constants.points));
     section.note(&format!(
-        "Checked{points} over a box {origin}, with {}. Set theory.box in the editor to change it.",
+        "Decided by interval arithmetic over the box with {}. It starts from one {origin}: set theory.box in the \
+         editor to change that.",
         found.extent.describe(theory.model.dim_x())
     ));
     section
@@ -82,15 +74,7 @@ fn mse_bounds(found: &Guarantees) -> Section {
         }
     }
     if let (Ok(constants), Ok(_)) = (&found.constants, &found.fast) {
-        if let Some(exit) = &found.exit {
-            section.note(&format!(
-                "A step from {} can leave the box, so the bounds hold only if paths stay inside.",
-                point(exit)
-            ));
-        }
-        section.note(
-            "The constants rest on these extremes over the box. They are sampled, so they are estimates.",
-        );
+        section.note("The constants rest on these bounds, which hold all over the box.");
         for (symbol, value, meaning) in [
             ("M_S", constants.iterates, "bounds $‖x‖$ and $‖y‖$"),
             ("M_f", constants.f.size, "bounds $‖f‖$"),

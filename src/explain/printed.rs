@@ -143,7 +143,6 @@ fn item_latex(item: &Item) -> String {
         Item::Check { label, verdict, detail } => {
             let verdict = match verdict {
                 Verdict::Holds => "holds",
-                Verdict::Sampled => "holds where sampled",
                 Verdict::Fails => "fails",
                 Verdict::Unknown => "not decided",
             };

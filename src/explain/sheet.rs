@@ -13,8 +13,6 @@ use crate::report::{Finding, Withheld};
 pub enum Verdict {
     /// It holds.
     Holds,
-    /// It held at every point tried, which is no proof.
-    Sampled,
     /// It fails.
     Fails,
     /// It could not be decided.

@@ -14,6 +14,7 @@ mod differentiate;
 mod elaborate;
 mod evaluate;
 mod indexed;
+pub mod interval;
 mod op;
 mod range;
 mod simplify;

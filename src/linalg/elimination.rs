@@ -129,6 +129,47 @@ pub fn stationary(transition: &Matrix) -> Result<Vec<f64>, Failure> {
     if largest(&law).is_finite() { Ok(law) } else { Err(Failure::NotFinite) }
 }
 
+/// For each list of `rewards`, one for each state, their expected total from each state until the chain with the rows
+/// `probabilities` reaches `kept`. It works in any arithmetic.
+pub fn totals_until<A: Arithmetic>(
+    numbers: &mut A,
+    probabilities: Vec<Vec<A::Number>>,
+    kept: usize,
+    rewards: Vec<Vec<A::Number>>,
+) -> Vec<Vec<A::Number>> {
+    let reduced = eliminate(numbers, probabilities, kept);
+    totals(numbers, &reduced, kept, rewards)
+}
+
+fn totals<A: Arithmetic>(
+    numbers: &mut A,
+    Reduced { probabilities, exits }: &Reduced<A::Number>,
+    kept: usize,
+    mut rewards: Vec<Vec<A::Number>>,
+) -> Vec<Vec<A::Number>> {
+    for values in &mut rewards {
+        values.swap(0, kept);
+        for state in (1..exits.len()).rev() {
+            values[state] = numbers.div(values[state], exits[state]);
+            for earlier in 0..state {
+                let detour = numbers.mul(probabilities[earlier][state], values[state]);
+                values[earlier] = numbers.add(values[earlier], detour);
+            }
+        }
+        values[0] = numbers.literal(0.0);
+        for state in 1..exits.len() {
+            let mut onward = values[0];
+            for (&value, &probability) in values[..state].iter().zip(&probabilities[state]) {
+                let term = numbers.mul(value, probability);
+                onward = numbers.add(onward, term);
+            }
+            values[state] = numbers.add(values[state], onward);
+        }
+        values.swap(0, kept);
+    }
+    rewards
+}
+
 /// The solution of u(s) = r(s) − E_π r + Σ K(s, s′) u(s′) with E_π u = 0, where π is `law`.
 ///
 /// `rewards` and the solution have one column for each state.
@@ -153,24 +194,8 @@ impl PoissonSolver {
     }
 
     pub fn solve(&self, rewards: &Matrix) -> Result<Matrix, Failure> {
-        let (Reduced { probabilities, exits }, states) = (&self.reduced, self.weights.len());
-        let mut solution = super::rows(&self.centred(rewards));
-        for values in &mut solution {
-            values.swap(0, self.kept);
-            for state in (1..states).rev() {
-                values[state] /= exits[state];
-                for earlier in 0..state {
-                    values[earlier] += probabilities[earlier][state] * values[state];
-                }
-            }
-            values[0] = 0.0;
-            for state in 1..states {
-                values[state] +=
-                    values[..state].iter().zip(&probabilities[state]).map(|(u, p)| u * p).sum::<f64>();
-            }
-            values.swap(0, self.kept);
-        }
-        let solution = Matrix::from_vec(states, rewards.nrows(), solution.concat()).transpose();
+        let solution = totals(&mut Floats, &self.reduced, self.kept, super::rows(&self.centred(rewards)));
+        let solution = Matrix::from_vec(self.weights.len(), rewards.nrows(), solution.concat()).transpose();
         finite_size(&solution)?;
         Ok(self.centred(&solution))
     }

@@ -22,7 +22,7 @@ pub use dense::{
 #[cfg(test)]
 pub use dense::{Vector, from_rows, symmetrized};
 pub use eigen::{eigenvalues, least_real_part, spectral_radius};
-pub use elimination::{Arithmetic, Floats, poisson, stationary, stationary_in};
+pub use elimination::{Arithmetic, Floats, poisson, stationary, stationary_in, totals_until};
 pub use fit::{Line, fit_line};
 pub use gap::spectral_gap;
 pub use quadrature::gauss_hermite;

@@ -5,10 +5,12 @@
 //! docs/policy.md states the same for users, and a change here needs a line in the changelog.
 
 mod estimates;
+mod proof;
 mod sweep;
 mod theory;
 
 pub use estimates::*;
+pub use proof::*;
 pub use sweep::*;
 pub use theory::*;
 

@@ -6,6 +6,7 @@ mod decaying;
 mod explain;
 mod figure;
 mod formula;
+mod interval;
 mod linalg;
 mod model;
 mod notation;

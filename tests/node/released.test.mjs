@@ -37,6 +37,10 @@ const REVISIONS = [
   [/^typed-one-scale\.theory\./, (_, then) => then === null],
   // The guessed box of plain TD followed α, which it does not use.
   [/^baird\.theory\.cases\.2\.bounds\./, (now) => now !== undefined],
+  // Assumptions are proved and not sampled, over a box that no step leaves. A bound without a proof is withheld.
+  [/\.bounds\.(assumptions\.\d\.sampled|constants\.sampled_points)$/, (now) => now === undefined],
+  [/\.bounds\.(box\.(x|y|exit)|constants|assumptions\.\d\.holds)\b/, (now) => now !== undefined],
+  [/\.bounds\.(mse_x|mse_y|bias)\b/, (now, then) => now !== undefined && then !== null],
 ];
 
 for (const { name, link, text, reports } of readPins("format-1")) {

@@ -124,14 +124,13 @@ export interface MseBound extends Numbers<"limit" | "start" | `${"alpha" | "beta
 /** The bounds under constant steps. */
 export interface Bounds {
   box: { x: Matrix; y: Matrix; origin: "given" | "paths" | "guessed"; exit: Vector | null };
-  assumptions: (Assumption & { sampled: boolean })[];
+  assumptions: Assumption[];
   constants: Numbers<
     | `mu_${"f" | "g"}`
     | `lipschitz_${"f" | "g" | "vf" | "vg" | "kernel"}`
     | `size_${"f" | "g" | "h" | "iterates" | "noise"}`
     | "taylor"
     | "noise_outcomes"
-    | "sampled_points"
   > | null;
   mse_x: MseBound | null;
   mse_y: MseBound | null;

@@ -11,7 +11,6 @@ const SETTLE = 200;
 
 const VERDICTS: Record<Verdict, { icon: IconName; words: string }> = {
   holds: { icon: "check", words: "holds" },
-  sampled: { icon: "check", words: "sampled" },
   fails: { icon: "close", words: "fails" },
   unknown: { icon: "dash", words: "not decided" },
 };

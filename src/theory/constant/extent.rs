@@ -1,9 +1,7 @@
-//! The box of iterates over which assumptions are checked, and the points at which it is sampled.
+//! The box of iterates over which assumptions are proved.
 
 use crate::graph::Evaluator;
 use crate::linalg::largest;
-
-use crate::model::mean::cube_point;
 use crate::report::number;
 use crate::theory::Theory;
 
@@ -49,8 +47,10 @@ impl Extent {
                 let room: &Vec<f64> = room.get_or_insert_with(|| noise_room(theory));
                 [start.min(centre) - room[axis], start.max(centre) + room[axis]]
             });
-            let [low, high] =
-                tidy([low.min(centre).min(start - model.spread), high.max(centre).max(start + model.spread)]);
+            let [low, high] = rounded_out(
+                [low.min(centre).min(start - model.spread), high.max(centre).max(start + model.spread)],
+                1.0,
+            );
             [low.max(limits[axis][0]).min(high), high.min(limits[axis][1]).max(low)]
         };
         let ranges = (0..model.state.len()).map(&mut range).collect();
@@ -76,27 +76,6 @@ impl Extent {
         let sides = [("x", &self.ranges[..fast]), ("y", &self.ranges[fast..])];
         sides.into_iter().filter_map(side).collect::<Vec<_>>().join(" and ")
     }
-
-    /// About `count` points: a grid in one or two dimensions, and else corners and scattered points.
-    pub(super) fn points(&self, count: usize) -> Vec<Vec<f64>> {
-        let size = self.ranges.len();
-        let side = if size == 1 { count } else { count.isqrt() };
-        let shares = |index: usize| -> Vec<f64> {
-            match size {
-                1 | 2 => [index % side, index / side].map(|place| place as f64 / (side - 1) as f64).to_vec(),
-                3..=6 if index < (count / 2).min(1 << size) => {
-                    (0..size).map(|axis| (index >> axis & 1) as f64).collect()
-                }
-                _ if index.is_multiple_of(3) => {
-                    cube_point(index, size).iter().map(|share| share.round()).collect()
-                }
-                _ => cube_point(index, size),
-            }
-        };
-        let place = |(share, [low, high]): (f64, &[f64; 2])| (1.0 - share) * low + share * high;
-        let count = if size == 2 { side * side } else { count };
-        (0..count).map(|index| shares(index).into_iter().zip(&self.ranges).map(place).collect()).collect()
-    }
 }
 
 /// How far the noise may carry each coordinate: four predicted standard deviations, or failing that a
@@ -118,12 +97,13 @@ fn noise_room(theory: &Theory) -> Vec<f64> {
     vec![if room.is_finite() { room } else { 0.0 }; axes.len()]
 }
 
-/// A slightly wider range with round ends, so that it reads well and seldom changes.
-pub(super) fn tidy([low, high]: [f64; 2]) -> [f64; 2] {
+/// A slightly wider range with round ends, so that it reads well and seldom changes. The ends keep about
+/// so many `digits` of the width.
+pub(super) fn rounded_out([low, high]: [f64; 2], digits: f64) -> [f64; 2] {
     if low >= high {
         let room = if low == 0.0 { 0.1 } else { 0.1 * low.abs() };
         return [low - room, low + room];
     }
-    let per_unit = libm::pow(10.0, 1.0 - libm::log10(high - low).round());
+    let per_unit = libm::pow(10.0, digits - libm::log10(high - low).round());
     [(low * per_unit).floor() / per_unit + 0.0, (high * per_unit).ceil() / per_unit + 0.0]
 }

@@ -2,38 +2,43 @@
 //! Approximation under Constant Step-Sizes*, and the constants behind their orders.
 //!
 //! The [`FirstOrder`] prediction and the [`Decoupling`] need only the equilibrium. The assumptions and
-//! the bounds of Theorems 1 and 3 rest on extremes over a box of iterates, and come together as
+//! the bounds of Theorems 1 and 3 rest on interval arithmetic over a box of iterates, and come together as
 //! [`Guarantees`].
 
 mod assumptions;
 mod bias_bound;
 mod confinement;
+mod constants;
 mod decoupling;
 mod extent;
+mod identity;
+mod kernel;
+mod manifold;
+mod matrices;
 mod mse_bound;
 mod prediction;
+mod prover;
+mod regularity;
 mod report;
-mod roughness;
-mod survey;
 mod thresholds;
 mod validity;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-pub use assumptions::Assumption;
 pub use bias_bound::BiasBound;
+pub use constants::{Constants, Sizes};
 pub use decoupling::Decoupling;
 pub use extent::{Extent, Origin};
 pub use mse_bound::{MseBound, Terms};
 pub use prediction::FirstOrder;
 pub(super) use report::entries;
-pub use survey::{Constants, Sizes};
 pub use thresholds::{Contraction, Thresholds};
 
-use super::{Lazy, Theory, cached};
-use crate::report::{Finding, Withheld, point};
-use survey::Survey;
+use super::{Check, Lazy, Theory, cached};
+use crate::linalg::largest;
+use crate::report::{Finding, Withheld};
+use confinement::{Confinement, Keeper};
 
 /// The settings of the constant-step theory, and what it has found so far.
 #[derive(Default)]
@@ -44,19 +49,20 @@ pub(crate) struct Cache {
     first_order: Lazy<FirstOrder>,
     decoupling: Lazy<Decoupling>,
     thresholds: Lazy<Thresholds>,
-    guarantees: RefCell<Option<Rc<Guarantees>>>,
+    /// With the box that they were asked for.
+    guarantees: RefCell<Option<(Extent, Rc<Guarantees>)>>,
 }
 
-/// What the paper proves for a model while its iterates stay in a box.
+/// What the paper proves for a model.
 pub struct Guarantees {
-    /// The box.
+    /// The box over which all is proved. It holds the iterates if A.1 does, and for that it may differ from the one asked for.
     pub extent: Extent,
-    /// A point from which a step can leave it. The bounds then hold only if the paths stay inside.
+    /// A point from which a step leaves the box that was asked for.
     pub exit: Option<Vec<f64>>,
-    /// The extremes over the box.
+    /// Bounds over the box.
     pub constants: Finding<Constants>,
-    /// A.1 to A.4 and B.1, in that order.
-    pub assumptions: [Assumption; 5],
+    /// A.1 to A.4 and B.1, in that order: proved, refuted or undecided.
+    pub assumptions: [Check; 5],
     /// Theorem 1 for the fast iterate.
     pub fast: Finding<MseBound>,
     /// Theorem 1 for the slow iterate.
@@ -66,22 +72,33 @@ pub struct Guarantees {
 }
 
 impl Guarantees {
-    fn new(theory: &Theory, extent: Extent) -> Self {
-        let survey = Survey::new(theory, &extent);
-        let assumptions = assumptions::check(theory, &extent, &survey);
-        let exit = survey.as_ref().ok().and_then(|survey| survey.confinement.exit.clone());
-        let barred = survey.as_ref().ok().and_then(|survey| survey.barred.clone());
-        let constants = survey.map(|survey| survey.constants);
-        let given = |needed: usize| {
+    fn new(theory: &Theory, asked: &Extent) -> Self {
+        let (Confinement { extent, keeper, exit }, assumptions, constants) =
+            assumptions::check(theory, asked);
+        let given = |count: usize| {
             theory.steps_on_two_scales()?;
-            assumptions[..needed].iter().try_for_each(Assumption::allows)?;
-            if let Some(y) = &barred {
-                return Err(Withheld::inapplicable(format!(
-                    "The projection keeps x from reaching h(y) at y = {}.",
-                    point(y)
-                )));
+            let needed = &assumptions[..count];
+            let refuted = needed.iter().filter(|check| check.holds == Some(false));
+            refuted.chain(needed).try_for_each(assumptions::proved)?;
+            if keeper == Ok(Keeper::Projection) {
+                return Err(Withheld::inapplicable(
+                    "The theorems are for iterates that are never projected, and here the projection may act.",
+                ));
             }
-            constants.as_ref().map_err(Withheld::clone)
+            let (x, y) = theory.model.split(&theory.model.start);
+            if keeper == Ok(Keeper::Drift) && theory.model.tracked(y, x).is_some_and(|h| !extent.holds(&h)) {
+                return Err(Withheld::unreliable(
+                    "The search for h(y) at the start ends at a root outside the box.",
+                ));
+            }
+            let found = constants.as_ref().map_err(Withheld::clone)?;
+            let Constants { f, g, tracked, noise, taylor, .. } = *found;
+            // Each theorem uses the constants of the one before, and one more.
+            let used = [f.size, g.size, f.poisson_lipschitz, tracked, noise, g.poisson_lipschitz, taylor];
+            if !largest(&used[..count + 2]).is_finite() {
+                return Err(Withheld::unreliable("One of its constants could not be bounded over the box."));
+            }
+            Ok(found)
         };
         let fast = given(3).and_then(|constants| MseBound::fast(theory, constants));
         let slow = given(4).and_then(|constants| MseBound::slow(theory, constants, &fast.clone()?));
@@ -107,13 +124,13 @@ impl Theory {
         cached(&self.constant.thresholds, || Thresholds::new(self))
     }
 
-    /// The assumptions and the bounds: over the user's box, else over one around the paths, else over
-    /// one around the start and the equilibrium.
+    /// The assumptions and the bounds. The search for a box starts from the user's, else from one around the paths,
+    /// else from one around the start and the equilibrium.
     pub fn guarantees(&self) -> Rc<Guarantees> {
         let extent = Extent::new(self, self.constant.visited.borrow().as_deref());
         let mut kept = self.constant.guarantees.borrow_mut();
-        kept.take_if(|kept| kept.extent != extent);
-        kept.get_or_insert_with(|| Rc::new(Guarantees::new(self, extent))).clone()
+        kept.take_if(|kept| kept.0 != extent);
+        kept.get_or_insert_with(|| (extent.clone(), Rc::new(Guarantees::new(self, &extent)))).1.clone()
     }
 
     /// Tells where simulated paths went: the least and greatest value of each coordinate of z.

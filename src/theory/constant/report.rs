@@ -1,6 +1,6 @@
 //! The constant-step results as parts of the theory's report.
 
-use super::{Assumption, BiasBound, Constants, Guarantees, MseBound, Origin, Thresholds};
+use super::{BiasBound, Constants, Guarantees, MseBound, Origin, Thresholds};
 use crate::report::{Finding, Withheld};
 use crate::theory::{Entry, Theory};
 
@@ -51,8 +51,6 @@ fn bounds(found: &Guarantees, fast: usize) -> Entry {
         Origin::Guessed => "guessed",
     };
     let (x, y) = found.extent.ranges.split_at(fast);
-    let assumption =
-        |found: &Assumption| extended((&found.check).into(), vec![("sampled", found.sampled.into())]);
     let mse = |bound: &Finding<MseBound>| {
         let entry = |bound: MseBound| {
             extended(numbers(&bound.named()), vec![("constants", bound.constants[..].into())])
@@ -69,7 +67,7 @@ fn bounds(found: &Guarantees, fast: usize) -> Entry {
                 ("exit", found.exit.as_deref().into()),
             ]),
         ),
-        ("assumptions", Entry::List(found.assumptions.iter().map(assumption).collect())),
+        ("assumptions", Entry::List(found.assumptions.iter().map(Entry::from).collect())),
         (
             "constants",
             found
@@ -97,7 +95,7 @@ fn extended(mut record: Entry, more: Vec<(&str, Entry)>) -> Entry {
 }
 
 impl Constants {
-    pub(crate) const NAMED: [Field<Self>; 15] = [
+    pub(crate) const NAMED: [Field<Self>; 14] = [
         ("mu_f", |found| found.f.monotonicity),
         ("mu_g", |found| found.g.monotonicity),
         ("lipschitz_f", |found| found.f.lipschitz),
@@ -112,7 +110,6 @@ impl Constants {
         ("size_h", |found| found.tracked),
         ("size_noise", |found| found.noise),
         ("noise_outcomes", |found| found.outcomes as f64),
-        ("sampled_points", |found| found.points as f64),
     ];
 }
 

@@ -2,6 +2,7 @@
 
 mod assumptions;
 mod bounds;
+mod constants;
 mod decoupling;
 mod panels;
 mod prediction;

@@ -6,14 +6,13 @@ use crate::figure::panels::kind::{Group, Kind};
 use crate::figure::panels::labels::{EXACT, SIMULATION};
 use crate::figure::panels::quantity::parts;
 use crate::figure::panels::shapes::{against_steps, exact, fading, simulated};
-use crate::figure::panels::subject::{Subject, subjects};
+use crate::figure::panels::subject::subjects;
 use crate::figure::panels::{mse, needs};
 use crate::figure::{Axis, Figure, Role, Scale, Series, Shape};
 use crate::report::Finding;
-use crate::scenario::{Panel, Part};
-use crate::simulate::Checkpoint;
+use crate::scenario::Panel;
 use crate::study::Study;
-use crate::theory::constant::{Guarantees, MseBound};
+use crate::theory::constant::MseBound;
 
 pub const KIND: Kind = Kind {
     name: "bounds",
@@ -55,7 +54,6 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
                 if subjects.len() == 1 {
                     add_terms(&mut figure, study, bound);
                 }
-                note_premise(&mut figure, subject, &found);
             }
             Err(reason) => figure.note_withheld(case, &format!("bound on {}", subject.name), reason),
         }
@@ -71,22 +69,5 @@ fn add_terms(figure: &mut Draft, study: &Study, bound: &MseBound) {
     let terms = [("$α$ term", steady.alpha), ("$β$ term", steady.beta), ("$β^2/α^2$ term", steady.ratio)];
     for ((label, level), hue) in terms.into_iter().zip(2..).filter(|(term, _)| term.1 > 0.0) {
         figure.add(Series::new(Role::Reference, label, Shape::Horizontal(level)).in_hue(hue));
-    }
-}
-
-/// Says where the bound's premise, that the iterates stay in the box, is false or unproved.
-fn note_premise(figure: &mut Draft, subject: &Subject<Part>, found: &Guarantees) {
-    let stays = |at: &Checkpoint| {
-        [0, 1]
-            .iter()
-            .all(|&side| found.extent.holds(&at.extent.iter().map(|ends| ends[side]).collect::<Vec<_>>()))
-    };
-    if !subject.results.checkpoints.iter().all(stays) {
-        figure.note_case(
-            subject.case,
-            "Some paths leave the box that the constants come from, so the bound is not proved.",
-        );
-    } else if found.exit.is_some() {
-        figure.note_case(subject.case, "The bound takes the paths to stay in a box that a step could leave.");
     }
 }
