@@ -101,6 +101,7 @@ impl Load {
             Op::Gather { column: 0, .. } if ready > 0.0 => (5.0, 10.0, 16.0),
             Op::Gather { column: 0, .. } => (3.0, 10.0, 2.0),
             Op::Gather { .. } => (2.0, 0.0, if ready > 0.0 { 16.0 } else { 2.0 }),
+            Op::Load(_) => (3.0, 12.0, 24.0),
             Op::Product { .. } => (1000.0, 0.0, 100.0),
             Op::Select => (3.0, 0.0, 4.0),
             Op::Sqrt => (1.0, 0.0, 20.0),

@@ -22,7 +22,7 @@ pub(super) const GROUP: u32 = 7;
 pub(super) const GROUP_END: u32 = 8;
 /// Where they end, less an odd pair out.
 pub(super) const TWOS_END: u32 = 9;
-/// The addresses that run along a product's vector, and along each lane's matrix.
+/// The addresses that run along a product's vector, and along each lane's matrix. The first also holds a scatter's row.
 pub(super) const ELEMENT: u32 = 10;
 pub(super) const COLUMNS: [u32; 2] = [11, 12];
 /// The offset, in bytes, of the present step in a batch of the shared values.
@@ -94,7 +94,7 @@ impl<'a> Frame<'a> {
     }
 
     /// The first inputs, which are slots. The others are the same in all lanes, as the known values are.
-    pub fn slots(&self) -> u32 {
+    pub fn sources(&self) -> u32 {
         (self.tape.inputs - self.shared) as u32
     }
 

@@ -2,7 +2,7 @@
 //!
 //! A [`Program`] says how one step updates some *slots*. Building it tabulates what depends on a
 //! finite choice alone, expands `exp`, `log` and the other functions into primitive operations
-//! (`elementary`), finds the matrix products, and orders the operations. Two back ends know only the
+//! (`elementary`), finds the matrix products and the tables of slots, and orders the operations. Two back ends know only the
 //! primitives, and so agree bit for bit: the [`Interpreter`], which is the reference and the native
 //! path, and the WebAssembly SIMD module that `emit` writes, which the page and the command run.
 //!
@@ -13,6 +13,7 @@ mod dense;
 pub(crate) mod elementary;
 mod emit;
 mod frame;
+mod indexed;
 mod interpret;
 mod lanes;
 mod lower;

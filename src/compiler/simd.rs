@@ -22,8 +22,14 @@ pub(super) fn function(program: &Program) -> (Function, Vec<BranchHint>) {
     let mut writer = Writer::new(Function::new(locals));
 
     writer.code().i32_const(8 * BATCH as i32).local_set(TICK);
-    if program.slots() <= MAX_RESIDENT && program.cost() < MAX_REPEATED {
-        writer.code().local_get(END).local_get(LANES).i32_sub().i32_const(16 * step.slots() as i32).i32_eq();
+    if program.slots() <= MAX_RESIDENT && program.cost() < MAX_REPEATED && !program.is_indexed() {
+        writer
+            .code()
+            .local_get(END)
+            .local_get(LANES)
+            .i32_sub()
+            .i32_const(16 * program.slots() as i32)
+            .i32_eq();
         writer.code().if_(BlockType::Empty);
         lone_pair(&mut writer, [step_index, step], program);
         writer.code().return_().end();
@@ -41,7 +47,7 @@ fn over_steps(writer: &mut Writer, [step_index, step]: [&Frame; 2], body: &dyn F
         next_batch(writer, [step_index, step]);
         let mut code = writer.code();
         code.end();
-        for (input, output) in (step.slots()..).zip(0..step_index.tape.outputs.len()) {
+        for (input, output) in (step.sources()..).zip(0..step_index.tape.outputs.len()) {
             code.local_get(NUMBERS)
                 .local_get(TICK)
                 .i32_add()
@@ -80,17 +86,30 @@ fn next_batch(writer: &mut Writer, [step_index, step]: [&Frame; 2]) {
 /// One pair has nothing to overlap with, so its slots stay in locals, which is quicker than a trip through memory.
 fn lone_pair(writer: &mut Writer, [step_index, step]: [&Frame; 2], program: &Program) {
     let step = &writer.hold(step, 0..usize::MAX);
-    for slot in 0..step.slots() {
-        writer.code().local_get(LANES).v128_load(number_at(2 * slot as usize)).local_set(step.local(slot));
+    for (register, &slot) in (0..).zip(&program.sources) {
+        writer.code().local_get(LANES).v128_load(number_at(2 * slot)).local_set(step.local(register));
+    }
+    let targets = step.tape.outputs.iter().zip(&program.targets).zip(program.homes());
+    let mut held = Vec::new();
+    let mut unread = Vec::new();
+    for ((&output, &slot), home) in targets {
+        match home {
+            Some(home) => held.push((output, slot, step.local(home))),
+            None => unread.push((output, slot)),
+        }
     }
     over_steps(writer, [step_index, step], &|writer| {
         writer.forget();
         (0..step.tape.instructions.len()).for_each(|time| writer.instruction(step, time, None));
-        step.tape.outputs.iter().for_each(|&output| _ = writer.push(step, output));
-        program.targets.iter().rev().for_each(|&slot| _ = writer.code().local_set(step.local(slot as u32)));
+        for &(output, slot) in &unread {
+            writer.code().local_get(LANES);
+            writer.push(step, output).v128_store(number_at(2 * slot));
+        }
+        held.iter().for_each(|&(output, ..)| _ = writer.push(step, output));
+        held.iter().rev().for_each(|&(.., local)| _ = writer.code().local_set(local));
     });
-    for &slot in &program.targets {
-        writer.code().local_get(LANES).local_get(step.local(slot as u32)).v128_store(number_at(2 * slot));
+    for (_, slot, local) in held {
+        writer.code().local_get(LANES).local_get(local).v128_store(number_at(2 * slot));
     }
 }
 
@@ -111,19 +130,18 @@ fn over_groups(writer: &mut Writer, frame: &Frame, program: &Program) {
     code.local_get(GROUP_END).local_get(GROUP_END).local_get(GROUP).i32_sub();
     code.i32_const(32 * program.slots() as i32).i32_rem_u().i32_sub().local_set(TWOS_END);
     for stage in &stages {
-        over_pairs(writer, frame, stage, carried, program.cost() < MAX_REPEATED);
+        over_pairs(writer, frame, stage, [program.slots(), carried], program.cost() < MAX_REPEATED);
     }
     writer.code().local_get(GROUP_END).local_tee(GROUP).local_get(END).i32_ne().br_if(0).end();
 }
 
-/// One stage of a group's pairs, each of which carries `carried` values. With `in_twos`, two pairs share the work
-/// of each turn of the loop.
-fn over_pairs(writer: &mut Writer, frame: &Frame, stage: &Stage, carried: usize, in_twos: bool) {
+/// One stage of a group's pairs, which have `lengths` slots and carried values each. With `in_twos`, two pairs share
+/// the work of each turn of the loop.
+fn over_pairs(writer: &mut Writer, frame: &Frame, stage: &Stage, lengths: [usize; 2], in_twos: bool) {
     let mut frame = writer.hold(frame, stage.times.clone());
     writer.code().local_get(GROUP).local_set(PAIR).local_get(NUMBERS).local_set(CARRIED);
     for (pairs, end) in [(2, TWOS_END), (1, GROUP_END)].into_iter().skip(usize::from(!in_twos)) {
         writer.code().local_get(PAIR).local_get(end).i32_ne().if_(BlockType::Empty).loop_(BlockType::Empty);
-        let lengths = [frame.slots() as usize, carried];
         for pair in 0..pairs {
             frame.ahead = lengths.map(|length| pair * length);
             writer.forget();

@@ -5,10 +5,10 @@ use std::ops::Range;
 use wasm_encoder::{BlockType, BranchHint, Function, InstructionSink};
 
 use super::frame::{
-    COLUMNS, ELEMENT, FIRST_ADDRESS, FIRST_SPARE, Frame, NUMBERS, ROWS, SPARES, half_at, number_at,
+    COLUMNS, ELEMENT, FIRST_ADDRESS, FIRST_SPARE, Frame, NUMBERS, PAIR, ROWS, SPARES, half_at, number_at,
 };
 use super::stages::{Action, Place};
-use crate::graph::{self, Instruction, Op};
+use crate::graph::{self, Instruction, Op, Span};
 
 /// The imported function's index, and its type's.
 pub(super) const LIBM_FALLBACK: u32 = 0;
@@ -23,6 +23,8 @@ const LOOKAHEAD: usize = 32;
 
 /// A row of a table: the registers that pick it, the table, and the shift of a gather.
 type Row = ([u32; 3], u32, u8);
+/// The shift that marks a row of slots. Its table stands for the stride and the count of their span.
+const OF_SLOTS: u8 = u8::MAX;
 
 /// The function so far.
 pub(super) struct Writer {
@@ -70,6 +72,7 @@ impl Writer {
     pub fn act(&mut self, frame: &Frame, action: Action) {
         match action {
             Action::Run(time, word) => self.instruction(frame, time, word),
+            Action::Scatter(span, operands) => self.scatter(frame, span, operands),
             Action::Load(register, place) => {
                 let (base, offset) = frame.address(place);
                 self.code().local_get(base).v128_load(number_at(offset)).local_set(frame.local(register));
@@ -82,7 +85,7 @@ impl Writer {
         }
     }
 
-    /// Writes the instruction at place `time` of the frame's tape. A gather finds its word at `word`, if given.
+    /// Writes the instruction at place `time` of the frame's tape. A gather or a load finds its word at `word`, if given.
     pub fn instruction(&mut self, frame: &Frame, time: usize, word: Option<Place>) {
         let Instruction { op, operands: [a, b, c], result } = frame.tape.instructions[time];
         match op {
@@ -90,6 +93,7 @@ impl Writer {
                 self.gather(frame, time, ([a; 3], table, shift), column, word)
             }
             Op::Choose { table, column, masks } => self.choose(frame, ([a, b, c], table, 0), column, masks),
+            Op::Load(span) => self.load(frame, span, a, word),
             Op::LibmFallback(function) => self.libm_fallback(frame, function, [a, b, c], frame.local(result)),
             Op::ScratchLoad(at) => _ = self.code().local_get(NUMBERS).v128_load(number_at(frame.scratch(at))),
             Op::ScratchStore(at) => {
@@ -122,19 +126,59 @@ impl Writer {
         let (([register, ..], table, shift), (address, known)) = (row, self.locals_for(row));
         let (entries, half) = (&frame.tape.tables[table as usize], shift / 32);
         for lane in (0..2).filter(|_| !known) {
-            match word.map(|place| frame.address(place)) {
-                Some((base, at)) => {
-                    self.code().local_get(base).i32_load(half_at(at + usize::from(lane), half))
-                }
-                None => self.push(frame, register).i32x4_extract_lane(2 * lane + half),
-            };
-            let mut code = self.code();
+            let mut code = self.push_half(frame, register, word, lane, half);
             code.i32_const((shift % 32).into()).i32_shr_u().i32_const(entries.row_mask() as i32).i32_and();
             code.i32_const(8 * entries.columns as i32).i32_mul();
             code.local_get(NUMBERS).i32_const(8 * frame.table(table as usize) as i32).i32_add().i32_add();
             code.local_set(address + u32::from(lane));
         }
         address
+    }
+
+    /// Puts the low (0) or the high (1) half of one lane's word on the stack, from its place if it has one.
+    fn push_half(
+        &mut self,
+        frame: &Frame,
+        register: u32,
+        place: Option<Place>,
+        lane: u8,
+        half: u8,
+    ) -> InstructionSink<'_> {
+        match place.map(|place| frame.address(place)) {
+            Some((base, at)) => self.code().local_get(base).i32_load(half_at(at + usize::from(lane), half)),
+            None => self.push(frame, register).i32x4_extract_lane(2 * lane + half),
+        };
+        self.code()
+    }
+
+    /// The columns of one row of slots share their addresses.
+    fn load(&mut self, frame: &Frame, span: Span, register: u32, word: Option<Place>) {
+        let shape = u32::from(span.stride) << 16 | u32::from(span.count);
+        let ((address, known), last) =
+            (self.locals_for(([register; 3], shape, OF_SLOTS)), i32::from(span.count) - 1);
+        for lane in (0..2).filter(|_| !known) {
+            let (mut code, own) = (self.push_half(frame, register, word, lane, 0), address + u32::from(lane));
+            code.local_tee(own).i32_const(last).local_get(own).i32_const(last).i32_lt_u().select();
+            code.i32_const(16 * i32::from(span.stride)).i32_mul().local_get(PAIR).i32_add().local_set(own);
+        }
+        let (_, first) = frame.address(Place::Slot(span.first as usize));
+        let mut code = self.code();
+        code.local_get(address + 1).local_get(address).v128_load64_zero(number_at(first));
+        code.v128_load64_lane(number_at(first + 1), 1);
+    }
+
+    fn scatter(&mut self, frame: &Frame, span: Span, [word, value]: [u32; 2]) {
+        let (base, first) = frame.address(Place::Slot(span.first as usize));
+        for lane in 0..2 {
+            let mut code = self.push_half(frame, word, None, lane, 0);
+            code.local_tee(ELEMENT).i32_const(span.count.into()).i32_lt_u().if_(BlockType::Empty);
+            code.local_get(ELEMENT)
+                .i32_const(16 * i32::from(span.stride))
+                .i32_mul()
+                .local_get(base)
+                .i32_add();
+            self.push(frame, value).v128_store64_lane(number_at(first + usize::from(lane)), lane).end();
+        }
     }
 
     /// Two neighbouring entries take one load for each lane, as one entry does.

@@ -21,6 +21,7 @@ mod simplify;
 mod store;
 mod subgraph;
 mod tape;
+mod writes;
 
 pub use analyse::Degree;
 pub use elaborate::{Scope, Tensor, count_terms, elaborate, evaluate};
@@ -29,3 +30,4 @@ pub use op::{Function, Op, Table};
 pub use store::{Definition, Graph, Node};
 pub use subgraph::Subgraph;
 pub use tape::{Instruction, Tape};
+pub use writes::{Span, Write, Writes};

@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::Span;
+
 /// A function that is not one machine instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Function {
@@ -201,6 +203,9 @@ pub enum Op {
     },
     /// a, unless it is NaN: then the function of b and c. It backs up an expansion outside its range.
     LibmFallback(Function),
+    /// One of a lane's slots: the one whose number in the span is the low half of the word a, or else the last. b is
+    /// any slot, and only says that lanes differ.
+    Load(Span),
 
     // A matrix product works in a tape's scratch memory. Each a only says what must come first.
     /// Puts b in a place of the scratch memory.
@@ -235,6 +240,7 @@ macro_rules! machine_operations {
             | Op::Gather { .. }
             | Op::Choose { .. }
             | Op::LibmFallback(_)
+            | Op::Load(_)
             | Op::ScratchStore(_)
             | Op::Product { .. }
             | Op::ScratchLoad(_)
@@ -251,7 +257,7 @@ impl Op {
             Self::Add | Self::Sub | Self::Mul | Self::Div | Self::Less | Self::Min | Self::Max => 2,
             Self::Lower | Self::Higher | Self::And | Self::AndNot | Self::Or | Self::Xor | Self::IntAdd => 2,
             Self::IndexFrom(_) => 1,
-            Self::Equal | Self::IntLess | Self::ScratchStore(_) | Self::Product { .. } => 2,
+            Self::Equal | Self::IntLess | Self::Load(_) | Self::ScratchStore(_) | Self::Product { .. } => 2,
             Self::Neg | Self::Abs | Self::Sqrt | Self::Sign | Self::Sigmoid | Self::Lookup { .. } => 1,
             Self::ShiftLeft(_) | Self::ShiftRight(_) | Self::Gather { .. } | Self::ScratchLoad(_) => 1,
             Self::Call(function) => function.arity(),
@@ -297,6 +303,7 @@ impl Op {
                 tables[table as usize].entry(row & ((1 << (2 * masks)) - 1), 2 * column)
             }
             Self::LibmFallback(function) if a.is_nan() => function.apply(b, c),
+            Self::Load(_) => f64::NAN,
             Self::LibmFallback(_) | Self::ScratchStore(_) | Self::Product { .. } | Self::ScratchLoad(_) => a,
         }
     }

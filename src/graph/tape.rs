@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Definition, Graph, Node, Op, Table};
+use super::{Definition, Graph, Node, Op, Span, Table};
 
 /// `result ← op(operands)`, on registers. The result's register is never an operand's.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,8 +18,13 @@ pub struct Instruction {
 impl Instruction {
     /// The registers whose values it needs.
     pub fn reads(&self) -> &[u32] {
-        let only_orders = matches!(self.op, Op::ScratchStore(_) | Op::Product { .. } | Op::ScratchLoad(_));
-        &self.operands[usize::from(only_orders)..self.op.arity()]
+        match self.op {
+            Op::ScratchStore(_) | Op::Product { .. } | Op::ScratchLoad(_) => {
+                &self.operands[1..self.op.arity()]
+            }
+            Op::Load(_) => &self.operands[..1],
+            op => &self.operands[..op.arity()],
+        }
     }
 }
 
@@ -122,11 +127,20 @@ impl Tape {
 
     /// Runs the instructions on `width` points at once.
     pub fn execute(&self, registers: &mut [f64], width: usize) {
+        self.execute_with(registers, width, &|_, _, _| f64::NAN);
+    }
+
+    /// As [`Self::execute`]. `load` gives [`Op::Load`] of a word, at one of the points.
+    pub fn execute_with(&self, registers: &mut [f64], width: usize, load: &dyn Fn(Span, f64, usize) -> f64) {
         for instruction in &self.instructions {
             let start = instruction.result as usize * width;
             let (second, scratch) = (instruction.operands[1] as usize * width, self.registers * width);
             let place = |at: u32| scratch + at as usize * width;
             match instruction.op {
+                Op::Load(span) => {
+                    let words = instruction.operands[0] as usize * width;
+                    (0..width).for_each(|at| registers[start + at] = load(span, registers[words + at], at));
+                }
                 Op::ScratchStore(at) => registers.copy_within(second..second + width, place(at)),
                 Op::ScratchLoad(at) => registers.copy_within(place(at)..place(at + 1), start),
                 Op::Product { table, at, width: length } => {

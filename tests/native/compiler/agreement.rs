@@ -6,7 +6,7 @@ use crate::graph::{Evaluator, Function, Graph, Node, Op};
 use super::Dice;
 use super::engine::Wasmi;
 
-/// Slots that are read, overwritten, swapped and copied in any order, through every operation of formulas.
+/// Slots that are read, overwritten, swapped, copied and indexed in any order, through every operation of formulas.
 fn random_program(dice: &mut Dice, slider: f64) -> Program {
     use Op::{Abs, Add, Div, Max, Min, Mul, Neg, Sigmoid, Sign, Sqrt, Sub};
     let ops = [
@@ -17,6 +17,7 @@ fn random_program(dice: &mut Dice, slider: f64) -> Program {
     let mut graph = Graph::new();
     let (slots, step_index) = (graph.inputs(1 + dice.below(40)), graph.input());
     let mut nodes = [&slots[..], &[step_index]].concat();
+    let (mut table, mut writes) = (slots.clone(), 0);
     for _ in 0..dice.pick(&[3, 30, 400]) {
         let (a, b) = (dice.pick(&nodes), dice.pick(&nodes));
         let node = match dice.below(12) {
@@ -29,11 +30,25 @@ fn random_program(dice: &mut Dice, slider: f64) -> Program {
                     (graph.select(mask, one, other), (0..60).map(|_| dice.between(-1.0, 1.0)));
                 graph.lookup(row, 3, entries.collect::<Vec<f64>>())[dice.below(20)]
             }
+            3 => {
+                // Some of these indices are out of range, and some not whole.
+                let (index, stride) = (graph.with(Op::Max, a, -3.0), 1 + dice.below(3));
+                let index = graph.with(Op::Mul, index, 4.0);
+                let places: Vec<usize> = (dice.below(slots.len())..slots.len()).step_by(stride).collect();
+                let entries: Vec<Node> = places.iter().map(|&at| table[at]).collect();
+                for (place, &at) in places.iter().enumerate().filter(|_| writes < 3) {
+                    table[at] = graph.placed(index, place, b, table[at]);
+                }
+                writes += 1;
+                graph.pick(index, &entries)
+            }
             _ => graph.apply(dice.pick(&ops), &[a, b]),
         };
         nodes.push(node);
     }
-    let updates: Vec<(Node, Node)> = slots.iter().map(|&slot| (slot, dice.pick(&nodes))).collect();
+    let written = dice.pick(&[0, 7]);
+    let mut update = |(&slot, entry)| (slot, if dice.below(8) < written { entry } else { dice.pick(&nodes) });
+    let updates: Vec<(Node, Node)> = slots.iter().zip(table).map(&mut update).collect();
     Program::new(&mut graph, &slots, Some(step_index), &updates).unwrap()
 }
 

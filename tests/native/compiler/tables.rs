@@ -1,6 +1,6 @@
 //! Tables that are read and written at drawn indices, against plain loops.
 
-use crate::compiler::{Backend, Interpreter, Lanes, Program};
+use crate::compiler::{Backend, Interpreter, Lanes, Program, emit};
 use crate::graph::{Graph, Node, Op};
 
 use super::Dice;
@@ -173,4 +173,48 @@ fn a_table_of_known_values_is_one_lookup_that_gives_back_its_literals() {
     let picks = [index, other].map(|index| graph.pick(index, &entries));
     assert_eq!((graph.reachable(&picks).len(), graph.tables().len()), (4, 1));
     assert_eq!(graph.substitute(&picks, &[(index, zero), (other, two)]), [zero; 2]);
+}
+
+#[test]
+fn a_step_costs_the_same_whatever_the_size_of_its_table() {
+    use Part::{Entry, InColumn, Literal, Row};
+    let parts = [Entry(0, 2), Entry(1, 3), Row(0), Row(1), InColumn(1, 2), Literal(4)];
+    for (first, second) in parts.iter().flat_map(|&first| parts.map(|second| (first, second))) {
+        let [small, large] = [32, 1000].map(|rows| {
+            let line = |target, source| Line { target, source, keeps: true, number: 0.3 };
+            let lines = vec![line(first, second), line(second, first), line(Entry(1, 2), Row(0))];
+            Algorithm { shape: [rows, 4], lines }.program()
+        });
+        assert!(
+            large.cost() <= small.cost() + 20 && large.cost() < 1000,
+            "{} after {}",
+            large.cost(),
+            small.cost()
+        );
+        assert!(emit(&large).len() < 2 * emit(&small).len());
+    }
+}
+
+#[test]
+fn an_index_out_of_range_stays_within_its_table() {
+    let (mut graph, count) = (Graph::new(), 9);
+    let slots = graph.inputs(count + 3);
+    let ([index, read], table) = ([slots[0], slots[1]], &slots[2..=count + 1]);
+    let (mut updates, seven) = (vec![(read, graph.pick(index, table))], graph.constant(7.0));
+    updates.extend(
+        table.iter().enumerate().map(|(place, &slot)| (slot, graph.placed(index, place, seven, slot))),
+    );
+    let program = Program::new(&mut graph, &slots, None, &updates).unwrap();
+    let indices = [-1.0, 9.0, 10.0, 1e9, -1e9, 1e300, f64::INFINITY, 2.5];
+    let paths: Vec<Vec<f64>> =
+        indices.iter().map(|&index| [&[index, 0.0], &[1.0; 9][..], &[2.0]].concat()).collect();
+    let [interpreted, emitted] = [&mut Interpreter as &mut dyn Backend, &mut Wasmi].map(|backend| {
+        let mut lanes = lanes_of(&paths);
+        backend.load(&program).run(&mut lanes, 0, 1);
+        paths_of(&lanes, slots.len())
+    });
+    assert_eq!(interpreted, emitted);
+    for (path, index) in emitted.iter().zip(indices) {
+        assert_eq!([path[0], path[1], path[count + 2]], [index, 1.0, 2.0]);
+    }
 }
