@@ -2,7 +2,9 @@
 //!
 //! It is pushed through sums and through factors that do not read the variable, and the variable's
 //! values are listed only under what is left. So the average of a linear drift is as small as the drift,
-//! however many states the noise has.
+//! however many states the noise has. Of a table, each value visits only the entries that it reads and writes.
+
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
@@ -25,6 +27,8 @@ enum Plan {
     Listed(Node),
     /// By an operation on two simpler terms.
     Split(Op, [Term; 2]),
+    /// As a simpler term, plus the average of this node, which is listed.
+    Written(Term, Node),
 }
 
 /// Which inputs a node reads.
@@ -58,8 +62,9 @@ impl<'a> Averager<'a> {
     pub fn average(&mut self, roots: &[Node], variable: Node, law: &Law) -> Finding<Vec<Node>> {
         let one = self.graph.constant(1.0);
         let plans = self.plans(roots, variable)?;
-        let listed =
-            |(_, plan): &(Term, Plan)| if let Plan::Listed(node) = plan { Some(*node) } else { None };
+        let listed = |(_, plan): &(Term, Plan)| {
+            if let Plan::Listed(node) | Plan::Written(_, node) = plan { Some(*node) } else { None }
+        };
         let leaves: Vec<Node> = plans.iter().filter_map(listed).collect();
         // A value that never comes up must not count, even where it would give NaN.
         let law: Law = law.iter().copied().filter(|pair| self.graph.value(pair.1) != Some(0.0)).collect();
@@ -70,6 +75,7 @@ impl<'a> Averager<'a> {
             let node = match plan {
                 Plan::Known(node) => node,
                 Plan::Listed(leaf) => averages[&leaf],
+                Plan::Written(entry, change) => self.graph.add(found[&entry], averages[&change]),
                 Plan::Split(op, parts) => self.graph.apply(op, &parts.map(|part| found[&part])),
             };
             found.insert(term, node);
@@ -93,8 +99,10 @@ impl<'a> Averager<'a> {
                 let plan = plan(self.graph, &reads, term);
                 planned.insert(term, plan);
                 pending.push((term, true));
-                if let Plan::Split(_, parts) = plan {
-                    pending.extend(parts.map(|part| (part, false)));
+                match plan {
+                    Plan::Split(_, parts) => pending.extend(parts.map(|part| (part, false))),
+                    Plan::Written(entry, _) => pending.push((entry, false)),
+                    Plan::Known(_) | Plan::Listed(_) => {}
                 }
             }
         }
@@ -128,15 +136,101 @@ impl<'a> Averager<'a> {
         points: &[(Node, Node)],
     ) -> Finding<Vec<Node>> {
         let reads = reads(self.graph, roots, variable);
-        let copied = self.graph.reachable(roots).iter().filter(|node| reads[node.index()].variable).count();
-        self.afford((copied + 2 * roots.len()).saturating_mul(points.len()))?;
-        let mut terms = vec![Vec::new(); roots.len()];
-        for &(value, weight) in points {
-            for (terms, copy) in terms.iter_mut().zip(self.graph.substitute(roots, &[(variable, value)])) {
-                terms.push(self.graph.mul(weight, copy));
+        // The roots that are zero unless an index has a certain value, by the index and that value.
+        let (mut gated, mut open): (BTreeMap<Node, BTreeMap<usize, Vec<usize>>>, _) =
+            (BTreeMap::new(), Vec::new());
+        for (at, &root) in roots.iter().enumerate() {
+            match gate(self.graph, root) {
+                Some((index, place)) => gated.entry(index).or_default().entry(place).or_default().push(at),
+                None => open.push(at),
+            }
+        }
+        let (mut terms, mut visits) = (vec![Vec::new(); roots.len()], 0);
+        for (done, &(value, weight)) in (1..).zip(points) {
+            let (mut copies, mut touched) = (Copies::new(&reads, variable, value), open.clone());
+            for (&index, places) in &gated {
+                let index = copies.of(self.graph, index);
+                match self.graph.value(index) {
+                    Some(place) => touched.extend(places.get(&(place as usize)).into_iter().flatten()),
+                    None => touched.extend(places.values().flatten()),
+                }
+            }
+            for &at in &touched {
+                let copy = copies.of(self.graph, roots[at]);
+                terms[at].push(self.graph.mul(weight, copy));
+            }
+            // The other points will take about as much as the first, though those that read a table share their work.
+            let (own, rest) = (copies.built + 2 * touched.len(), points.len() - done);
+            let is_foreseen = done == 1 && !copies.has_skipped;
+            self.afford(if is_foreseen { own.saturating_mul(rest) } else { 0 })?;
+            visits += own;
+            if visits > policy::MAX_AVERAGING_VISITS {
+                return Err(too_costly());
             }
         }
         Ok(terms.iter().map(|terms| self.graph.sum(terms)).collect())
+    }
+}
+
+/// Copies of nodes at one value of the variable. Where that settles an index, they leave out the other entries.
+struct Copies<'a> {
+    reads: &'a [Reads],
+    images: FxHashMap<Node, Node>,
+    built: usize,
+    has_skipped: bool,
+}
+
+impl<'a> Copies<'a> {
+    fn new(reads: &'a [Reads], variable: Node, value: Node) -> Self {
+        Self { reads, images: [(variable, value)].into_iter().collect(), built: 1, has_skipped: false }
+    }
+
+    fn image(&self, node: Node) -> Option<Node> {
+        if self.reads[node.index()].variable { self.images.get(&node).copied() } else { Some(node) }
+    }
+
+    fn of(&mut self, graph: &mut Graph, root: Node) -> Node {
+        let mut pending = vec![root];
+        while let Some(&node) = pending.last() {
+            match self.image(node).map_or_else(|| self.build(graph, node), Ok) {
+                Ok(image) => _ = (pending.pop(), self.images.insert(node, image)),
+                Err(missing) => pending.push(missing),
+            }
+        }
+        self.images[&root]
+    }
+
+    /// The copy of `node`, or a node that must be copied first.
+    fn build(&mut self, graph: &mut Graph, node: Node) -> Result<Node, Node> {
+        let Definition::Apply(op, operands) = graph.definition(node) else { return Ok(node) };
+        let images = |[a, b, c]: [Node; 3]| {
+            let image = |node: Node| self.image(node).ok_or(node);
+            Ok::<_, Node>([image(a)?, image(b)?, image(c)?])
+        };
+        if op == Op::Select
+            && let Definition::Apply(test @ (Op::Equal | Op::IndexFrom(_)), indices) =
+                graph.definition(operands[0])
+            && let [Some(a), Some(b), _] = images(indices)?.map(|index| graph.value(index))
+        {
+            let side = operands[if test.apply([a, b, a], &[]).to_bits() == 0 { 2 } else { 1 }];
+            self.has_skipped = true;
+            return self.image(side).ok_or(side);
+        }
+        let operands = images(operands)?;
+        self.built += 1;
+        Ok(graph.apply(op, &operands))
+    }
+}
+
+/// An index and a place, if `node` is zero wherever they differ.
+fn gate(graph: &Graph, node: Node) -> Option<(Node, usize)> {
+    let own = |node: Node| {
+        let write = graph.as_placed(node).filter(|write| graph.literal(write.entry) == Some(0.0))?;
+        Some((write.index, write.place))
+    };
+    match graph.definition(node) {
+        Definition::Apply(Op::Mul, [a, b, _]) => own(a).or(own(b)),
+        _ => own(node),
     }
 }
 
@@ -159,7 +253,18 @@ fn plan(graph: &mut Graph, reads: &[Reads], (weight, node): Term) -> Plan {
         Definition::Apply(Op::Mul, [a, b, _]) if weight == one && (pure(a) || pure(b)) => {
             Plan::Split(Op::Mul, [if pure(a) { (a, b) } else { (b, a) }, (one, one)])
         }
-        _ => Plan::Listed(graph.mul(weight, node)),
+        _ => match graph
+            .as_placed(node)
+            .filter(|write| pure(write.index) && graph.literal(write.entry) != Some(0.0))
+        {
+            // An entry after a write is the entry, plus a change that few values of the variable make.
+            Some(write) => {
+                let (change, zero) = (graph.sub(write.value, write.entry), graph.constant(0.0));
+                let change = graph.placed(write.index, write.place, change, zero);
+                Plan::Written((weight, write.entry), graph.mul(weight, change))
+            }
+            _ => Plan::Listed(graph.mul(weight, node)),
+        },
     }
 }
 

@@ -4,7 +4,7 @@ use super::Dimensions;
 
 /// A path has diverged once a coordinate is not a number or is this large. Its fourth power is still finite.
 pub const DIVERGENCE_BOUND: f64 = 1e60;
-/// Paths are examined for divergence after every so many steps, and whenever they are read.
+/// Paths with no tables are examined for divergence after every so many steps, and whenever they are read.
 pub const EXAMINATION_WINDOW: u64 = 256;
 /// How far a probability that depends on the iterates may stray from [0, 1], and a row's sum from 1.
 pub const KERNEL_SLACK: f64 = 1e-6;
@@ -14,7 +14,16 @@ pub const BANDED_PATHS: u64 = 1024;
 /// The components of each variable that get quantiles.
 pub const BANDED_COMPONENTS: usize = 4;
 /// The cloud shows this many paths.
-pub const CLOUD_PATHS: u64 = 2048;
+const CLOUD_PATHS: u64 = 2048;
+/// A model with more coordinates than this keeps less for its plots.
+const MAX_FULLY_PLOTTED: usize = 256;
+
+/// A write at a drawn index makes a table of the coordinates that it may reach, if they are at least so many.
+pub const MIN_TABLE_ENTRIES: usize = 8;
+/// Whatever looks at all entries of the tables does so once in this many steps for each entry.
+const STEPS_PER_ENTRY: usize = 16;
+/// With more entries than this there is no control variate, which would move them all at every step.
+pub const MAX_ENTRIES_WITH_CONTROL_VARIATE: usize = 16;
 
 /// The control variate is used for an estimate where it cuts the variance at least this many times, which luck alone
 /// seldom does.
@@ -54,6 +63,8 @@ pub const MAX_JUMP_OPERATIONS: f64 = 2e7;
 pub const MAX_PIVOTED: usize = 6;
 /// A sampled tracking error has at least this many samples in the tail, or one at every step of a shorter tail.
 const MIN_TAIL_SAMPLES: u64 = 128;
+/// The same with tables, whose entries seldom change.
+const MIN_TAIL_SAMPLES_OF_TABLES: u64 = 8;
 
 /// What finding h(y) takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,14 +84,31 @@ pub fn sums_tracking_error(model: Dimensions, target: Target) -> bool {
     target == Target::Formula && model.x <= 2 && model.y <= 2
 }
 
-/// The steps that one sample of the tracking error stands for, in a run of `steps` steps.
-pub fn tracking_stride(model: Dimensions, target: Target, steps: u64) -> u64 {
+/// The steps that one sample of the tracking error stands for, in a run of `steps` steps with so many `entries` in tables.
+pub fn tracking_stride(model: Dimensions, entries: usize, target: Target, steps: u64) -> u64 {
     let base = match target {
         Target::Formula | Target::Sum => 16,
         Target::Searched => 64,
         Target::Quadrature => 1024,
     };
-    (base * model.x.div_ceil(4) as u64).min(steps / 2 / MIN_TAIL_SAMPLES).max(1)
+    let stride = (base * model.x.div_ceil(4)).max(STEPS_PER_ENTRY * entries) as u64;
+    let samples = if entries > 0 { MIN_TAIL_SAMPLES_OF_TABLES } else { MIN_TAIL_SAMPLES };
+    stride.min(steps / 2 / samples).max(1)
+}
+
+/// The steps between examinations for divergence, with so many `entries` in tables.
+pub fn examination_window(entries: usize) -> u64 {
+    EXAMINATION_WINDOW.max((STEPS_PER_ENTRY * entries) as u64)
+}
+
+/// A model with `size` coordinates is read at one in so many checkpoints.
+pub fn thinning(size: usize) -> usize {
+    size.div_ceil(MAX_FULLY_PLOTTED).clamp(1, 4)
+}
+
+/// The paths in the cloud of a model with `size` coordinates.
+pub fn cloud_paths(size: usize) -> u64 {
+    CLOUD_PATHS / size.div_ceil(MAX_FULLY_PLOTTED).max(1) as u64
 }
 
 /// Whether the control variate is worth its products: at most about four times the model's own work.
@@ -90,7 +118,8 @@ pub fn has_control_variate(model: Dimensions, steered_transitions: f64) -> bool 
     2.0 * size * size + steered_transitions * (2.0 * size + 4.0) <= 12.0 * model.terms as f64 + 400.0
 }
 
-/// The paths in a block. Sums are taken block by block, so this decides their last digits.
-pub fn block_paths(model: Dimensions) -> usize {
-    (1024 / (model.size() + 2)).next_power_of_two().clamp(8, 128)
+/// The paths in a block, with so many `entries` in tables. Sums are taken block by block, so this decides their last digits.
+pub fn block_paths(model: Dimensions, entries: usize) -> usize {
+    let by_entries = (8192 / entries.max(1)).next_power_of_two().max(32);
+    (1024 / (model.size() - entries + 2)).next_power_of_two().min(by_entries).clamp(8, 128)
 }

@@ -1,5 +1,7 @@
 //! A block of paths, and taking it from one step to a later one.
 
+use std::ops::Range;
+
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 use serde::{Deserialize, Serialize};
@@ -11,7 +13,7 @@ use super::record::{Record, Time};
 use super::summary::Summary;
 use crate::compiler::{Backend, Executable, Lanes, Program};
 use crate::noise::first_state;
-use crate::policy::{BANDED_PATHS, CLOUD_PATHS, EXAMINATION_WINDOW};
+use crate::policy::{self, BANDED_PATHS};
 
 /// The sample paths, which are the first ones. They all lie in the first block.
 const TRACED_PATHS: usize = 8;
@@ -24,7 +26,7 @@ pub(super) struct Block {
     pub step: u64,
     /// Empty until the block has started.
     lanes: Lanes,
-    /// The lanes at the last multiple of [`EXAMINATION_WINDOW`], from which a divergence is traced.
+    /// The lanes at the last multiple of [`Plan::window`], from which a divergence is traced.
     anchor: Lanes,
     /// The lanes that had diverged by then.
     ended: Vec<bool>,
@@ -55,8 +57,7 @@ pub(super) struct Machine<'a> {
 impl<'a> Machine<'a> {
     pub fn new(plan: &'a Plan, backend: &'a mut dyn Backend) -> Self {
         let (steps, curves) = (plan.settings.steps, plan.settings.curves);
-        let (checkpoints, frames) =
-            if curves { (grid::checkpoints(steps), grid::frames(steps)) } else { Default::default() };
+        let (checkpoints, frames) = if curves { grid::stops(steps, plan.size) } else { Default::default() };
         Self { plan, backend, executables: Vec::new(), checkpoints, frames }
     }
 
@@ -89,7 +90,7 @@ impl<'a> Machine<'a> {
             let stop = stops.get(stops.partition_point(|&stop| stop <= block.step)).copied();
             let worked = if block.index == 0 { target - 1 } else { 0 };
             let marks = [
-                (block.step / EXAMINATION_WINDOW + 1) * EXAMINATION_WINDOW,
+                (block.step / plan.window + 1) * plan.window,
                 tail,
                 halfway,
                 worked,
@@ -100,23 +101,41 @@ impl<'a> Machine<'a> {
 
             if block.ended.contains(&false) {
                 let program = if block.step < tail { &plan.step } else { &plan.tail_step };
-                self.executable(program).run(&mut block.lanes, block.step, (next - block.step) as u32);
+                self.run(program, &mut block.lanes, block.step..next);
             }
             block.step = next;
             if next == sample.0 {
-                self.add_tracking_error(block, sample.1);
+                self.add_errors(block, sample.1);
+            }
+            if next == plan.settings.steps {
+                plan.complete_sums(&mut block.lanes, next - halfway);
             }
             if next == halfway {
+                plan.complete_sums(&mut block.lanes, halfway - tail);
                 let now = block.lanes.clone();
                 block.lanes.copy(plan.halfway, &now, plan.sums.clone());
             }
-            if next % EXAMINATION_WINDOW == 0 {
-                (block.ended, block.failure) = self.examine(block, next - EXAMINATION_WINDOW);
+            if next % plan.window == 0 {
+                (block.ended, block.failure) = self.examine(block, next - plan.window);
                 block.anchor.clone_from(&block.lanes);
             }
             self.look(block, target, &mut findings);
         }
         findings
+    }
+
+    /// Takes `lanes` through some `steps` of `program`.
+    fn run(&mut self, program: &'a Program, lanes: &mut Lanes, mut steps: Range<u64>) {
+        if let Some(projection) = &self.plan.first_projection
+            && steps.start == 0
+        {
+            self.executable(program).run(lanes, 0, 1);
+            self.executable(projection).run(lanes, 0, 1);
+            steps.start = 1;
+        }
+        if !steps.is_empty() {
+            self.executable(program).run(lanes, steps.start, (steps.end - steps.start) as u32);
+        }
     }
 
     fn start(&mut self, block: &mut Block) {
@@ -139,13 +158,14 @@ impl<'a> Machine<'a> {
         let failure = block.failure.clone().or_else(|| {
             let first_path = plan.paths_of(block.index).start;
             ended.contains(&true).then(|| {
-                Failure::trace(plan, self.executable(&plan.step), block.anchor.clone(), anchored, first_path)
+                let mut run = |lanes: &mut Lanes, steps| self.run(&plan.step, lanes, steps);
+                Failure::trace(plan, &mut run, block.anchor.clone(), anchored..block.step, first_path)
             })?
         });
         (ended, failure)
     }
 
-    /// The next step after `step` at which the tracking error is sampled, and the steps that it stands for.
+    /// The next step after `step` at which the errors are sampled, and the steps that it stands for.
     ///
     /// Each half of the tail is cut into strides, and one step is drawn from each. That is unbiased, and
     /// no cycle of the iterates can fall in step with it.
@@ -175,17 +195,20 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn add_tracking_error(&mut self, block: &mut Block, weight: u64) {
+    /// Adds a sample of each error that the step does not sum.
+    fn add_errors(&mut self, block: &mut Block, weight: u64) {
         self.track(block);
-        let (lanes, sum) = (&mut block.lanes, self.plan.tracking_error_sum);
-        for lane in 0..block.paths {
-            let square: f64 = self
-                .plan
-                .tracking_error
-                .clone()
-                .map(|slot| lanes.get(slot, lane) * lanes.get(slot, lane))
-                .sum();
-            lanes.set(sum, lane, lanes.get(sum, lane) + weight as f64 * square);
+        let (plan, lanes) = (self.plan, &mut block.lanes);
+        let mut add = |sum: usize, slots: Range<usize>, centre: &dyn Fn(usize) -> f64| {
+            for lane in 0..lanes.count() {
+                let errors = slots.clone().map(|slot| lanes.get(slot, lane) - centre(slot));
+                let square: f64 = errors.map(|error| error * error).sum();
+                lanes.set(sum, lane, lanes.get(sum, lane) + weight as f64 * square);
+            }
+        };
+        add(plan.tracking_error_sum, plan.tracking_error.clone(), &|_| 0.0);
+        if let Some((sum, places)) = plan.slow_error_sum.clone() {
+            add(sum, places, &|at| plan.centre[at]);
         }
     }
 
@@ -197,7 +220,7 @@ impl<'a> Machine<'a> {
         if !read && !traced {
             return;
         }
-        let (ended, failure) = self.examine(block, step - step % EXAMINATION_WINDOW);
+        let (ended, failure) = self.examine(block, step - step % plan.window);
         if traced {
             let value = |lane: usize, slot| if ended[lane] { f64::NAN } else { block.lanes.get(slot, lane) };
             let lanes = 0..block.paths.min(TRACED_PATHS);
@@ -209,7 +232,10 @@ impl<'a> Machine<'a> {
         if read {
             self.track(block);
             let mut record = self.read(block, Time::Step(step), &ended);
-            if plan.settings.curves && step == target && plan.paths_of(block.index).start < CLOUD_PATHS {
+            if plan.settings.curves
+                && step == target
+                && plan.paths_of(block.index).start < policy::cloud_paths(plan.size)
+            {
                 let point = |lane| {
                     (0..plan.size)
                         .chain(plan.tracking_error.clone())

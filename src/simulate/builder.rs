@@ -7,6 +7,7 @@ use crate::graph::{Graph, Node};
 /// A graph under construction, with the slots that it has asked for.
 pub(super) struct StepBuilder {
     pub graph: Graph,
+    /// In the order in which they were made.
     pub slots: Vec<Node>,
 }
 
@@ -20,7 +21,7 @@ impl StepBuilder {
 
     /// The place of a slot in the lanes.
     pub fn place(&self, slot: Node) -> usize {
-        self.slots.iter().position(|&other| other == slot).expect("it is a slot")
+        self.slots.binary_search(&slot).expect("it is a slot, and slots are in order")
     }
 
     /// The places of slots that were made together.

@@ -1,9 +1,11 @@
 //! Divergence: telling which paths have left, and finding the step at which the first one did.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
-use crate::compiler::{Executable, Lanes};
+use crate::compiler::Lanes;
 use crate::policy::{DIVERGENCE_BOUND, EXAMINATION_WINDOW};
 
 /// Why a path ended.
@@ -36,26 +38,32 @@ impl Failure {
         one.into_iter().chain(other).min_by_key(|failure| (failure.step, failure.path))
     }
 
-    /// Repeats the steps from `step`, at which `lanes` stand, one at a time until a path has diverged.
+    /// Repeats `steps`, at whose start `lanes` stand, until a path has diverged. Many steps go in strides at first.
     pub(super) fn trace(
         plan: &Plan,
-        executable: &mut dyn Executable,
+        run: &mut dyn FnMut(&mut Lanes, Range<u64>),
         mut lanes: Lanes,
-        step: u64,
+        steps: Range<u64>,
         first_path: u64,
     ) -> Option<Self> {
-        let mut before = lanes.clone();
-        for step in step..=step + EXAMINATION_WINDOW {
-            if let Some((lane, cause)) =
-                (0..lanes.count()).find_map(|lane| Some((lane, cause(plan, &lanes, lane)?)))
-            {
-                let from = (0..plan.size).map(|slot| before.get(slot, lane)).collect();
-                return Some(Self { step, path: first_path + lane as u64, cause, from });
+        let stride = (steps.end - steps.start).div_ceil(EXAMINATION_WINDOW).max(1);
+        let (mut before, mut taken) = (lanes.clone(), steps.start..steps.start);
+        loop {
+            let found = (0..lanes.count()).find_map(|lane| Some((lane, cause(plan, &lanes, lane)?)));
+            match found {
+                Some(_) if taken.end - taken.start > 1 => {
+                    return Self::trace(plan, run, before, taken, first_path);
+                }
+                Some((lane, cause)) => {
+                    let from = (0..plan.size).map(|slot| before.get(slot, lane)).collect();
+                    return Some(Self { step: taken.end, path: first_path + lane as u64, cause, from });
+                }
+                None if taken.end == steps.end => return None,
+                None => taken = taken.end..steps.end.min(taken.end + stride),
             }
             before.clone_from(&lanes);
-            executable.run(&mut lanes, step, 1);
+            run(&mut lanes, taken.clone());
         }
-        None
     }
 }
 

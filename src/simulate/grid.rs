@@ -1,5 +1,7 @@
 //! The steps at which a run stops to look.
 
+use crate::policy;
+
 /// The checkpoints spread evenly over k, and those spread evenly over log k.
 const EVEN: u64 = 160;
 const LOGARITHMIC: u32 = 96;
@@ -11,9 +13,18 @@ pub fn checkpoints(steps: u64) -> Vec<u64> {
     spread(steps, EVEN)
 }
 
-/// The steps at which sample paths are kept: the checkpoints, and more.
-pub(super) fn frames(steps: u64) -> Vec<u64> {
-    spread(steps, FRAMES)
+/// The checkpoints of a model with `size` coordinates, and the steps at which its sample paths are kept, which
+/// include those.
+pub(super) fn stops(steps: u64, size: usize) -> (Vec<u64>, Vec<u64>) {
+    match policy::thinning(size) {
+        1 => (checkpoints(steps), spread(steps, FRAMES)),
+        thinning => {
+            let mut kept: Vec<u64> =
+                checkpoints(steps).into_iter().step_by(thinning).chain([steps]).collect();
+            kept.dedup();
+            (kept.clone(), kept)
+        }
+    }
 }
 
 fn spread(steps: u64, even: u64) -> Vec<u64> {

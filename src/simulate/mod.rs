@@ -42,6 +42,7 @@ mod run;
 mod start;
 mod step;
 mod summary;
+mod tables;
 mod task;
 mod worked;
 

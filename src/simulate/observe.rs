@@ -59,7 +59,7 @@ pub(super) struct Sums {
     /// Of ‖x − h(y)‖².
     pub fast_error: Node,
     /// Of ‖y − y*‖².
-    slow_error: Node,
+    pub slow_error: Node,
 }
 
 impl Sums {
@@ -68,6 +68,11 @@ impl Sums {
         let offsets =
             self.replicas.iter().flat_map(|replica| replica.iterates.iter().chain(&replica.control_variate));
         offsets.copied().chain([self.fast_error, self.slow_error]).collect()
+    }
+
+    /// The sums of the iterates of each replica.
+    pub fn iterates(&self) -> impl Iterator<Item = &[Node]> {
+        self.replicas.iter().map(|replica| &replica.iterates[..])
     }
 
     /// The same sums, held by `nodes` in the order of [`Self::nodes`].
@@ -95,14 +100,20 @@ pub(super) fn centre(model: &Model) -> &[f64] {
     model.equilibrium.as_ref().map_or(&model.start, |found| &found.point)
 }
 
+/// Whether the tail's ‖y − y*‖² is sampled, since y holds a table.
+pub(super) fn samples_slow_error(model: &Model, step: &Step) -> bool {
+    model.equilibrium.is_ok() && step.tables().reach(model.layout.places(Part::Y))
+}
+
 impl<'a> Observer<'a> {
     pub fn new(graph: &mut Graph, model: &'a Model) -> Self {
         Self { model, centre: graph.parameters(centre(model)) }
     }
 
-    /// The slots of the sums, and the updates by which a step of the tail adds to them. A tracking error that is only
-    /// sampled is added from outside.
-    pub fn sums(&self, builder: &mut StepBuilder, step: &Step) -> (Sums, Vec<(Node, Node)>) {
+    /// The slots of the sums, and the updates by which a step of the tail adds to them. An error that is only
+    /// sampled is added from outside, and so are the last values of a table's entries in each half. `marks` are the steps
+    /// after which the halves begin.
+    pub fn sums(&self, builder: &mut StepBuilder, step: &Step, marks: [u64; 2]) -> (Sums, Vec<(Node, Node)>) {
         let (model, graph) = (self.model, &mut builder.graph);
         let after = step
             .replicas
@@ -119,11 +130,23 @@ impl<'a> Observer<'a> {
         let fast = self
             .linear_tracking_error(graph, closed_form, offsets)
             .unwrap_or_else(|| graph.substitute(closed_form, &moved));
-        let slow = if model.equilibrium.is_ok() { model.split(offsets).1 } else { &[] };
+        let is_summed = model.equilibrium.is_ok() && !samples_slow_error(model, step);
+        let slow = if is_summed { model.split(offsets).1 } else { &[] };
         let terms = Sums { fast_error: graph.dot(&fast, &fast), slow_error: graph.dot(slow, slow), replicas };
         let slots = builder.slots(terms.nodes().len());
-        let updates = slots.iter().copied().zip(builder.graph.zip(Op::Add, &slots, &terms.nodes())).collect();
-        (terms.held_by(&slots), updates)
+        let (graph, sums) = (&mut builder.graph, terms.held_by(&slots));
+        let mut next = terms.held_by(&graph.zip(Op::Add, &slots, &terms.nodes()));
+
+        let [start, middle] = marks.map(|mark| graph.parameter(mark as f64));
+        let is_early = graph.less(step.step_index, middle);
+        let begun = graph.select(is_early, start, middle);
+        let earlier = graph.sub(step.step_index, begun);
+        for ((replica, sums), next) in step.replicas.iter().zip(sums.iterates()).zip(&mut next.replicas) {
+            for (at, sum) in replica.tables.sums(graph, &replica.iterates, sums, earlier) {
+                next.iterates[at] = sum;
+            }
+        }
+        (sums, slots.into_iter().zip(next.nodes()).collect())
     }
 
     fn offsets(&self, graph: &mut Graph, iterates: &[Node], control_variate: &[Node]) -> Offsets {

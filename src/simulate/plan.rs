@@ -5,14 +5,15 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::builder::StepBuilder;
-use super::observe::{Columns, Iterate, Observer, Quantity};
+use super::observe::{self, Columns, Iterate, Observer, Quantity};
 use super::start;
 use super::step::Step;
-use crate::compiler::Program;
+use crate::compiler::{Lanes, Program};
 use crate::graph::Node;
 use crate::model::{Model, Tracker};
 use crate::policy;
 use crate::report::Finding;
+use crate::scenario::Part;
 use crate::theory::Theory;
 
 /// The iterations that a search for h(y) usually takes, and the operations that starting it is worth.
@@ -55,6 +56,8 @@ pub(super) struct Plan {
     pub settings: Settings,
     pub size: usize,
     pub start: Program,
+    /// What ends the first step, if a table may start outside its limits.
+    pub first_projection: Option<Program>,
     /// A step of the first half.
     pub step: Program,
     /// A step of the second half, which also adds to the sums.
@@ -68,6 +71,12 @@ pub(super) struct Plan {
     pub sums: Range<usize>,
     /// The one among them that sums ‖x − h(y)‖².
     pub tracking_error_sum: usize,
+    /// The one that sums ‖y − y*‖², with the places of y, if that is only sampled.
+    pub slow_error_sum: Option<(usize, Range<usize>)>,
+    /// For each entry of a table in each replica: its place in z, its slot, and the slot of its sum.
+    pub entries: Vec<[usize; 3]>,
+    /// The point that the sums are taken around, if there are tables.
+    pub centre: Vec<f64>,
     /// The first slot of the copy of the sums that is taken halfway through the tail.
     pub halfway: usize,
     /// The slots that the tracker writes x − h(y) to.
@@ -75,8 +84,10 @@ pub(super) struct Plan {
     pub columns: usize,
     /// The columns of `instant` whose quantiles are wanted.
     pub banded: Vec<usize>,
-    /// If the tracking error is only sampled, the steps for which one sample of it stands.
+    /// If an error is only sampled, the steps for which one sample of it stands.
     pub stride: Option<u64>,
+    /// The steps between examinations for divergence.
+    pub window: u64,
     /// The paths in a full block.
     pub block: usize,
 }
@@ -96,7 +107,7 @@ impl Plan {
         let variance_reduced = settings.variance_reduction && is_random(model);
         let step = Step::new(&mut builder, theory, variance_reduced, settings.extrapolate);
         let observer = Observer::new(&mut builder.graph, model);
-        let (sums, additions) = observer.sums(&mut builder, &step);
+        let (sums, additions) = observer.sums(&mut builder, &step, tail_marks(settings.steps));
         let halfway = builder.slots(additions.len());
         let tracker = model.tracking.as_ref().ok().map(|tracking| tracking.tracker.clone());
         let tracking_error = builder.slots(if tracker.is_some() { model.dim_x() } else { 0 });
@@ -107,10 +118,14 @@ impl Plan {
         let columns = builder.slots(instant.len().max(tail.len()));
         let first_steps = start::updates(&mut builder.graph, model, &step);
 
+        let first_projection = start::first_projection(&mut builder.graph, model, &step);
+
         let mut program = |updates: &[(Node, Node)]| {
             Program::new(&mut builder.graph, &builder.slots, Some(step.step_index), updates)
         };
         let (start, plain_step) = (program(&first_steps)?, program(&step.updates)?);
+        let first_projection =
+            (!first_projection.is_empty()).then(|| program(&first_projection)).transpose()?;
         let tail_step = program(&[&step.updates[..], &additions].concat())?;
         let mut reading = |wanted: &Columns| {
             let updates: Vec<_> =
@@ -121,6 +136,13 @@ impl Plan {
         let [instant, tail]: [Vec<Quantity>; 2] =
             [instant, tail].map(|columns| columns.iter().map(|column| column.0).collect());
 
+        let mut entries = Vec::new();
+        for (replica, sums) in step.replicas.iter().zip(sums.iterates()) {
+            let [slot, sum] = [&replica.iterates[..], sums].map(|slots| builder.places(slots).start);
+            entries.extend(replica.tables.entries.iter().map(|&at| [at, slot + at, sum + at]));
+        }
+        let tabled = step.tables().entries.len();
+        let components: Vec<usize> = model.layout.coordinates().map(|(_, component)| component).collect();
         let plan = Self {
             settings,
             size: model.state.len(),
@@ -128,13 +150,19 @@ impl Plan {
             fault: step.fault.map(|slot| builder.place(slot)),
             sums: builder.places(&sums.nodes()),
             tracking_error_sum: builder.place(sums.fast_error),
+            slow_error_sum: observe::samples_slow_error(model, &step)
+                .then(|| (builder.place(sums.slow_error), model.layout.places(Part::Y))),
+            entries,
+            centre: if tabled > 0 { observe::centre(model).to_vec() } else { Vec::new() },
             halfway: builder.place(halfway[0]),
             tracking_error: builder.places(&tracking_error),
             columns: builder.place(columns[0]),
-            banded: (0..instant.len()).filter(|&column| is_banded(instant[column], model)).collect(),
-            stride: stride(model, settings.steps),
-            block: policy::block_paths(model.dimensions()),
+            banded: (0..instant.len()).filter(|&column| is_banded(instant[column], &components)).collect(),
+            stride: stride(model, &step, settings.steps),
+            window: policy::examination_window(tabled),
+            block: policy::block_paths(model.dimensions(), tabled),
             start,
+            first_projection,
             step: plain_step,
             tail_step,
             instant: readings.0,
@@ -150,6 +178,25 @@ impl Plan {
             (SAMPLE_OVERHEAD + lanes * (USUAL_ITERATIONS * tracker.program.cost()) as f64) / stride as f64
         });
         lanes * self.tail_step.cost() as f64 + sampled
+    }
+
+    /// How much a task has to send and load, as [`Program::payload_size`] counts.
+    pub fn payload_size(&self) -> usize {
+        let programs = [&self.start, &self.tail_step, &self.instant.program, &self.tail.program];
+        let lanes = self.step.slots() * self.block;
+        // With tables, all else is far larger than the step.
+        let rest = programs.iter().map(|program| program.payload_size()).sum::<usize>() + lanes;
+        if self.entries.is_empty() { self.tail_step.payload_size() } else { rest / 2 }
+    }
+
+    /// Completes the sums of the tables' entries, at the end of a half of the tail that had so many `steps`.
+    pub fn complete_sums(&self, lanes: &mut Lanes, steps: u64) {
+        for lane in 0..lanes.count() {
+            for &[at, slot, sum] in &self.entries {
+                let last = lanes.get(slot, lane) - self.centre[at];
+                lanes.set(sum, lane, lanes.get(sum, lane) + steps as f64 * last);
+            }
+        }
     }
 
     /// The paths of block `index`. The first blocks are small, so that a rough picture comes soon.
@@ -175,22 +222,24 @@ pub(super) fn is_random(model: &Model) -> bool {
         || model.graph.depends(&model.actual_drift, &[&draws[..], &model.draw_inputs()].concat())
 }
 
-fn is_banded(quantity: Quantity, model: &Model) -> bool {
+/// `components` has each coordinate's number within its variable.
+fn is_banded(quantity: Quantity, components: &[usize]) -> bool {
     match quantity {
-        Quantity::Coordinate { kind: Iterate::Plain, index, variance_reduced: false } => model
-            .layout
-            .coordinates()
-            .nth(index)
-            .is_some_and(|(_, component)| component < policy::BANDED_COMPONENTS),
+        Quantity::Coordinate { kind: Iterate::Plain, index, variance_reduced: false } => {
+            components[index] < policy::BANDED_COMPONENTS
+        }
         Quantity::FastError | Quantity::SlowError(Iterate::Plain) | Quantity::Measure(_) => true,
         _ => false,
     }
 }
 
-/// The spacing of the tracking error's samples, if there is one and the step does not sum it.
-fn stride(model: &Model, steps: u64) -> Option<u64> {
-    let (target, dimensions) = (model.tracking.as_ref().ok()?.target, model.dimensions());
+/// The spacing of the errors' samples, if there is one that the step does not sum.
+fn stride(model: &Model, step: &Step, steps: u64) -> Option<u64> {
+    let (target, dimensions) =
+        (model.tracking.as_ref().ok().map(|tracking| tracking.target), model.dimensions());
+    let sampled = target.filter(|&target| !policy::sums_tracking_error(dimensions, target));
+    let target = sampled.or(observe::samples_slow_error(model, step).then_some(policy::Target::Formula))?;
     // A deterministic model has no sampling error, so measure it at every step.
-    let stride = if is_random(model) { policy::tracking_stride(dimensions, target, steps) } else { 1 };
-    (!policy::sums_tracking_error(dimensions, target)).then_some(stride)
+    let tabled = step.tables().entries.len();
+    Some(if is_random(model) { policy::tracking_stride(dimensions, tabled, target, steps) } else { 1 })
 }

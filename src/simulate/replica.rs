@@ -1,6 +1,7 @@
 //! The slots of one copy of the recursion.
 
 use super::builder::StepBuilder;
+use super::tables::Tables;
 use crate::graph::{Graph, Node};
 use crate::noise::Source;
 
@@ -16,6 +17,8 @@ pub(super) struct Replica {
     pub bindings: Vec<(Node, Node)>,
     /// z after the step.
     pub next_iterates: Vec<Node>,
+    /// The part of z of which a step changes only some entries.
+    pub tables: Tables,
     /// w after the step.
     pub next_control_variate: Vec<Node>,
 }

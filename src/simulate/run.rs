@@ -66,7 +66,7 @@ impl Run {
             frames: Vec::new(),
             last_but_one: None,
             checkpoints: if settings.curves {
-                grid::checkpoints(settings.steps)
+                grid::stops(settings.steps, theory.model.state.len()).0
             } else {
                 vec![settings.steps]
             },
@@ -148,7 +148,7 @@ impl Run {
     pub fn next_task(&mut self) -> Option<PathsTask> {
         let plan = Rc::clone(&self.plan);
         let base = if plan.settings.curves { WATCHED_TASK } else { UNWATCHED_TASK };
-        let mut budget = base.max(SERIALISATION_COST * plan.tail_step.payload_size() as f64);
+        let mut budget = base.max(SERIALISATION_COST * plan.payload_size() as f64);
         let mut legs = Vec::new();
         while let Some(block) = self.next_block() {
             // A few lanes cannot hide each other's latency, so they take about as long as eight.

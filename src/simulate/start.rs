@@ -9,13 +9,17 @@ use crate::noise::{Source, Stream};
 pub(super) fn updates(graph: &mut Graph, model: &Model, step: &Step) -> Vec<(Node, Node)> {
     let mut stream = Stream::new(step.stream);
     let width = graph.parameter(2.0 * model.spread);
-    // The draws are made even with no spread, so that changing it leaves the rest of the stream in place.
-    let coordinate = |&centre: &f64| {
+    // The draws are made even with no spread, so that changing it leaves the rest of the stream in place. Those
+    // for a table would be too many.
+    let coordinate = |(at, &centre): (usize, &f64)| {
+        if model.spread == 0.0 && step.tables().entries.binary_search(&at).is_ok() {
+            return graph.parameter(centre);
+        }
         let [centre, uniform] = [graph.parameter(centre), stream.fine(graph).number(graph)];
         let centred = graph.with(Op::Sub, uniform, 1.5);
         graph.mul_add(width, centred, centre)
     };
-    let start: Vec<Node> = model.start.iter().map(coordinate).collect();
+    let start: Vec<Node> = model.start.iter().enumerate().map(coordinate).collect();
     let at_start: Vec<(Node, Node)> = model.state.iter().copied().zip(start.iter().copied()).collect();
 
     let mut updates = Vec::new();
@@ -31,6 +35,22 @@ pub(super) fn updates(graph: &mut Graph, model: &Model, step: &Step) -> Vec<(Nod
         updates.extend(replica.iterates.iter().copied().zip(start.iter().copied()));
     }
     updates.extend(step.stream.into_iter().zip(stream.state));
+    updates
+}
+
+/// The updates that clip the entries of tables which may start outside their limits. They end the first step.
+pub(super) fn first_projection(graph: &mut Graph, model: &Model, step: &Step) -> Vec<(Node, Node)> {
+    let mut updates = Vec::new();
+    for &at in &step.tables().entries {
+        let [low, high] = step.tables().limits[at];
+        if model.start[at] - model.spread < low || model.start[at] + model.spread > high {
+            let [low, high] = [low, high].map(|limit| graph.parameter(limit));
+            for slot in step.replicas.iter().map(|replica| replica.iterates[at]) {
+                let raised = graph.apply(Op::Max, &[slot, low]);
+                updates.push((slot, graph.min(raised, high)));
+            }
+        }
+    }
     updates
 }
 

@@ -5,10 +5,12 @@ use rustc_hash::FxHashMap;
 use super::builder::StepBuilder;
 use super::control_variate::ControlVariate;
 use super::replica::{Replica, State};
+use super::tables::Tables;
 use crate::graph::{Definition, Graph, Node, Op};
 use crate::model::Model;
 use crate::noise::{Stream, Uniform};
 
+use crate::policy::MAX_ENTRIES_WITH_CONTROL_VARIATE;
 use crate::theory::Theory;
 
 /// A factor counts as shared from this many uses on.
@@ -63,7 +65,11 @@ impl Step {
             let drift = builder.graph.substitute(&model.actual_drift, &replica.bindings);
             let moved = descend(&mut builder.graph, &replica.iterates, &sizes, &drift);
             replica.next_iterates = model.layout.project(&mut builder.graph, &moved);
-            if let Some(control_variate) = &control_variate {
+            replica.tables = Tables::new(&mut builder.graph, &replica.iterates, &replica.next_iterates);
+            let next = replica.tables.after(&mut builder.graph, &replica.iterates, &replica.next_iterates);
+            if let Some(control_variate) = &control_variate
+                && replica.tables.entries.len() <= MAX_ENTRIES_WITH_CONTROL_VARIATE
+            {
                 replica.control_variate = builder.slots(moved.len());
                 let drift = control_variate.drift(&mut builder.graph, model, &replica);
                 replica.next_control_variate =
@@ -73,8 +79,7 @@ impl Step {
             let mut places: Vec<(usize, usize)> =
                 model.layout.coordinates().map(|(_, index)| index).zip(0..).collect();
             places.sort_unstable();
-            step.updates
-                .extend(places.into_iter().map(|(_, at)| (replica.iterates[at], replica.next_iterates[at])));
+            step.updates.extend(places.into_iter().map(|(_, at)| (replica.iterates[at], next[at])));
             step.updates.extend(
                 replica.control_variate.iter().copied().zip(replica.next_control_variate.iter().copied()),
             );
@@ -85,6 +90,11 @@ impl Step {
             step.updates.push((fault, faults));
         }
         step
+    }
+
+    /// The tables of the first replica. Those of a second have the same entries.
+    pub fn tables(&self) -> &Tables {
+        &self.replicas[0].tables
     }
 
     /// A replica whose sources have moved.
@@ -112,6 +122,7 @@ impl Step {
             control_variate: Vec::new(),
             bindings,
             next_iterates: Vec::new(),
+            tables: Tables::default(),
             next_control_variate: Vec::new(),
         }
     }

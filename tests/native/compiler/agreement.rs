@@ -32,7 +32,7 @@ fn random_program(dice: &mut Dice, slider: f64) -> Program {
             }
             3 => {
                 // Some of these indices are out of range, and some not whole.
-                let (index, stride) = (graph.with(Op::Max, a, -3.0), 1 + dice.below(3));
+                let (index, stride) = (graph.add(a, slots[0]), 1 + dice.below(3));
                 let index = graph.with(Op::Mul, index, 4.0);
                 let places: Vec<usize> = (dice.below(slots.len())..slots.len()).step_by(stride).collect();
                 let entries: Vec<Node> = places.iter().map(|&at| table[at]).collect();

@@ -1,7 +1,8 @@
 //! Tables that are read and written at drawn indices, against plain loops.
 
 use crate::compiler::{Backend, Interpreter, Lanes, Program, emit};
-use crate::graph::{Graph, Node, Op};
+use crate::graph::{Evaluator, Graph, Node, Op};
+use crate::noise::Averager;
 
 use super::Dice;
 use super::engine::Wasmi;
@@ -217,4 +218,34 @@ fn an_index_out_of_range_stays_within_its_table() {
     for (path, index) in emitted.iter().zip(indices) {
         assert_eq!([path[0], path[1], path[count + 2]], [index, 1.0, 2.0]);
     }
+}
+
+/// Q-learning's step on a ring of 200 states with two actions, whose 1,200 outcomes are equally likely.
+#[test]
+fn an_average_visits_only_the_entries_that_an_outcome_touches() {
+    let (mut graph, mut dice, states) = (Graph::new(), Dice::new(3), 200);
+    let (table, outcome) = (graph.inputs(2 * states), graph.input());
+    let moves: Vec<[usize; 2]> = (0..6 * states).map(|at| [at / 3, (at / 6 + at % 3) % states]).collect();
+    let rows: Vec<f64> = moves.iter().flatten().map(|&index| index as f64).collect();
+    let [entry, next] = graph.lookup(outcome, moves.len(), rows)[..] else { panic!("two columns") };
+    let [left, right] = [0, 1]
+        .map(|action| graph.pick(next, &table[action..].iter().copied().step_by(2).collect::<Vec<_>>()));
+    let (best, own) = (graph.apply(Op::Max, &[left, right]), graph.pick(entry, &table));
+    let (error, zero) = (graph.sub(best, own), graph.constant(0.0));
+    let mut roots: Vec<Node> = (0..2 * states).map(|at| graph.placed(entry, at, error, zero)).collect();
+    roots.extend((0..2 * states).map(|at| graph.placed(entry, at, best, table[at])));
+
+    let (share, before) = (graph.parameter(1.0 / moves.len() as f64), graph.size());
+    let law = (0..moves.len()).map(|outcome| (outcome as f64, share)).collect();
+    let averages = Averager::new(&mut graph).average(&roots, outcome, &law).unwrap();
+    assert!(graph.size() - before < 20 * moves.len(), "{} nodes", graph.size() - before);
+
+    let values: Vec<f64> = table.iter().map(|_| dice.between(-1.0, 1.0)).collect();
+    let mut errors = vec![0.0; values.len()];
+    for &[entry, next] in &moves {
+        errors[entry] += (values[2 * next].max(values[2 * next + 1]) - values[entry]) / moves.len() as f64;
+    }
+    let wanted = errors.iter().copied().chain(errors.iter().zip(&values).map(|(error, value)| value + error));
+    let found = Evaluator::new(&graph, &table, &averages).at(&values);
+    assert!(found.iter().zip(wanted).all(|(found, wanted)| (found - wanted).abs() < 1e-15));
 }
