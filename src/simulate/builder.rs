@@ -7,7 +7,6 @@ use crate::graph::{Graph, Node};
 /// A graph under construction, with the slots that it has asked for.
 pub(super) struct StepBuilder {
     pub graph: Graph,
-    /// In the order in which they were made.
     pub slots: Vec<Node>,
 }
 
@@ -19,9 +18,9 @@ impl StepBuilder {
         fresh
     }
 
-    /// The place of a slot in the lanes.
+    /// The place of a slot in the lanes. This searches, so ask [`Self::places`] for many.
     pub fn place(&self, slot: Node) -> usize {
-        self.slots.binary_search(&slot).expect("it is a slot, and slots are in order")
+        self.slots.iter().position(|&other| other == slot).expect("it is a slot")
     }
 
     /// The places of slots that were made together.
