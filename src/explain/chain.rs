@@ -64,7 +64,7 @@ impl Chain {
             self.note = format!("The probabilities depend on x and y. These are the ones at the {place}.");
         }
         if states <= MOST_DRAWN {
-            let transition = model.transition_at(source, point)?;
+            let transition = model.transition_at(source, point)?.dense();
             let pairs = (0..states * states).map(|pair| (pair / states, pair % states));
             let possible = pairs.filter(|&pair| transition[pair] > 0.0);
             self.transitions = possible

@@ -33,12 +33,12 @@ pub enum Definition {
 /// See [`Graph::rewrite`].
 pub type Rule<'a> = dyn FnMut(&mut Graph, Node, Op, [Node; 3]) -> Option<Node> + 'a;
 
-/// A set of scalar expressions that share their common parts.
+/// A set of scalar expressions that share their common parts. A clone copies nothing until it grows.
 #[derive(Clone, Debug, Default)]
 pub struct Graph {
-    nodes: Vec<Definition>,
-    constants: FxHashMap<u64, Node>,
-    applied: FxHashMap<(Op, [Node; 3]), Node>,
+    nodes: Rc<Vec<Definition>>,
+    constants: Rc<FxHashMap<u64, Node>>,
+    applied: Rc<FxHashMap<(Op, [Node; 3]), Node>>,
     tables: Vec<Table>,
     /// The entries of each table that was made of known nodes, by the table's number, and the reverse.
     entries: FxHashMap<u32, Rc<[Node]>>,
@@ -60,6 +60,12 @@ impl Graph {
     /// The number of nodes.
     pub fn size(&self) -> usize {
         self.nodes.len()
+    }
+
+    /// About how many bytes it takes.
+    pub fn bytes(&self) -> usize {
+        let numbers: usize = self.tables.iter().map(|table| table.data.len()).sum();
+        24 * self.nodes.len() + 40 * self.applied.len() + 8 * numbers
     }
 
     /// Whether the graph has outgrown its budget. From then on every operation gives NaN at once, so
@@ -84,7 +90,7 @@ impl Graph {
             return node;
         }
         let node = self.push(Definition::Constant(value));
-        self.constants.insert(value.to_bits(), node);
+        Rc::make_mut(&mut self.constants).insert(value.to_bits(), node);
         node
     }
 
@@ -162,7 +168,7 @@ impl Graph {
             [Some(a), Some(b), Some(c)] => self.parameter(op.apply([a, b, c], &self.tables)),
             _ => self.push(Definition::Apply(op, operands)),
         };
-        self.applied.insert((op, operands), node);
+        Rc::make_mut(&mut self.applied).insert((op, operands), node);
         node
     }
 
@@ -246,7 +252,7 @@ impl Graph {
     }
 
     fn push(&mut self, definition: Definition) -> Node {
-        self.nodes.push(definition);
+        Rc::make_mut(&mut self.nodes).push(definition);
         Node(self.nodes.len() as u32 - 1)
     }
 }

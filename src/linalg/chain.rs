@@ -81,6 +81,7 @@ fn flood(edges: &[Vec<usize>], root: usize, depths: &mut [Option<usize>]) -> boo
     true
 }
 
-fn common_divisor(a: usize, b: usize) -> usize {
+/// The greatest common divisor.
+pub fn common_divisor(a: usize, b: usize) -> usize {
     if b == 0 { a } else { common_divisor(b, a % b) }
 }

@@ -114,6 +114,12 @@ pub fn difference(a: &Matrix, b: &Matrix) -> Matrix {
     a.zip_map(b, beyond_rounding)
 }
 
+/// `values`, with a column for each state, less their mean under `law`.
+pub(super) fn centred(values: &Matrix, law: &[f64]) -> Matrix {
+    let mean = values * Matrix::from_vec(law.len(), 1, law.to_vec());
+    values.map_with_location(|row, _, value| value - mean[row])
+}
+
 /// Sorts in increasing order, with undefined values at the ends.
 pub fn sort(values: &mut [f64]) {
     values.sort_unstable_by(f64::total_cmp);

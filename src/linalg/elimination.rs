@@ -4,7 +4,7 @@
 //! subtracts, so the law keeps its relative accuracy when the chain almost splits.
 
 use super::chain::ChainStructure;
-use super::dense::{Failure, Matrix, finite_size, largest};
+use super::dense::{Failure, Matrix, centred, finite_size, largest};
 
 /// The operations that the elimination needs, so that it runs on numbers and on graph nodes alike.
 pub trait Arithmetic {
@@ -179,7 +179,7 @@ pub fn poisson(transition: &Matrix, law: &[f64], rewards: &Matrix) -> Result<Mat
 
 /// One elimination, for solving [`poisson`] many times.
 pub(super) struct PoissonSolver {
-    weights: Matrix,
+    law: Vec<f64>,
     kept: usize,
     reduced: Reduced<f64>,
 }
@@ -190,18 +190,13 @@ impl PoissonSolver {
         let most = largest(law);
         let kept = law.iter().position(|&mass| mass == most).ok_or(Failure::NotFinite)?;
         let reduced = eliminate(&mut Floats, super::rows(transition), kept);
-        Ok(Self { weights: Matrix::from_vec(law.len(), 1, law.to_vec()), kept, reduced })
+        Ok(Self { law: law.to_vec(), kept, reduced })
     }
 
     pub fn solve(&self, rewards: &Matrix) -> Result<Matrix, Failure> {
-        let solution = totals(&mut Floats, &self.reduced, self.kept, super::rows(&self.centred(rewards)));
-        let solution = Matrix::from_vec(self.weights.len(), rewards.nrows(), solution.concat()).transpose();
+        let solution = totals(&mut Floats, &self.reduced, self.kept, super::rows(&centred(rewards, &self.law)));
+        let solution = Matrix::from_vec(self.law.len(), rewards.nrows(), solution.concat()).transpose();
         finite_size(&solution)?;
-        Ok(self.centred(&solution))
-    }
-
-    fn centred(&self, values: &Matrix) -> Matrix {
-        let mean = values * &self.weights;
-        values.map_with_location(|row, _, value| value - mean[row])
+        Ok(centred(&solution, &self.law))
     }
 }

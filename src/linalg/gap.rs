@@ -1,12 +1,10 @@
 //! The spectral gap of a finite Markov chain.
 
-use super::chain::ChainStructure;
 use super::dense::{Failure, Matrix, largest, scattered};
 use super::elimination::{PoissonSolver, stationary};
+use super::kernel::{FEW_STATES, Kernel, range};
 
-/// Up to this many states, an elimination costs no more than trying to do without.
-const FEW_STATES: usize = 128;
-/// A larger chain mixes quickly if so many steps shrink a function's range to [`FORGOTTEN`] of what it was.
+/// A large chain mixes quickly if so many steps shrink a function's range to [`FORGOTTEN`] of what it was.
 const QUICK_STEPS: usize = 64;
 const FORGOTTEN: f64 = 1e-9;
 /// The inverse iterations that find the slowest mode, and as many again that measure it.
@@ -17,24 +15,29 @@ const ITERATIONS: usize = 16;
 /// Its inverse is the time over which averages along the chain settle, which they do in a periodic chain too. It
 /// keeps its relative accuracy when the chain almost splits. For a large chain that mixes quickly it is 1 − max |λ|,
 /// which is no larger. It fails as [`Failure::Singular`] unless there is exactly one closed class.
-pub fn spectral_gap(transition: &Matrix) -> Result<f64, Failure> {
-    let [class] = &ChainStructure::of(transition).closed_classes[..] else {
+pub fn spectral_gap(kernel: &Kernel) -> Result<f64, Failure> {
+    let [class] = &kernel.structure().closed_classes[..] else {
         return Err(Failure::Singular);
     };
-    let closed = Matrix::from_fn(class.len(), class.len(), |from, to| transition[(class[from], class[to])]);
+    let renumbered =
+        |&(to, probability): &(usize, f64)| (class.partition_point(|&state| state < to), probability);
+    let closed = Kernel {
+        rows: class.iter().map(|&from| kernel.rows[from].iter().map(renumbered).collect()).collect(),
+    };
     match (class.len() > FEW_STATES).then(|| quick_gap(&closed)).flatten() {
         Some(gap) => Ok(gap),
-        None => inverse_iteration(&closed),
+        None => inverse_iteration(&closed.dense()),
     }
 }
 
 /// Power iteration, if it ends soon.
-fn quick_gap(transition: &Matrix) -> Option<f64> {
-    let mut values = Matrix::from_vec(transition.nrows(), 1, scattered(transition.nrows(), 1));
-    let mut ranges = vec![values.max() - values.min()];
+fn quick_gap(kernel: &Kernel) -> Option<f64> {
+    let mut values = scattered(kernel.states(), 1);
+    let width = |[low, high]: [f64; 2]| high - low;
+    let mut ranges = vec![width(range(&values))];
     for step in 1..=QUICK_STEPS {
-        values = transition * values;
-        ranges.push(values.max() - values.min());
+        values = kernel.times(&values);
+        ranges.push(width(range(&values)));
         if ranges[step] <= FORGOTTEN * ranges[0] {
             return Some(1.0 - libm::pow(ranges[step] / ranges[step / 2], 1.0 / step.div_ceil(2) as f64));
         }

@@ -18,7 +18,7 @@ pub(crate) use tracking::{Tracker, Tracking};
 
 use crate::noise::refine;
 use crate::report::{Finding, Withheld};
-use crate::scenario::{Problem, Scenario};
+use crate::scenario::{Problem, Scenario, Schedule};
 
 /// A recursion with all that follows from averaging out its noise.
 pub struct Model {
@@ -90,6 +90,33 @@ impl Model {
         let error = mean.error(&recursion.start, 0).max(at_rest);
         let tracking = Err(Withheld::pending("h(y) has not been sought."));
         Ok((Self { recursion, mean: Ok(mean), equilibrium, tracking }, error))
+    }
+
+    /// The same model under another `schedule`, which its formulas must not read. There is none if the new ratio of the
+    /// steps leads to another equilibrium.
+    pub(crate) fn with_schedule(&self, schedule: &Schedule) -> Option<Self> {
+        let recursion = Recursion { schedule: schedule.clone(), ..self.recursion.clone() };
+        let equilibrium = match &self.mean {
+            Ok(mean) => Equilibrium::find(&recursion, mean)
+                .map_err(|reason| Withheld::no_equilibrium(reason.sentence)),
+            Err(_) => self.equilibrium.clone(),
+        };
+        let is_same = match (&equilibrium, &self.equilibrium) {
+            (Ok(new), Ok(old)) => new.point == old.point && new.jacobian == old.jacobian,
+            (new, old) => new.is_err() && old.is_err(),
+        };
+        is_same.then(|| Self {
+            recursion,
+            mean: self.mean.clone(),
+            equilibrium,
+            tracking: self.tracking.clone(),
+        })
+    }
+
+    /// About how many bytes it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        let transitions = self.sources.iter().flat_map(|source| source.transitions.iter().map(Vec::len));
+        self.graph.bytes() + 32 * transitions.sum::<usize>()
     }
 
     /// h(y), searched from `guess`.

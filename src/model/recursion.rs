@@ -1,7 +1,7 @@
 //! A scenario's recursion as a graph.
 
 use crate::graph::{Evaluator, Graph, Node, Scope, Tensor, elaborate};
-use crate::linalg::{self, Matrix};
+use crate::linalg::Kernel;
 use crate::noise::{Draw, Source};
 use crate::policy::Dimensions;
 use crate::report::{Finding, Withheld, point};
@@ -100,14 +100,6 @@ impl Recursion {
         graph.substitute(roots, &held)
     }
 
-    /// The number of the sources' joint outcome, in mixed radix with the first source's digit varying fastest.
-    pub(crate) fn joint_outcome(&self, graph: &mut Graph) -> Node {
-        self.sources.iter().rev().fold(graph.constant(0.0), |higher, source| {
-            let radix = graph.constant(source.next.len() as f64);
-            graph.mul_add(higher, radix, source.outcome)
-        })
-    }
-
     /// Whether the drift reads a step size that changes with k.
     pub(crate) fn reads_steps(&self) -> bool {
         self.graph.depends(&self.actual_drift, &self.step_inputs)
@@ -120,17 +112,19 @@ impl Recursion {
 
     /// The probability of each transition of `source` at `z`.
     pub(crate) fn probabilities_at(&self, source: &Source, z: &[f64]) -> Vec<f64> {
-        Evaluator::new(&self.graph, &self.state, &source.probabilities()).at(z)
+        let nodes = source.probabilities();
+        let known: Option<Vec<f64>> = nodes.iter().map(|&node| self.graph.value(node)).collect();
+        known.unwrap_or_else(|| Evaluator::new(&self.graph, &self.state, &nodes).at(z))
     }
 
     /// The transition matrix K(z) of `source`. It fails where a row is no law.
-    pub(crate) fn transition_at(&self, source: &Source, z: &[f64]) -> Finding<Matrix> {
-        source.checked_matrix(&self.probabilities_at(source, z), z)
+    pub(crate) fn transition_at(&self, source: &Source, z: &[f64]) -> Finding<Kernel> {
+        source.checked_kernel(&self.probabilities_at(source, z), z)
     }
 
     /// The stationary law π_z of the states of `source`.
     pub(crate) fn stationary_at(&self, source: &Source, z: &[f64]) -> Finding<Vec<f64>> {
-        linalg::stationary(&self.transition_at(source, z)?).map_err(|_| {
+        self.transition_at(source, z)?.stationary().map_err(|_| {
             Withheld::inapplicable(format!("At {}, the noise has more than one stationary law.", point(z)))
         })
     }

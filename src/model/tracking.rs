@@ -4,6 +4,7 @@
 //! a damped Newton iteration starts from x. The iteration is a [`Program`], so it runs compiled.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
@@ -50,7 +51,7 @@ struct Slots {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tracker {
     /// One iteration.
-    pub program: Program,
+    pub program: Rc<Program>,
     /// Where to start again if the search from x fails: x*, or else x₀.
     restart: Vec<f64>,
     size: usize,
@@ -76,7 +77,8 @@ impl Tracking {
         }
         let tolerance = if exact_slope { 1e-4 } else { 1e-8 };
         let program = iteration(&mut graph, state, drift, &step, (!closed).then_some(tolerance))?;
-        let tracker = Tracker { program, restart: reference[..fast].to_vec(), size: state.len() };
+        let tracker =
+            Tracker { program: program.into(), restart: reference[..fast].to_vec(), size: state.len() };
         let note = if closed { None } else { tracker.survey(&reference)? };
         let target = target(recursion, closed);
         Ok(Self {

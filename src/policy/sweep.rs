@@ -49,3 +49,18 @@ pub fn point_budget(model: Dimensions, precision: f64, points: usize) -> f64 {
     let weight = (model.size() + model.terms).div_ceil(SMALL_MODEL).next_power_of_two();
     BUDGET * finer * finer / (weight * points) as f64
 }
+
+/// The most that a study's sweeps may keep, in bytes.
+pub const MAX_SWEEP_BYTES: f64 = 256e6;
+
+/// About the bytes that a sweep keeps for its `points`, and for the `models` that they need of their own. Each point reads the
+/// scenario's text anew, so that counts too.
+pub fn sweep_bytes(
+    model: Dimensions,
+    text_bytes: usize,
+    model_bytes: f64,
+    [points, models]: [f64; 2],
+) -> f64 {
+    let matrix = (8 * model.size() * model.size()) as f64;
+    points * (4.0 * matrix + 12.0 * text_bytes as f64) + models * (model_bytes + 5.0 * matrix)
+}

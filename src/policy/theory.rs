@@ -29,7 +29,11 @@ pub const ACCEPTED_QUADRATURE_ERROR: f64 = 1e-4;
 pub const MAX_JOINT_STATES: usize = 2048;
 /// The most joint outcomes, each counting once more for every term that reads a continuous draw.
 pub const MAX_NOISE_SAMPLES: usize = 1 << 18;
-/// The most operations in one pass of the drift and its covariance over those.
+/// The most joint outcomes times coordinates in the solution of the Poisson equation.
+pub const MAX_POISSON_ENTRIES: f64 = (1 << 22) as f64;
+/// Past this many joint outcomes, sources whose effects add up are solved apart, and the limits hold for each group.
+pub const MAX_UNGROUPED_OUTCOMES: f64 = 16.0;
+/// The most operations in one pass of the drift and its covariance over the outcomes and the draws.
 pub const MAX_COVARIANCE_OPERATIONS: f64 = 5e9;
 
 /// The most variables for which the stable ratios α/β are sought.
@@ -51,7 +55,9 @@ pub const UNCOMPILED_WEIGHT: f64 = 5.0;
 pub const MAX_SQUARED_UNKNOWNS: usize = 300;
 /// The most unknown moments in the exact steady state.
 pub const MAX_STATIONARY_UNKNOWNS: usize = 600;
-/// The most of them for which the spectral radius is given.
+/// The points of a study's sweeps share this many operations for their exact steady states, each the cube of its unknowns.
+pub const MAX_SWEPT_STATIONARY_OPERATIONS: f64 = 1e10;
+/// The most unknown moments for which the spectral radius is given.
 pub const MAX_RADIUS_UNKNOWNS: usize = 100;
 /// The most unknown moments for which a sample size is given.
 pub const MAX_SAMPLE_SIZE_UNKNOWNS: usize = 120;
@@ -61,7 +67,11 @@ pub const MAX_SAMPLE_SIZE: f64 = 1e12;
 pub const MAX_CHECKED_UNKNOWNS: usize = 120;
 /// It is withheld where a check puts a mean squared error off by more than this share.
 pub const MAX_PREDICTION_ERROR: f64 = 1.0 / 3.0;
-/// It is also withheld with a kink or a wall within this many predicted standard deviations.
+/// In a larger model the noise that multiplies the error is measured at a sample of so many outcomes.
+pub const MULTIPLIER_SAMPLES: usize = 256;
+/// With fewer outcomes, or with continuous draws, it is measured at every outcome, in at most so many directions.
+pub const MAX_MULTIPLIER_DIRECTIONS: usize = 8;
+/// The prediction is also withheld with a kink or a wall within this many predicted standard deviations.
 pub const CLEAR_DEVIATIONS: f64 = 3.0;
 /// Stability in mean square is checked unasked only for so many second moments, which takes no time.
 pub const MAX_UNASKED_SECOND_MOMENTS: f64 = 64.0;

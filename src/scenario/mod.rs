@@ -140,6 +140,25 @@ impl Scenario {
         self.compare.iter().enumerate().map(case).collect()
     }
 
+    /// Whether the two give the same model but for its schedule: its numbers agree, and no formula may read one that differs.
+    pub(crate) fn has_model_of(&self, other: &Self) -> bool {
+        let differs = |(own, other): &(&Param, &Param)| own.value != other.value || own.name != other.name;
+        let mut changed: Vec<&str> =
+            self.params.iter().zip(&other.params).filter(differs).map(|pair| &*pair.0.name).collect();
+        if self.schedule != other.schedule {
+            changed.extend(self.schedule.steps().iter().map(|step| &*step.name));
+        }
+        // A name may be a product, as `ab` is, or carry a subscript.
+        let reads_one = |formula: &Formula| {
+            formula.expr.names().iter().any(|name| changed.iter().any(|changed| name.contains(changed)))
+        };
+        let measures = self.measures.iter().map(|(_, formula)| formula);
+        (&self.system, &self.constants, &self.layout) == (&other.system, &other.constants, &other.layout)
+            && (self.spread, &self.measures, self.params.len())
+                == (other.spread, &other.measures, other.params.len())
+            && !self.system.formulas().into_iter().chain(measures).any(reads_one)
+    }
+
     /// The params and the step keys with their values, as formulas see them.
     pub fn numbers(&self) -> Vec<(&str, f64)> {
         self.params.iter().map(|param| (param.name.as_str(), param.value)).collect()

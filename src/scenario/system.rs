@@ -3,7 +3,7 @@
 use crate::formula::Expr;
 
 /// A formula as typed, with the place that it came from.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Formula {
     /// The text as typed.
     pub text: String,
@@ -30,7 +30,7 @@ pub struct Array {
 }
 
 /// What drives the iterates.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum System {
     /// `[model]` and `[[noise]]`.
     Formulas {
@@ -45,8 +45,24 @@ pub enum System {
     Mdp(Mdp),
 }
 
+impl System {
+    /// The formulas of the drift and of the kernels.
+    pub(super) fn formulas(&self) -> Vec<&Formula> {
+        let Self::Formulas { f, g, noise } = self else { return Vec::new() };
+        let mut formulas: Vec<&Formula> = f.iter().chain(g).collect();
+        for source in noise {
+            let Noise::Finite { probabilities, .. } = source else { continue };
+            formulas.extend(probabilities.iter().filter_map(|cell| match cell {
+                Cell::Formula(formula) => Some(&**formula),
+                Cell::Number(_) => None,
+            }));
+        }
+        formulas
+    }
+}
+
 /// One `[[noise]]` source.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Noise {
     /// A Markov chain, or independent draws from a finite set.
     Finite {
@@ -64,7 +80,7 @@ pub enum Noise {
 }
 
 /// An entry of a transition matrix or of a list of probabilities.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Cell {
     /// A literal number.
     Number(f64),
@@ -73,7 +89,7 @@ pub enum Cell {
 }
 
 /// A policy evaluation problem with linear features.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Mdp {
     /// The learning rule.
     pub algorithm: Algorithm,

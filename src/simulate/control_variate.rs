@@ -38,7 +38,12 @@ impl<'a> ControlVariate<'a> {
             let centred = graph.zip(Op::Sub, &model.drift, &mean.drift);
             model.at_point(graph, &centred, &equilibrium.point)
         } else {
-            centred_by_construction(graph, model, theory.poisson().ok()?, &equilibrium.point)
+            centred_by_construction(
+                graph,
+                model,
+                (theory.outcomes().ok()?, theory.poisson().ok()?),
+                &equilibrium.point,
+            )
         };
         let jacobian = linalg::rows(jacobian).iter().map(|row| graph.parameters(row)).collect();
         Some(Self { jacobian, noise, memory })
@@ -62,8 +67,13 @@ impl<'a> ControlVariate<'a> {
 ///
 /// The mean over the draws w is centred among the outcomes o. What w adds is taken as half its difference from the
 /// antithetic draw.
-fn centred_by_construction(graph: &mut Graph, model: &Model, poisson: &Poisson, point: &[f64]) -> Vec<Node> {
-    let outcome = model.joint_outcome(graph);
+fn centred_by_construction(
+    graph: &mut Graph,
+    model: &Model,
+    (outcomes, poisson): (&Outcomes, &Poisson),
+    point: &[f64],
+) -> Vec<Node> {
+    let outcome = outcomes.joint_outcome(graph);
     let by_outcome = graph.lookup(outcome, poisson.drift.ncols(), poisson.drift.as_slice());
     let drift = model.at_point(graph, &model.drift, point);
     let mirrored: Vec<(Node, Node)> = model
@@ -88,7 +98,7 @@ fn memory_term(
     outcomes: &Outcomes,
     poisson: &Poisson,
 ) -> Vec<Node> {
-    let (drawn, mut probabilities) = (model.joint_outcome(graph), vec![graph.constant(1.0)]);
+    let (drawn, mut probabilities) = (outcomes.joint_outcome(graph), vec![graph.constant(1.0)]);
     for (source, state) in model.sources.iter().zip(states) {
         let mut joint = Vec::new();
         for probability in source.probabilities_of_outcomes(graph, state.index) {

@@ -10,6 +10,7 @@ use super::rarity::Rarity;
 use super::record::Time;
 use super::task::{PathsOutcome, PathsTask};
 use crate::compiler::Backend;
+use crate::graph::Graph;
 use crate::model::Model;
 use crate::report::Finding;
 use crate::theory::Theory;
@@ -77,6 +78,12 @@ impl Run {
             work_done: 0.0,
             tasks_out: 0,
         })
+    }
+
+    /// The run without the step's graph, which only the worked step reads.
+    pub(crate) fn without_worked_step(mut self) -> Self {
+        self.legend.builder.graph = Graph::new();
+        self
     }
 
     /// The settings, with the present number of paths.

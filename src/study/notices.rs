@@ -228,7 +228,7 @@ impl Point {
             ));
         }
         if self.is_done() && self.settled() == Some(false) && !self.has_diverged() {
-            let advice = match self.scenario().and_then(|scenario| scenario.run.steps) {
+            let advice = match self.run_settings().and_then(|run| run.steps) {
                 Some(_) => "Raise run.steps, or remove it to let each point choose.",
                 None => "Set run.steps to run longer.",
             };

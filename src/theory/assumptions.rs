@@ -92,19 +92,21 @@ impl Theory {
 }
 
 fn mixing(noise: &Outcomes) -> (bool, String) {
-    let (states, structure) = (noise.law.len(), &noise.structure);
+    let states = noise.law.len();
     let still = "The limits below do not need this, but the bounds on the remainder are proved with it.";
-    if structure.period > 1 {
-        return (false, format!("The period is {}. {still}", structure.period));
+    if noise.period > 1 {
+        return (false, format!("The period is {}. {still}", noise.period));
     }
-    if structure.transient > 0 {
-        return (false, format!("Transient states: {} of {states}. {still}", structure.transient));
+    if noise.transient > 0 {
+        return (false, format!("Transient states: {} of {states}. {still}", noise.transient));
     }
     if states == 1 {
         return (true, "no step depends on an earlier one’s noise".into());
     }
-    let memory = noise.transition.map_with_location(|_, state, probability| probability - noise.law[state]);
-    match (states <= MAX_MIXING_STATES).then(|| linalg::spectral_radius(&memory)) {
+    let memory = || {
+        noise.transition_matrix().map_with_location(|_, state, probability| probability - noise.law[state])
+    };
+    match (states <= MAX_MIXING_STATES).then(|| linalg::spectral_radius(&memory())) {
         Some(Ok(radius)) => (true, format!("{states} states, $|λ_2|$ = {}", number(radius))),
         _ => (true, format!("{states} states, period 1")),
     }

@@ -13,11 +13,14 @@ pub mod constant;
 mod draws;
 mod entry;
 mod exact;
+mod groups;
 mod hoelder;
 mod limit;
 mod local;
+mod memory;
 mod mixing;
 mod moments;
+mod multiplier;
 pub(crate) mod named;
 mod outcomes;
 mod poisson;
@@ -63,22 +66,43 @@ pub struct Theory {
     pub model: Rc<Model>,
     /// The MSE_y for which [`Self::sample_size`] is given.
     pub wanted_error: f64,
+    /// How many points of sweeps share the budgets of exact results with it: 1 outside a sweep.
+    pub(crate) sharers: usize,
     /// What the theory of constant steps keeps.
     pub(crate) constant: constant::Cache,
     found: Found,
+    common: Rc<Common>,
+    tables: Tables,
 }
 
 type Lazy<T> = OnceCell<Finding<T>>;
 
+/// What has an entry for each outcome of the noise. It is large, and only a means to the results.
 #[derive(Default)]
-struct Found {
-    linear: OnceCell<bool>,
+struct Tables {
     outcomes: Lazy<Outcomes>,
     poisson: Lazy<Poisson>,
+}
+
+/// The results that do not depend on the step sizes.
+#[derive(Default)]
+struct Common {
+    linear: OnceCell<bool>,
+    kinked: OnceCell<bool>,
+    recurrent_states: OnceCell<f64>,
     mixing_rate: Lazy<f64>,
     jacobian: Lazy<Blocks>,
     noise_covariance: Lazy<Blocks>,
     reduction: Lazy<Reduction>,
+    memory: Lazy<Vec<Vec<f64>>>,
+    exact_system: Lazy<exact::System>,
+    linearised_system: Lazy<exact::System>,
+    multiplier: Lazy<multiplier::Multiplier>,
+}
+
+/// The other results.
+#[derive(Default)]
+struct Found {
     stability: Lazy<Stability>,
     stable_ratios: Lazy<StableRatios>,
     eigenvalue_curves: Lazy<EigenvalueCurves>,
@@ -101,8 +125,11 @@ impl Theory {
         Self {
             model,
             wanted_error: DEFAULT_WANTED_ERROR,
+            sharers: 1,
             constant: constant::Cache::default(),
             found: Found::default(),
+            common: Rc::default(),
+            tables: Tables::default(),
         }
     }
 
@@ -115,18 +142,47 @@ impl Theory {
     /// A fault in the drift or the noise, such as an unknown name. Having no equilibrium is no error: the results that
     /// need one are withheld.
     pub fn of(scenario: &Scenario) -> Result<Self, Problem> {
-        let mut theory = Self::new(Rc::new(Model::new(scenario)?));
+        Ok(Self::with_settings(Model::new(scenario)?, scenario))
+    }
+
+    /// As [`Self::of`], for a scenario with [the same model](Scenario::has_model_of) as this theory's. The two share all
+    /// that does not depend on the steps. There is none if the new steps lead to another equilibrium.
+    pub(crate) fn with_steps_of(&self, scenario: &Scenario) -> Option<Self> {
+        let model = self.model.with_schedule(&scenario.schedule)?;
+        Some(Self { common: self.common.clone(), ..Self::with_settings(model, scenario) })
+    }
+
+    /// Another theory of the same model, which shares what does not depend on the steps.
+    pub(crate) fn twin(&self) -> Self {
+        Self { common: self.common.clone(), ..Self::new(self.model.clone()) }
+    }
+
+    fn with_settings(model: Model, scenario: &Scenario) -> Self {
+        let mut theory = Self::new(Rc::new(model));
         theory.wanted_error = scenario.theory.wanted_error.unwrap_or(DEFAULT_WANTED_ERROR);
         theory.constant.wanted_box = scenario.theory.region.clone();
-        Ok(theory)
+        theory
+    }
+
+    /// Frees all but the results. Whatever needs the rest again works it out anew.
+    pub(crate) fn keep_only_results(&mut self) {
+        self.tables = Tables::default();
     }
 
     /// Whether the drift is affine in z and the kernel is constant.
     pub fn is_linear(&self) -> bool {
         let (graph, state) = (&self.model.graph, &self.model.state);
-        *self.found.linear.get_or_init(|| {
+        *self.common.linear.get_or_init(|| {
             graph.degree(&self.model.drift, state) <= Degree::Affine
                 && graph.degree(&self.probabilities(), state) == Degree::Free
+        })
+    }
+
+    /// Whether the drift or the kernel may fail to be smooth in z somewhere.
+    fn has_kinks(&self) -> bool {
+        *self.common.kinked.get_or_init(|| {
+            let roots = [&self.model.drift[..], &self.probabilities()].concat();
+            !self.model.graph.clone().kinks(&roots, &self.model.state).is_empty()
         })
     }
 
@@ -137,7 +193,7 @@ impl Theory {
 
     /// The joint noise at the equilibrium. A constant kernel needs no equilibrium.
     pub(crate) fn outcomes(&self) -> Finding<&Outcomes> {
-        cached(&self.found.outcomes, || {
+        cached(&self.tables.outcomes, || {
             let model = &self.model;
             let is_constant = || model.graph.degree(&self.probabilities(), &model.state) == Degree::Free;
             let point =
@@ -146,9 +202,19 @@ impl Theory {
         })
     }
 
+    /// The number of joint states that recur, counting all of a source's where its kernel is no proper chain.
+    fn recurrent_states(&self) -> f64 {
+        let z = self.point().unwrap_or(&self.model.start);
+        let recurrent = |source: &Source| {
+            let transient = self.model.transition_at(source, z).map_or(0, |kernel| kernel.structure().transient);
+            (source.states() - transient) as f64
+        };
+        *self.common.recurrent_states.get_or_init(|| self.model.sources.iter().map(recurrent).product())
+    }
+
     /// The solution of the Poisson equation at the equilibrium.
     pub(crate) fn poisson(&self) -> Finding<&Poisson> {
-        cached(&self.found.poisson, || {
+        cached(&self.tables.poisson, || {
             let point = self.point()?;
             Poisson::new(&self.model, self.outcomes()?, point)
         })
@@ -156,7 +222,7 @@ impl Theory {
 
     /// J, the Jacobian of the mean drift at the equilibrium. There is none at a kink.
     pub fn jacobian(&self) -> Finding<&Blocks> {
-        cached(&self.found.jacobian, || {
+        cached(&self.common.jacobian, || {
             let equilibrium = self.model.equilibrium.as_ref().map_err(Withheld::clone)?;
             Ok(Blocks::new(equilibrium.jacobian.clone()?, self.model.dim_x()))
         })
@@ -164,16 +230,15 @@ impl Theory {
 
     /// Γ, the long-run covariance of the noise at the equilibrium.
     pub fn noise_covariance(&self) -> Finding<&Blocks> {
-        cached(&self.found.noise_covariance, || {
-            let covariance = self.poisson()?.covariance(&self.model, self.outcomes()?, self.point()?)?;
-            Ok(Blocks::new(covariance, self.model.dim_x()))
+        cached(&self.common.noise_covariance, || {
+            Ok(Blocks::new(poisson::covariance(self)?, self.model.dim_x()))
         })
     }
 
     /// The rate per step at which the noise that the drift reads forgets its state, at the equilibrium or else at
     /// the start. It is infinite for independent draws.
     pub fn mixing_rate(&self) -> Finding<f64> {
-        cached(&self.found.mixing_rate, || self.mixing_rate_at(self.point().unwrap_or(&self.model.start)))
+        cached(&self.common.mixing_rate, || self.mixing_rate_at(self.point().unwrap_or(&self.model.start)))
             .copied()
     }
 
@@ -182,9 +247,24 @@ impl Theory {
         mixing::rate_at(&self.model, z)
     }
 
+    /// E[(∇u) D F], which the noise's memory adds to the mean drift, per unit of each of the schedule's steps.
+    pub(crate) fn memory(&self) -> Finding<&Vec<Vec<f64>>> {
+        cached(&self.common.memory, || memory::by_step(self))
+    }
+
+    /// The recursion of a linear model's moments.
+    fn exact_system(&self) -> Finding<&exact::System> {
+        cached(&self.common.exact_system, || exact::System::new(self))
+    }
+
+    /// That of the model linearised at its equilibrium.
+    fn linearised_system(&self) -> Finding<&exact::System> {
+        cached(&self.common.linearised_system, || exact::System::linearised(self))
+    }
+
     /// U₀ and Δ.
     pub fn reduction(&self) -> Finding<&Reduction> {
-        cached(&self.found.reduction, || Reduction::new(self.jacobian()?))
+        cached(&self.common.reduction, || Reduction::new(self.jacobian()?))
     }
 
     /// The classes of Proposition 4.3 that the Jacobian is in.

@@ -3,9 +3,12 @@
 //! Haque, Khodadadian and Maguluri, Definition 4.1. Their noise state is an outcome here, and the
 //! equation is solved on the states alone, of which a decision process has far fewer.
 
-use super::Outcomes;
-use crate::linalg::{self, Matrix};
+use super::groups::Group;
+use super::outcomes::within;
+use super::{Outcomes, Theory};
+use crate::linalg::{self, Kernel, Matrix};
 use crate::model::{Model, Recursion};
+use crate::policy::MAX_POISSON_ENTRIES;
 use crate::report::Finding;
 
 /// The noise of the drift at a point, split into a martingale and a remainder.
@@ -22,6 +25,8 @@ impl Poisson {
     /// The solution at `point`, where `noise` was frozen.
     pub fn new(model: &Model, noise: &Outcomes, point: &[f64]) -> Finding<Self> {
         let mean = model.mean.as_ref().map_err(Clone::clone)?;
+        let entries = noise.next.len() as f64 * point.len() as f64;
+        within(entries, MAX_POISSON_ENTRIES, "pairs of an outcome and a coordinate")?;
         let evaluator = noise.evaluator(&model.graph, &model.state, &mean.given_outcomes);
         let drift = noise.centred(&noise.values(&evaluator, point));
         let ahead = noise.ahead(&drift)?;
@@ -29,14 +34,28 @@ impl Poisson {
             drift.map_with_location(|row, outcome, value| value + ahead[(row, noise.next[outcome])]);
         Ok(Self { drift, ahead, solution })
     }
+}
 
-    /// Γ = E[v Fᵀ + F vᵀ − F Fᵀ] + E Cov(F | outcome), the covariance of N^(−1/2) times a sum of N drifts.
-    pub fn covariance(&self, recursion: &Recursion, noise: &Outcomes, point: &[f64]) -> Finding<Matrix> {
-        let weighted = self.drift.map_with_location(|_, outcome, value| value * noise.weights[outcome]);
-        let memory = &weighted * self.solution.transpose();
+/// Γ, the covariance of N^(−1/2) times a sum of N drifts at the equilibrium.
+pub(super) fn covariance(theory: &Theory) -> Finding<Matrix> {
+    let point = theory.point()?;
+    let mut covariance = Matrix::zeros(point.len(), point.len());
+    theory.each_group(&mut |group| group.covariance(&theory.model, point).map(|own| covariance += own))?;
+    if linalg::largest(covariance.as_slice()).is_infinite() {
+        return Err(linalg::Failure::NotFinite.withholds("The noise covariance"));
+    }
+    Ok(linalg::tidy_covariance(&covariance))
+}
+
+impl Group<'_> {
+    /// E[v Fᵀ + F vᵀ − F Fᵀ] + E Cov(F | outcome).
+    fn covariance(&self, recursion: &Recursion, point: &[f64]) -> Finding<Matrix> {
+        let (noise, Poisson { drift, solution, .. }) = (self.noise, self.poisson);
+        let weighted = drift.map_with_location(|_, outcome, value| value * noise.weights[outcome]);
+        let memory = &weighted * solution.transpose();
         let mut covariance =
-            linalg::difference(&(&memory + memory.transpose()), &(weighted * self.drift.transpose()));
-        if !recursion.draws.is_empty() {
+            linalg::difference(&(&memory + memory.transpose()), &(weighted * drift.transpose()));
+        if self.has_draws && !recursion.draws.is_empty() {
             let mut graph = recursion.graph.clone();
             let drift = recursion.at_point(&mut graph, &recursion.drift, point);
             noise.spreads(recursion, graph, &drift, &mut |outcome, spread| {
@@ -45,10 +64,7 @@ impl Poisson {
                 });
             })?;
         }
-        if linalg::largest(covariance.as_slice()).is_infinite() {
-            return Err(linalg::Failure::NotFinite.withholds("The noise covariance"));
-        }
-        Ok(linalg::tidy_covariance(&covariance))
+        Ok(covariance)
     }
 }
 
@@ -62,30 +78,22 @@ impl Outcomes {
     /// u for any `values` with a column for each outcome: from each state, the expected sum of the
     /// centred values over all moves to come.
     pub fn ahead(&self, values: &Matrix) -> Finding<Matrix> {
-        let mut expected = Matrix::zeros(values.nrows(), self.law.len());
-        for (state, transitions) in self.transitions.iter().enumerate() {
-            for &(outcome, probability) in transitions {
-                (0..values.nrows())
-                    .for_each(|row| expected[(row, state)] += probability * values[(row, outcome)]);
-            }
-        }
-        solve(&self.transition, &self.law, &expected)
+        self.solve(&self.chains().map(|source| &source.kernel).collect::<Vec<_>>(), &self.expected(values))
     }
 
     /// Σₜ (r − (r·1)π) Kᵗ for each row r of `measures`, which must vanish on transient states. Weighting
     /// rewards by the result equals weighting their Poisson solution by r.
     pub fn onward(&self, measures: &Matrix) -> Finding<Matrix> {
         let law = &self.law;
-        let reversed = self.transition.map_with_location(|to, from, _| {
-            if law[to] > 0.0 { law[from] * self.transition[(from, to)] / law[to] } else { law[from] }
-        });
+        let reversed: Vec<Kernel> = self.chains().map(|source| source.kernel.reversed(&source.law)).collect();
         let densities = measures
             .map_with_location(|_, state, mass| if law[state] > 0.0 { mass / law[state] } else { 0.0 });
-        Ok(solve(&reversed, law, &densities)?.map_with_location(|_, state, density| density * law[state]))
+        let solved = self.solve(&reversed.iter().collect::<Vec<_>>(), &densities)?;
+        Ok(solved.map_with_location(|_, state, density| density * law[state]))
     }
-}
 
-fn solve(transition: &Matrix, law: &[f64], rewards: &Matrix) -> Finding<Matrix> {
-    linalg::poisson(transition, law, rewards)
-        .map_err(|failure| failure.withholds("The noise’s Poisson equation"))
+    fn solve(&self, kernels: &[&Kernel], rewards: &Matrix) -> Finding<Matrix> {
+        linalg::joint_poisson(kernels, &self.law, rewards)
+            .map_err(|failure| failure.withholds("The noise’s Poisson equation"))
+    }
 }

@@ -19,7 +19,7 @@ fn along_sweep(study: &Study) -> Option<Vec<Place<'_>>> {
     let sweep = study.cases[0].sweep.as_ref()?;
     let stride = sweep.axes.get(1).map_or(1, |second| second.values.len());
     let points = sweep.points.iter().step_by(stride);
-    Some(points.filter_map(|point| Some((point.at[0], point.scenario()?.numbers()))).collect())
+    Some(points.filter_map(|point| Some((point.at[0], point.numbers()?))).collect())
 }
 
 /// Any other axis gives its position to the formula as `t`, and under its own name if it has one.

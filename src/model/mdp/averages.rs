@@ -2,7 +2,7 @@
 
 use super::{Products, Sample};
 use crate::graph::{Graph, Node, Op};
-use crate::linalg::{self, Matrix};
+use crate::linalg::{self, Kernel, Matrix};
 
 /// A feature counts as a combination of the others if less than this share of it is left over.
 const DEPENDENT: f64 = 1e-9;
@@ -26,21 +26,23 @@ impl Averages {
     pub fn new(samples: &[Sample], features: &[f64], states: usize) -> Option<Self> {
         let size = features.len() / states;
         let feature = |state: usize, at: usize| features[state * size + at];
-        let mut chain = Matrix::zeros(states, states);
-        // Under the target policy: I − γP, the mean reward r, and γPΦ.
-        let mut evaluation = linalg::identity(states);
-        let mut rewards = Matrix::zeros(states, 1);
-        let mut ahead = Matrix::zeros(states, size);
+        let mut chain = vec![Vec::new(); states];
+        // Under the target policy: γP, the mean reward r, and γPΦ with a column for each state.
+        let mut discounted = vec![Vec::new(); states];
+        let mut rewards = vec![0.0; states];
+        let mut ahead = Matrix::zeros(size, states);
         for sample in samples {
             let probability = sample.probability * sample.ratio;
-            chain[(sample.from, sample.to)] += sample.probability;
-            evaluation[(sample.from, sample.to)] -= probability * sample.discount;
+            chain[sample.from].push((sample.to, sample.probability));
+            discounted[sample.from].push((sample.to, probability * sample.discount));
             rewards[sample.from] += probability * sample.reward;
-            (0..size).for_each(|at| {
-                ahead[(sample.from, at)] += probability * sample.discount * feature(sample.to, at)
-            });
+            let sums = ahead.as_mut_slice()[sample.from * size..][..size].iter_mut();
+            for (sum, feature) in sums.zip(&features[sample.to * size..]) {
+                *sum += probability * sample.discount * feature;
+            }
         }
-        let law = linalg::stationary(&chain).ok()?;
+        let ahead = ahead.transpose();
+        let law = Kernel::new(chain).stationary().ok()?;
         // Weighting each state's row by √π turns means over the states into plain products.
         let weighted = |columns: usize, entry: &dyn Fn(usize, usize) -> f64| {
             Matrix::from_fn(states, columns, |state, at| libm::sqrt(law[state]) * entry(state, at))
@@ -50,7 +52,7 @@ impl Averages {
             true => feature(state, at) - ahead[(state, at)],
             false => -rewards[state],
         });
-        let value = linalg::solve(&evaluation, &rewards).ok().map(|values| {
+        let value = Kernel::new(discounted).discounted_values(&rewards).ok().map(|values| {
             let errors =
                 weighted(size + 1, &|state, at| if at < size { feature(state, at) } else { -values[state] });
             orthonormal_rows(&errors) * errors

@@ -165,7 +165,7 @@ pub fn add(recursion: &mut Recursion, mdp: &Mdp) {
         recursion.measures = averages.measures(graph, &theta);
     }
     recursion.sources.push(Source {
-        transitions,
+        transitions: transitions.into(),
         next: samples.iter().map(|sample| sample.to).collect(),
         outcome,
     });

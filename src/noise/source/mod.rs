@@ -5,6 +5,8 @@ mod stationary;
 
 pub use stationary::Chain;
 
+use std::rc::Rc;
+
 use crate::graph::{Graph, Node};
 
 /// A finite noise source. From a state, a transition draws an outcome, and the outcome fixes the noise values
@@ -15,9 +17,9 @@ use crate::graph::{Graph, Node};
 #[derive(Clone, Debug)]
 pub struct Source {
     /// The transitions from each state.
-    pub transitions: Vec<Vec<Transition>>,
+    pub transitions: Rc<[Vec<Transition>]>,
     /// The state after each outcome.
-    pub next: Vec<usize>,
+    pub next: Rc<[usize]>,
     /// The input that holds the outcome's number, from 0.
     pub outcome: Node,
 }
@@ -35,8 +37,8 @@ impl Source {
     /// A single draw, in which outcome i has `probabilities[i]`. `outcome` is the input that holds it.
     pub fn independent(probabilities: &[Node], outcome: Node) -> Self {
         let transition = |(outcome, &probability): (usize, &Node)| Transition { outcome, probability };
-        let transitions = vec![probabilities.iter().enumerate().map(transition).collect()];
-        Self { transitions, next: vec![0; probabilities.len()], outcome }
+        let transitions = [probabilities.iter().enumerate().map(transition).collect()].into();
+        Self { transitions, next: vec![0; probabilities.len()].into(), outcome }
     }
 
     /// The number of states.

@@ -2,7 +2,7 @@
 
 use super::{Source, Transition};
 use crate::graph::{Graph, Node};
-use crate::linalg::{self, Arithmetic, ChainStructure, Matrix};
+use crate::linalg::{self, Arithmetic, ChainStructure, Kernel};
 use crate::noise::average::{Averager, Law};
 use crate::policy::KERNEL_SLACK;
 use crate::report::{Finding, Withheld, number, point};
@@ -10,7 +10,7 @@ use crate::report::{Finding, Withheld, number, point};
 impl Source {
     /// The transition matrix K(z), whose rows are the states left, from the values of [`Self::probabilities`] at `z`.
     /// It fails where a row is no law.
-    pub fn checked_matrix(&self, probabilities: &[f64], z: &[f64]) -> Finding<Matrix> {
+    pub fn checked_kernel(&self, probabilities: &[f64], z: &[f64]) -> Finding<Kernel> {
         let mut rest = probabilities;
         for (state, transitions) in self.transitions.iter().enumerate() {
             let row;
@@ -30,7 +30,7 @@ impl Source {
                 state + 1
             )));
         }
-        Ok(self.matrix(probabilities))
+        Ok(self.kernel(probabilities))
     }
 
     /// The stationary law of the states as nodes of the iterates, added to `graph`.
@@ -46,7 +46,7 @@ impl Source {
         let count = self.transitions.len();
         averager.afford(count.saturating_mul(count))?;
         let mut rows = vec![vec![averager.graph.constant(0.0); count]; count];
-        for (row, transitions) in rows.iter_mut().zip(&self.transitions) {
+        for (row, transitions) in rows.iter_mut().zip(self.transitions.iter()) {
             for step in transitions {
                 let entry = &mut row[self.next[step.outcome]];
                 *entry = averager.graph.add(*entry, step.probability);
@@ -67,15 +67,13 @@ impl Source {
     }
 
     /// The transition matrix, given the probability of every transition in order.
-    fn matrix(&self, probabilities: &[f64]) -> Matrix {
-        let mut transition = Matrix::zeros(self.transitions.len(), self.transitions.len());
+    fn kernel(&self, probabilities: &[f64]) -> Kernel {
         let mut probabilities = probabilities.iter();
-        for (from, transitions) in self.transitions.iter().enumerate() {
-            for (step, probability) in transitions.iter().zip(&mut probabilities) {
-                transition[(from, self.next[step.outcome])] += probability.max(0.0);
-            }
-        }
-        transition
+        let row = |transitions: &Vec<Transition>| {
+            let steps = transitions.iter().zip(&mut probabilities);
+            steps.map(|(step, probability)| (self.next[step.outcome], probability.max(0.0))).collect()
+        };
+        Kernel::new(self.transitions.iter().map(row).collect())
     }
 }
 
@@ -132,11 +130,13 @@ impl<'a> Chain<'a> {
         let known: Option<Vec<f64>> =
             source.transitions.iter().flatten().map(|step| averager.graph.value(step.probability)).collect();
         let Some(probabilities) = known else { return self.controlled_law(averager) };
-        let states = linalg::stationary(&source.matrix(&probabilities))
+        let states = source
+            .kernel(&probabilities)
+            .stationary()
             .map_err(|failure| failure.withholds("The stationary law"))?;
         let mut law = vec![0.0; source.next.len()];
         let mut probabilities = probabilities.iter();
-        for (mass, transitions) in states.iter().zip(&source.transitions) {
+        for (mass, transitions) in states.iter().zip(source.transitions.iter()) {
             transitions
                 .iter()
                 .zip(&mut probabilities)
@@ -149,7 +149,7 @@ impl<'a> Chain<'a> {
         let source = self.source;
         let states = source.eliminate(averager, &self.structure)?;
         let mut law = vec![averager.graph.constant(0.0); source.next.len()];
-        for (&mass, transitions) in states.iter().zip(&source.transitions) {
+        for (&mass, transitions) in states.iter().zip(source.transitions.iter()) {
             for step in transitions {
                 let flow = averager.mul(mass, step.probability);
                 law[step.outcome] = averager.add(law[step.outcome], flow);

@@ -1,14 +1,16 @@
 //! Sweeps: the steady state at each value of one or two numbers.
 //!
-//! Each [`Point`] is a model of its own, built when its turn comes. It chooses its length from its own
+//! Each [`Point`] is a model of its own, built when its turn comes (`models`). It chooses its length from its own
 //! slowest rate (`length`), and is refined in rounds (`rounds`). What a round does depends only on the
 //! finished round before it, so the numbers do not depend on the workers. The earliest rounds go first:
 //! all points are there roughly before any is sharp.
 
 mod length;
-
+mod models;
 mod point;
 mod rounds;
+
+use std::rc::Rc;
 
 pub(super) use length::Relaxation;
 
@@ -16,17 +18,24 @@ pub use point::Point;
 
 use super::Moment;
 use super::needs::Needs;
+use super::start::exact_run;
 use super::task::{Found, Work};
 use crate::linalg::{Line, fit_line};
 use crate::policy::{self, FIT_ERRORS};
+use crate::report::{Finding, Withheld, number};
 use crate::scenario::{Problem, Scenario, SweepAxis};
-use crate::simulate::Estimate;
-use crate::theory::Theory;
+use crate::simulate::{Estimate, Settings};
+use crate::theory::{ExactRun, Theory};
+use models::Models;
 
 /// The points that are built for each task, so that their predictions run ahead of their estimates.
 const BUILT_AHEAD: usize = 2;
-/// Every point keeps its model. This bounds their nodes and their bytes of text, all together.
-const MAX_KEPT_SIZE: usize = 20_000_000;
+/// The bytes that the runs under way may take. Past that, they end before more points are built.
+const OPEN_BYTES: f64 = 128e6;
+/// About the bytes of a small model's run.
+const RUN_BYTES: f64 = 3e4;
+/// So many runs may always be under way, to keep the workers busy.
+const MIN_OPEN: usize = 4;
 
 /// A case's sweep.
 ///
@@ -47,15 +56,35 @@ pub struct Sweep {
     /// Every combination of their values. The last axis runs fastest.
     pub points: Vec<Point>,
     shared: Shared,
+    models: Models,
     built: usize,
+    /// The most points that may be under way at once.
+    max_open: usize,
 }
 
 /// What all points have in common.
 struct Shared {
-    scenario: Scenario,
+    scenario: Rc<Scenario>,
     needs: Needs,
+    /// The points of all cases.
+    points: usize,
     /// The updates of one path that each point may spend.
     budget: f64,
+}
+
+impl Shared {
+    /// Exact moments that only go beside a simulation share one run's budget.
+    fn exact_run(&self, theory: &Theory, settings: Settings) -> Finding<ExactRun> {
+        let share = policy::MAX_EXACT_OPERATIONS / self.points as f64;
+        if !self.needs.swept.is_empty() && ExactRun::least_cost(theory, settings.steps) > share {
+            return Err(Withheld::too_costly(format!(
+                "Exact moments would take more than this point’s share of the {} operations that a sweep may spend on them. \
+                 Use fewer points or fewer steps.",
+                number(policy::MAX_EXACT_OPERATIONS)
+            )));
+        }
+        exact_run(theory, settings)
+    }
 }
 
 impl Sweep {
@@ -76,17 +105,15 @@ impl Sweep {
             };
             grid = grid.iter().flat_map(extended).collect();
         }
-        let most = MAX_KEPT_SIZE / cases / (theory.model.graph.size() + scenario.text.len());
-        if grid.len() > most {
-            let message = format!("A model of this size can be swept over at most {most} points. Use fewer.");
-            return Err(scenario.locate(Problem::at("sweep", message)));
-        }
-        let budget =
-            policy::point_budget(theory.model.dimensions(), scenario.run.precision, cases * grid.len());
+        let (scenario, points) = (Rc::new(scenario.clone()), cases * grid.len());
+        let models = Models::new(&scenario, theory, cases)?;
+        let budget = policy::point_budget(theory.model.dimensions(), scenario.run.precision, points);
         Ok(Some(Self {
             axes: scenario.sweep.clone(),
             points: grid.into_iter().map(Point::new).collect(),
-            shared: Shared { scenario: scenario.clone(), needs: needs.clone(), budget },
+            shared: Shared { scenario, needs: needs.clone(), points, budget },
+            max_open: MIN_OPEN.max((OPEN_BYTES / cases as f64 / (RUN_BYTES + 3.0 * models.bytes)) as usize),
+            models,
             built: 0,
         }))
     }
@@ -131,10 +158,12 @@ impl Sweep {
 
     pub(super) fn next_work(&mut self) -> Option<(usize, Work)> {
         loop {
-            for turn in (self.built..self.points.len()).take(BUILT_AHEAD) {
+            let open = self.points.iter().rev().take(self.built).filter(|point| !point.is_done()).count();
+            let room = self.max_open.saturating_sub(open);
+            for turn in (self.built..self.points.len()).take(BUILT_AHEAD.min(room)) {
                 // From the last point down: the largest steps usually come last, and settle soonest.
                 let index = self.points.len() - 1 - turn;
-                self.points[index].build(&self.shared, index);
+                self.points[index].build(&self.shared, &mut self.models, index);
                 self.built += 1;
                 // With no equilibrium there is nothing to predict, and the search for one was slow.
                 if self.points[index].theory().is_some_and(|theory| theory.point().is_err()) {
@@ -142,7 +171,7 @@ impl Sweep {
                 }
             }
             // While points are still to be built, a later round would be ahead of their first.
-            let unbuilt = self.built < self.points.len();
+            let unbuilt = room > 0 && self.built < self.points.len();
             let last_round = if unbuilt { 0 } else { self.points.iter().map(Point::round).max()? };
             let work = (0..=last_round).find_map(|round| {
                 let mut in_round =

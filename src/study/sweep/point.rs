@@ -1,14 +1,17 @@
 //! One point of a sweep: its model, its run, and what it has found.
 
-use super::length::Relaxation;
+use std::cell::OnceCell;
+use std::rc::Rc;
 
 use super::Shared;
+use super::length::Relaxation;
+use super::models::{Models, scenario_at};
 use crate::policy::{AMPLE_BURN_IN, FIRST_PATHS};
 use crate::report::{Finding, Withheld};
-use crate::scenario::{Scenario, Value, limits};
+use crate::scenario::{RunSettings, Scenario, limits};
 use crate::simulate::{Estimate, Moments, Results, Run, Settings};
 use crate::study::Moment;
-use crate::study::start::{exact_run, last_exact, settings, split};
+use crate::study::start::{last_exact, settings, split};
 use crate::study::task::{Found, Work};
 use crate::theory::{self, ExactRun, Theory};
 
@@ -23,6 +26,16 @@ pub(super) enum Round {
     Wider(u64),
 }
 
+/// What a point keeps of its scenario, which may be large.
+struct Built {
+    theory: Theory,
+    numbers: Vec<(String, f64)>,
+    run: RunSettings,
+    /// The sweep's scenario, and this point's once it is asked for.
+    swept: Rc<Scenario>,
+    scenario: OnceCell<Option<Box<Scenario>>>,
+}
+
 /// One combination of the swept values.
 #[derive(Default)]
 pub struct Point {
@@ -35,7 +48,7 @@ pub struct Point {
     pub(super) relaxation: Relaxation,
     pub(super) lengthenings: u32,
 
-    model: Option<(Scenario, Theory)>,
+    built: Option<Box<Built>>,
     withheld: Option<Withheld>,
     exact: Option<ExactRun>,
     no_exact: Option<Withheld>,
@@ -56,12 +69,23 @@ impl Point {
 
     /// The scenario at these values, once the point is built.
     pub fn scenario(&self) -> Option<&Scenario> {
-        self.model.as_ref().map(|model| &model.0)
+        let built = self.built.as_ref()?;
+        built.scenario.get_or_init(|| scenario_at(&built.swept, &self.at).ok().map(Box::new)).as_deref()
+    }
+
+    /// That scenario's [numbers](Scenario::numbers), which cost nothing to get.
+    pub(crate) fn numbers(&self) -> Option<Vec<(&str, f64)>> {
+        Some(self.built.as_ref()?.numbers.iter().map(|(name, value)| (name.as_str(), *value)).collect())
+    }
+
+    /// Its `[run]`, likewise.
+    pub(in crate::study) fn run_settings(&self) -> Option<&RunSettings> {
+        self.built.as_ref().map(|built| &built.run)
     }
 
     /// Its model and theory, once it is built.
     pub fn theory(&self) -> Option<&Theory> {
-        self.model.as_ref().map(|model| &model.1)
+        self.built.as_ref().map(|built| &built.theory)
     }
 
     /// Why it cannot be simulated, such as a probability that these values make negative.
@@ -123,7 +147,7 @@ impl Point {
 
     /// Whether the point is final.
     pub fn is_done(&self) -> bool {
-        let built = self.model.is_some() || self.withheld.is_some();
+        let built = self.built.is_some() || self.withheld.is_some();
         built && self.run.is_none() && self.exact().is_none_or(ExactRun::is_done)
     }
 
@@ -144,17 +168,15 @@ impl Point {
         }
     }
 
-    pub(super) fn build(&mut self, shared: &Shared, index: usize) {
-        let names = shared.scenario.sweep.iter().map(|axis| axis.name.as_str());
-        let changes: Vec<(&str, Value)> = names.zip(self.at.iter().map(|&value| value.into())).collect();
-        let built =
-            shared.scenario.with(&changes).and_then(|scenario| Ok((Theory::of(&scenario)?, scenario)));
-        let (theory, scenario) = match built {
+    pub(super) fn build(&mut self, shared: &Shared, models: &mut Models, index: usize) {
+        let (scenario, mut theory) = match models.at(&self.at) {
             Ok(built) => built,
             Err(problem) => return self.withheld = Some(Withheld::bad_input(problem.to_string())),
         };
+        theory.sharers = shared.points;
         let mut settings = settings(&scenario, &shared.needs);
-        (self.exact, self.no_exact) = split(shared.needs.exact_sweep.then(|| exact_run(&theory, settings)));
+        (self.exact, self.no_exact) =
+            split(shared.needs.exact_sweep.then(|| shared.exact_run(&theory, settings)));
         self.steps = settings.steps;
         let steady = theory.model.schedule.is_constant();
         let chooses_steps = steady && scenario.run.steps.is_none();
@@ -164,7 +186,15 @@ impl Point {
         if steady && !shared.needs.swept.is_empty() {
             self.relaxation = Relaxation::new(&theory);
         }
-        self.model = Some((scenario, theory));
+        // The predictions come now, so that the tables behind them need not be kept.
+        _ = theory.noise_covariance();
+        if steady {
+            _ = theory.first_order();
+        }
+        theory.keep_only_results();
+        let numbers = scenario.params.into_iter().map(|param| (param.name, param.value)).collect();
+        let (swept, run) = (shared.scenario.clone(), scenario.run);
+        self.built = Some(Box::new(Built { theory, numbers, run, swept, scenario: OnceCell::new() }));
         if shared.needs.swept.is_empty() {
             return;
         }
@@ -198,12 +228,12 @@ impl Point {
     }
 
     fn start(&mut self, shared: &Shared, settings: Settings) {
-        let Some((scenario, theory)) = &self.model else { return };
+        let Some(Built { theory, run, .. }) = self.built.as_deref_mut() else { return };
         (self.steps, self.paths) = (settings.steps, settings.paths);
-        (self.run, self.withheld) = split(Some(Run::new(theory, settings)));
+        (self.run, self.withheld) = split(Some(Run::new(theory, settings).map(Run::without_worked_step)));
+        theory.keep_only_results();
         let updates = self.run.as_ref().map_or(1.0, Run::updates);
-        self.allowance =
-            scenario.run.paths.map_or(shared.budget, |paths| updates * paths as f64 / self.paths as f64);
+        self.allowance = run.paths.map_or(shared.budget, |paths| updates * paths as f64 / self.paths as f64);
     }
 
     fn end_round(&mut self, shared: &Shared, mut run: Run) {

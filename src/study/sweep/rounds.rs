@@ -23,7 +23,7 @@ impl Point {
 
     /// The round to follow the finished one, if any.
     pub(super) fn next_round(&self, shared: &Shared) -> Option<Round> {
-        let run = &self.scenario()?.run;
+        let run = self.run_settings()?;
         // With no standard errors, nothing shows whether the moments drift.
         let lack = self
             .undersampled()
@@ -56,7 +56,7 @@ impl Point {
 
     /// A round on the way to a sample `factor` times as large, if that can be had: more paths, or else a longer tail.
     fn larger_sample(&self, shared: &Shared, factor: f64) -> Option<Round> {
-        let run = &self.scenario()?.run;
+        let run = self.run_settings()?;
         let (needed, most) = (self.paths as f64 * factor, run.paths.unwrap_or(limits::PATHS));
         if needed * self.steps as f64 > SAMPLING_BUDGET_FACTOR * shared.budget {
             return None;

@@ -10,16 +10,11 @@
 //! ```
 
 use super::length;
-use crate::graph::{Degree, Evaluator, Graph, Node};
-use crate::linalg::{self, Matrix, largest};
-use crate::model::Model;
-use crate::model::mean::{Field, limit_at};
-use crate::report::{Finding, Withheld, point};
-use crate::theory::{Moments, Outcomes, Theory};
-
-/// Vectors, one after another, whose sum is wanted, as a function of the iterates. They are kept apart
-/// because a sum that cancels would hide whether they are continuous.
-type Term<'a> = Box<dyn Fn(&[f64]) -> Vec<f64> + 'a>;
+use crate::graph::{Degree, Evaluator};
+use crate::linalg::{self, Matrix};
+use crate::report::{Finding, Withheld};
+use crate::theory::memory::total;
+use crate::theory::{Moments, Theory};
 
 /// The predicted steady state.
 #[derive(Clone, Debug)]
@@ -40,27 +35,17 @@ impl FirstOrder {
         let (model, z, jacobian) = (&*theory.model, theory.point()?, &theory.jacobian()?.whole);
         let covariance = covariance(jacobian, &theory.noise_covariance()?.whole, &steps)?;
 
-        let mut graph = model.graph.clone();
-        let mean = &model.mean.as_ref().map_err(Withheld::clone)?.drift;
-        let kinked =
-            !graph.kinks(&[&model.drift[..], &theory.probabilities()].concat(), &model.state).is_empty();
-        let terms = [memory(theory, &mut graph, &steps)?, curvature(model, &mut graph, mean, &covariance)];
-        if graph.exhausted() {
-            return Err(Withheld::too_costly("The model is too large to differentiate twice."));
-        }
-        let shift = |term: &Term| {
-            let plain = Some(term(z)).filter(|values| !kinked && largest(values).is_finite());
-            let values = plain.or_else(|| limit_at(z, term)).ok_or_else(|| {
-                Withheld::inapplicable(format!(
-                    "The model is not twice differentiable at the equilibrium {}.",
-                    point(z)
-                ))
-            })?;
-            let shift = linalg::solve_vector(jacobian, &total(&values, z.len()))
-                .map_err(|failure| failure.withholds("The bias"))?;
+        let sizes = model.schedule.at(0);
+        let by_step = theory.memory()?.iter().zip(sizes);
+        let memory: Vec<f64> =
+            by_step.flat_map(|(term, size)| term.iter().map(move |entry| size * entry)).collect();
+        let shift = |term: &[f64]| {
+            let shift =
+                linalg::solve_vector(jacobian, term).map_err(|failure| failure.withholds("The bias"))?;
             Ok(shift.iter().map(|entry| entry + 0.0).collect::<Vec<f64>>())
         };
-        let (memory, curvature) = (shift(&terms[0])?, shift(&terms[1])?);
+        let (memory, curvature) =
+            (shift(&total(&memory, z.len()))?, shift(&curvature(theory, &covariance)?)?);
         let bias: Vec<f64> = memory.iter().zip(&curvature).map(|(a, b)| a + b).collect();
         let prediction = Self { moments: theory.moments(&bias, &covariance), memory, curvature, covariance };
         prediction.check(theory, &steps)?;
@@ -94,102 +79,23 @@ pub(super) fn covariance(jacobian: &Matrix, noise: &Matrix, steps: &[f64]) -> Fi
 }
 
 /// −½ Σ W_ij ∂_i∂_j F̄, as one second derivative along axis i and along row i of W, for each i.
-fn curvature(model: &Model, graph: &mut Graph, mean: &[Node], covariance: &Matrix) -> Term<'static> {
-    let size = mean.len();
+fn curvature(theory: &Theory, covariance: &Matrix) -> Finding<Vec<f64>> {
+    let (model, size) = (&theory.model, covariance.nrows());
+    let (mut graph, mean) = (model.graph.clone(), &model.mean.as_ref().map_err(Withheld::clone)?.drift);
     if graph.degree(mean, &model.state) <= Degree::Affine {
-        return Box::new(move |_| vec![0.0; size]);
+        return Ok(vec![0.0; size]);
     }
     let (first, second) = (graph.inputs(size), graph.inputs(size));
     let slopes = graph.along(mean, &model.state, &first);
     let bends = graph.along(&slopes, &model.state, &second);
-    let evaluator = Evaluator::new(graph, &[&model.state[..], &first, &second].concat(), &bends);
+    if graph.exhausted() {
+        return Err(Withheld::too_costly("The model is too large to differentiate twice."));
+    }
+    let evaluator = Evaluator::new(&graph, &[&model.state[..], &first, &second].concat(), &bends);
     let (axes, rows) = (linalg::rows(&linalg::identity(size)), linalg::rows(covariance));
-    Box::new(move |z| {
+    theory.sum_at_equilibrium(&|z| {
         let points: Vec<f64> =
             axes.iter().zip(&rows).flat_map(|(axis, row)| [z, axis, row].concat()).collect();
         evaluator.batch(size, &points).iter().map(|bend| -0.5 * bend).collect()
     })
-}
-
-/// E[(∇u) D F].
-///
-/// ∂_j u solves the Poisson equation for ∂_j F + (∂_j K) v. Solving the adjoint equation instead gives
-/// each state one direction, along which F and K are differentiated once.
-fn memory<'a>(theory: &'a Theory, graph: &mut Graph, steps: &[f64]) -> Finding<Term<'a>> {
-    let (model, noise, poisson) = (&*theory.model, theory.outcomes()?, theory.poisson()?);
-    let size = steps.len();
-    let mut arrivals = Matrix::zeros(size, noise.law.len());
-    for (outcome, (&state, weight)) in noise.next.iter().zip(&noise.weights).enumerate() {
-        (0..size)
-            .for_each(|row| arrivals[(row, state)] += weight * steps[row] * poisson.drift[(row, outcome)]);
-    }
-    if noise.law.len() == 1 || largest(arrivals.as_slice()) == 0.0 {
-        return Ok(Box::new(move |_| vec![0.0; size]));
-    }
-    let by_state = noise.onward(&arrivals)?;
-    let mut by_outcome = Matrix::zeros(size, noise.next.len());
-    for (state, transitions) in noise.transitions.iter().enumerate() {
-        for &(outcome, probability) in transitions {
-            (0..size).for_each(|row| by_outcome[(row, outcome)] += probability * by_state[(row, state)]);
-        }
-    }
-
-    let outcome = model.joint_outcome(graph);
-    let direction = graph.lookup(outcome, noise.next.len(), by_outcome.as_slice());
-    let slopes =
-        graph.along(&model.mean.as_ref().map_err(Withheld::clone)?.given_outcomes, &model.state, &direction);
-    let slopes = noise.evaluator(graph, &model.state, &slopes);
-
-    let mut kernels = Vec::new();
-    for (number, source) in model.sources.iter().enumerate() {
-        if source.is_controlled(graph) {
-            let probabilities = source.probabilities();
-            kernels.push((number, Field::new(graph, &model.state, &probabilities)));
-        }
-    }
-    Ok(Box::new(move |z| {
-        let mut terms = noise.values(&slopes, z);
-        for (number, kernel) in &kernels {
-            let shares = probability_slopes(model, noise, *number, kernel, &by_state, z);
-            terms += poisson.solution.map_with_location(|_, outcome, value| value * shares[outcome]);
-        }
-        terms.as_slice().to_vec()
-    }))
-}
-
-/// How the probability of each joint outcome, summed over the states left, changes through the probabilities of the
-/// source with this `number`, when z moves in each state's own direction.
-fn probability_slopes(
-    model: &Model,
-    noise: &Outcomes,
-    number: usize,
-    kernel: &Field,
-    directions: &Matrix,
-    z: &[f64],
-) -> Vec<f64> {
-    let transitions = &model.sources[number].transitions;
-    let (probabilities, slopes) = (kernel.at(z), kernel.jacobian(z) * directions);
-    let mut shares = vec![0.0; noise.next.len()];
-    for (state, joint_transitions) in noise.transitions.iter().enumerate() {
-        let own_state = noise.source_states(state)[number];
-        let first: usize = transitions[..own_state].iter().map(Vec::len).sum();
-        for &(outcome, probability) in joint_transitions {
-            let own_outcome = noise.source_outcomes(outcome)[number];
-            if let Some(place) = transitions[own_state].iter().position(|step| step.outcome == own_outcome) {
-                shares[outcome] +=
-                    probability * slopes[(first + place, state)] / probabilities[first + place];
-            }
-        }
-    }
-    shares
-}
-
-/// The sum of vectors with `size` entries each, with an exact 0 where they cancel down to rounding.
-fn total(vectors: &[f64], size: usize) -> Vec<f64> {
-    let sum = |row: usize| {
-        let entries = || vectors.iter().skip(row).step_by(size);
-        let (sum, sizes) = (entries().sum::<f64>(), entries().map(|entry| entry.abs()).sum::<f64>());
-        if sum.abs() < 1e-12 * sizes { 0.0 } else { sum }
-    };
-    (0..size).map(sum).collect()
 }

@@ -8,7 +8,6 @@ use super::length;
 use super::prediction::{FirstOrder, covariance};
 use crate::graph::{Degree, Evaluator, Node, Op};
 use crate::linalg::{self, Matrix};
-use crate::model::mean::cube_point;
 use crate::policy::{CLEAR_DEVIATIONS, MAX_CHECKED_UNKNOWNS, MAX_PREDICTION_ERROR};
 use crate::report::{Finding, Withheld, number};
 use crate::scenario::Region;
@@ -16,8 +15,6 @@ use crate::theory::{ExactStationary, Moments, Theory};
 
 /// A draw smooths a kink over if it moves the kink's argument this many times as much as the iterates do.
 const SMOOTHING: f64 = 2.0;
-/// The most directions in which the noise that multiplies the error is measured.
-const MAX_DIRECTIONS: usize = 8;
 
 impl FirstOrder {
     /// Fails unless the prediction holds at `steps`, the diagonal of D.
@@ -26,8 +23,7 @@ impl FirstOrder {
         self.clear_of_walls(theory, &factors)?;
         clear_of_kinks(theory, &factors)?;
         self.nearly_linear(theory, steps, &factors)?;
-        let states: f64 = theory.model.sources.iter().map(|source| source.states() as f64).product();
-        let unknowns = states * (steps.len() * (steps.len() + 3) / 2) as f64;
+        let unknowns = ExactStationary::unknowns(theory);
         match (unknowns <= MAX_CHECKED_UNKNOWNS as f64).then(|| ExactStationary::linearised(theory)) {
             Some(Ok(Ok(exact))) => self.agrees_with(theory, &exact, "the steps are too large for how slowly the noise mixes, or for how much it multiplies the error"),
             Some(Ok(Err(_))) => Err(Withheld::inapplicable("There is no steady state to predict: with these steps the linearised recursion is not stable in mean square.")),
@@ -129,7 +125,7 @@ impl FirstOrder {
                 number(memory)
             )));
         }
-        let Some(multiplied) = multiplied_noise(theory, factors)? else { return Ok(()) };
+        let Some(multiplied) = theory.multiplied_noise(factors)? else { return Ok(()) };
         let spread = covariance(jacobian, &(&theory.noise_covariance()?.whole + multiplied), steps)?;
         // What it adds is multiplied again, as a geometric series, so a first term of a quarter makes a third in all.
         let widened = &self.covariance + (spread - &self.covariance) * 2.0;
@@ -149,6 +145,9 @@ fn within_the_cloud(what: &str) -> Withheld {
 
 /// Fails if, at some outcome, the drift or the kernel has a kink within the cloud whose covariance has these `factors`.
 fn clear_of_kinks(theory: &Theory, factors: &[Vec<f64>]) -> Finding<()> {
+    if !theory.has_kinks() {
+        return Ok(());
+    }
     let (model, z) = (&theory.model, theory.point()?);
     let mut graph = model.graph.clone();
     let mut kinks = graph.kinks(&[&model.drift[..], &theory.probabilities()].concat(), &model.state);
@@ -189,42 +188,4 @@ fn clear_of_kinks(theory: &Theory, factors: &[Vec<f64>]) -> Finding<()> {
             && distances[at].abs() < CLEAR_DEVIATIONS * (by_iterates[at] + by_draws[at]).sqrt()
     };
     if (0..distances.len()).any(is_near) { Err(within_the_cloud("A kink of the model")) } else { Ok(()) }
-}
-
-/// About the covariance of (∇F − J) e for an error e with the covariance of these `factors`, unless the noise is additive.
-fn multiplied_noise(theory: &Theory, factors: &[Vec<f64>]) -> Finding<Option<Matrix>> {
-    let (model, z, size) = (&theory.model, theory.point()?, theory.model.state.len());
-    let mut graph = model.graph.clone();
-    let direction = graph.inputs(size);
-    let slopes = graph.along(&model.drift, &model.state, &direction);
-    let slopes = model.at_point(&mut graph, &slopes, z);
-    let noise_inputs: Vec<Node> =
-        model.sources.iter().map(|source| source.outcome).chain(model.draw_inputs()).collect();
-    if factors.is_empty() || graph.degree(&slopes, &noise_inputs) == Degree::Free {
-        return Ok(None);
-    }
-    let (noise, mut total) = (theory.outcomes()?, Matrix::zeros(size, size));
-    let passes = (4096 / noise.next.len()).clamp(1, MAX_DIRECTIONS);
-    for pass in 0..passes {
-        // A sum of the factors with random signs has their covariance.
-        let signs = cube_point(pass, factors.len()).into_iter().map(|share| 1_f64.copysign(share - 0.5));
-        let error = signs.zip(factors).fold(Matrix::zeros(size, 1), |sum, (sign, factor)| {
-            sum + Matrix::from_vec(size, 1, factor.clone()) * sign
-        });
-        let mut graph = graph.clone();
-        let given: Vec<(Node, Node)> =
-            direction.iter().copied().zip(graph.parameters(error.as_slice())).collect();
-        let (slopes, expected) = (graph.substitute(&slopes, &given), &theory.jacobian()?.whole * error);
-        noise.spreads(model, graph, &slopes, &mut |outcome, spread| {
-            let offset =
-                spread.mean.iter().zip(expected.as_slice()).map(|(slope, mean)| slope - mean).collect();
-            let weight = noise.weights[outcome] / passes as f64;
-            spread
-                .factors
-                .into_iter()
-                .chain([offset])
-                .for_each(|factor| linalg::add_outer_product(&mut total, weight, &factor));
-        })?;
-    }
-    Ok(Some(total))
 }

@@ -14,6 +14,12 @@ use crate::theory::{Moments, Outcomes, Theory};
 
 impl System {
     pub fn new(theory: &Theory) -> Finding<Self> {
+        Self::applies(theory)?;
+        Self::of(theory, drift_matrices(theory, theory.outcomes()?)?)
+    }
+
+    /// Fails for a model whose moments obey no closed recursion.
+    pub fn applies(theory: &Theory) -> Finding<()> {
         if !theory.is_linear() {
             return Err(Withheld::inapplicable(
                 "Exact moments need a drift that is affine in x and y, and a constant kernel.",
@@ -29,7 +35,7 @@ impl System {
                 "Exact moments need a drift that does not read a decaying step size.",
             ));
         }
-        Self::of(theory, drift_matrices(theory, theory.outcomes()?)?)
+        Ok(())
     }
 
     /// The model linearised at its equilibrium, with the kernel frozen there. What the kernel's own slope adds to the Jacobian is
@@ -58,7 +64,7 @@ impl System {
         let mut sources = vec![Vec::new(); noise.next.len()];
         for (state, &mass) in noise.law.iter().enumerate().filter(|(_, mass)| **mass > 0.0) {
             numbering[state] = law.len();
-            for &(outcome, probability) in &noise.transitions[state] {
+            for &(outcome, probability) in &noise.transitions()[state] {
                 sources[outcome].push((law.len(), mass * probability / noise.weights[outcome]));
             }
             law.push(mass);

@@ -51,7 +51,7 @@ pub struct ExactOutcome {
 impl ExactTask {
     /// The whole job, by the cheapest method.
     pub(super) fn new(
-        system: System,
+        system: &System,
         schedule: &Schedule,
         mut state: Vec<f64>,
         stops: Vec<u64>,
@@ -75,7 +75,7 @@ impl ExactTask {
                 number(steps)
             )));
         } else {
-            Method::Direct(system, schedule.clone())
+            Method::Direct(system.clone(), schedule.clone())
         };
         Ok(Self { method, law, part, state, step: 0, stops, unit_work })
     }

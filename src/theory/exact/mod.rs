@@ -19,3 +19,4 @@ pub use job::{ExactOutcome, ExactTask};
 pub use run::ExactRun;
 pub(super) use sample_size::sample_size;
 pub use stationary::ExactStationary;
+pub(super) use system::System;

@@ -1,10 +1,10 @@
 //! Exact moments on a grid of steps, as a job that fills in while workers do its tasks.
 
 use super::build::moments;
-use super::system::System;
 use super::{ExactOutcome, ExactTask};
 use crate::compiler::Backend;
 use crate::linalg::Matrix;
+use crate::policy::{MAX_COMPILED_EXACT_STEP, UNCOMPILED_WEIGHT};
 use crate::report::{Finding, Withheld};
 use crate::theory::{Moments, Theory};
 
@@ -26,7 +26,7 @@ impl ExactRun {
         if !steps.is_sorted() {
             return Err(Withheld::bad_input("The steps at which exact moments are wanted must increase."));
         }
-        let (model, system) = (&theory.model, System::new(theory)?);
+        let (model, system) = (&theory.model, theory.exact_system()?);
         let offset: Vec<f64> =
             model.start.iter().zip(theory.point()?).map(|(start, rest)| start - rest).collect();
         let start = system.start(&offset, model.spread);
@@ -41,6 +41,19 @@ impl ExactRun {
             wanted: steps.len(),
             points: Vec::new(),
         })
+    }
+
+    /// About the fewest operations that the job takes for so many decaying steps, by the model's sizes alone.
+    pub(crate) fn least_cost(theory: &Theory, steps: u64) -> f64 {
+        let model = &theory.model;
+        if model.schedule.is_constant() || !theory.is_linear() {
+            return 0.0;
+        }
+        let chains = model.sources.iter().filter(|source| source.states() > 1);
+        let moves = chains.map(|source| source.probabilities().len().min(source.states().pow(2)) as f64);
+        let (width, states) = ((model.state.len() + 1) as f64, theory.recurrent_states());
+        let cost = width * width * (moves.product::<f64>() + states * width);
+        steps as f64 * if cost <= MAX_COMPILED_EXACT_STEP { cost } else { cost * UNCOMPILED_WEIGHT }
     }
 
     /// The next task, unless one is out or the job is done.

@@ -20,7 +20,7 @@ const CONFIRMATION: f64 = 4.0;
 pub(in crate::theory) fn sample_size(theory: &Theory) -> Finding<f64> {
     let (model, wanted) = (&theory.model, theory.wanted_error);
     let by_leading_term = libm::pow(theory.mse_constant()? / wanted, 1.0 / theory.powers().1);
-    let system = System::new(theory).map_err(|reason| {
+    let system = theory.exact_system().map_err(|reason| {
         reason.after("A sample size needs the error itself, and not only its leading term.")
     })?;
     if system.unknowns() > MAX_SAMPLE_SIZE_UNKNOWNS {
@@ -34,7 +34,7 @@ pub(in crate::theory) fn sample_size(theory: &Theory) -> Finding<f64> {
     };
     let start = [system.start(&theory.start_error()?, model.spread), vec![1.0]].concat();
     let mut state = Matrix::from_vec(start.len(), 1, start);
-    let (change, mut is_falling) = (Change::new(&system, model.schedule.steps().len()), false);
+    let (change, mut is_falling) = (Change::new(system, model.schedule.steps().len()), false);
     let (mut step, mut before, mut reached) = (0.0_f64, error(&state), 0.0_f64);
     while before > wanted || step < CONFIRMATION * reached.max(by_leading_term) {
         if reached > MAX_SAMPLE_SIZE || (step > MAX_SAMPLE_SIZE && before > wanted) || !before.is_finite() {

@@ -3,8 +3,8 @@
 use super::build::moments;
 use super::system::{System, place, pooled, second_moments};
 use crate::linalg::{self, Matrix};
-use crate::policy::{MAX_EXACT_SETUP, MAX_RADIUS_UNKNOWNS, MAX_STATIONARY_UNKNOWNS};
-use crate::report::{Finding, Withheld};
+use crate::policy::{MAX_CHECKED_UNKNOWNS, MAX_SWEPT_STATIONARY_OPERATIONS, MAX_EXACT_SETUP, MAX_RADIUS_UNKNOWNS, MAX_STATIONARY_UNKNOWNS};
+use crate::report::{Finding, Withheld, number};
 use crate::theory::{Moments, Theory};
 
 /// The most steps that the recursion may take to forget. Past it, fewer than four digits are sure.
@@ -16,7 +16,8 @@ pub struct ExactStationary {
     /// The moments in the limit. There are none if the recursion is not stable in mean square.
     pub moments: Finding<Moments>,
     /// The factor by which a step shrinks the start's share of the second moments in the long run.
-    /// It is below 1 exactly for a recursion that is stable in mean square. Given for small models.
+    /// It is below 1 exactly for a recursion that is stable in mean square. Given for small models, and at a
+    /// point of a sweep only if it is not below 1.
     pub radius: Option<f64>,
 }
 
@@ -25,28 +26,50 @@ impl ExactStationary {
         if !theory.model.schedule.is_constant() {
             return Err(Withheld::inapplicable("The steps decay, so there is no steady state."));
         }
-        Self::of(theory, &System::new(theory)?, true)
+        System::applies(theory)?;
+        Self::affordable(Self::unknowns(theory), theory.sharers)?;
+        Self::of(theory, theory.exact_system()?)
+    }
+
+    /// The unknown moments of the model, or of its linearisation.
+    pub(in crate::theory) fn unknowns(theory: &Theory) -> f64 {
+        let size = theory.model.state.len();
+        theory.recurrent_states() * place(size, size) as f64
+    }
+
+    fn affordable(count: f64, sharers: usize) -> Finding<()> {
+        let share = libm::cbrt(MAX_SWEPT_STATIONARY_OPERATIONS / sharers as f64) as usize;
+        let limit = MAX_STATIONARY_UNKNOWNS.min(share.max(MAX_CHECKED_UNKNOWNS));
+        if count <= limit as f64 {
+            return Ok(());
+        }
+        let place = if limit < MAX_STATIONARY_UNKNOWNS { format!(" in a sweep of {sharers} points") } else { String::new() };
+        Err(Withheld::too_costly(format!(
+            "The exact steady state would cost too much: it has {} unknown moments. The limit is {limit}{place}.",
+            number(count)
+        )))
     }
 
     /// The steady state of the model linearised at its equilibrium, or why that is not stable in mean square.
     pub(in crate::theory) fn linearised(theory: &Theory) -> Finding<Finding<Moments>> {
-        Ok(Self::of(theory, &System::linearised(theory)?, false)?.moments)
+        if System::applies(theory).is_ok() {
+            return Ok(theory.exact_stationary()?.moments.clone());
+        }
+        Ok(Self::of(theory, theory.linearised_system()?)?.moments)
     }
 
-    fn of(theory: &Theory, system: &System, with_radius: bool) -> Finding<Self> {
+    fn of(theory: &Theory, system: &System) -> Finding<Self> {
         let (count, part, size) = (system.unknowns(), system.part(), system.size);
-        if count > MAX_STATIONARY_UNKNOWNS || count as f64 * system.cost() > MAX_EXACT_SETUP {
-            return Err(Withheld::too_costly(format!(
-                "The exact steady state would cost too much: it has {count} unknown moments. The limit is \
-                 {MAX_STATIONARY_UNKNOWNS}, and lower with very many outcomes."
-            )));
+        if part as f64 * system.cost() > MAX_EXACT_SETUP {
+            return Err(Withheld::too_costly("The model has too many variables and noise outcomes for an exact steady state."));
         }
         let step = system.matrix(&theory.model.schedule.at(0));
         let linear = linalg::block(&step, (0, 0), (count, count));
 
         let equation = linalg::difference(&linalg::identity(count), &linear);
+        let equation = linalg::Factored::new(&equation).map_err(|failure| failure.withholds("The exact steady state"))?;
         let solve = |right: Vec<f64>| {
-            let solved = linalg::solve(&equation, &Matrix::from_vec(count, 1, right));
+            let solved = equation.solve(&Matrix::from_vec(count, 1, right));
             solved
                 .map(|solved| solved.as_slice().to_vec())
                 .map_err(|failure| failure.withholds("The exact steady state"))
@@ -82,6 +105,8 @@ impl ExactStationary {
         let second_only = linear.map_with_location(|row, column, entry| {
             if (row % part).max(column % part) < place(size, 0) { entry } else { 0.0 }
         });
+        // A sweep shows the radius only where it is the rate of growth.
+        let with_radius = theory.is_linear() && (theory.sharers == 1 || moments.is_err());
         let radius = (with_radius && count <= MAX_RADIUS_UNKNOWNS)
             .then(|| linalg::spectral_radius(&second_only).ok())
             .flatten();

@@ -69,8 +69,7 @@ impl System {
         one: A::Number,
         sizes: &[A::Number],
     ) -> Vec<A::Number> {
-        let (size, width, part) = (self.size, self.size + 1, self.part());
-        let (zero, unit) = (numbers.literal(0.0), numbers.literal(1.0));
+        let (part, zero) = (self.part(), numbers.literal(0.0));
         let mut next = vec![zero; state.len()];
         for branch in &self.branches {
             let mut mixed = vec![zero; part];
@@ -78,50 +77,77 @@ impl System {
                 let probability = numbers.literal(probability);
                 add_multiple(numbers, &mut mixed, probability, &state[source * part..]);
             }
-            mixed.push(one);
-            let mixed: Vec<_> = (0..width * width).map(|at| mixed[place(at / width, at % width)]).collect();
-
-            let mut moved = vec![zero; part];
-            for (index, factor) in branch.factors.iter().enumerate() {
-                // H = I − D G for the mean, and −D N for the rest.
-                let mut h = Vec::with_capacity(factor.len());
-                for (at, &entry) in factor.iter().enumerate() {
-                    let (row, entry) = (at / width, numbers.literal(-entry));
-                    let change = numbers.mul(sizes[self.steps[row]], entry);
-                    h.push(if index == 0 && at % width == row { numbers.add(unit, change) } else { change });
-                }
-                let mut half = vec![zero; size * width];
-                for (at, &entry) in h.iter().enumerate() {
-                    let row = &mut half[at / width * width..][..width];
-                    add_multiple(numbers, row, entry, &mixed[at % width * width..]);
-                }
-                let turned: Vec<_> =
-                    (0..width * size).map(|at| half[at % size * width + at / size]).collect();
-                for (at, &entry) in h.iter().enumerate() {
-                    let row = &mut moved[place(at / width, 0)..][..=at / width];
-                    add_multiple(numbers, row, entry, &turned[at % width * size..]);
-                }
-                if index == 0 {
-                    moved[place(size, 0)..].copy_from_slice(&turned[size * size..]);
-                }
-            }
+            let moved = self.moved(numbers, branch, mixed, one, sizes);
             let share = numbers.literal(branch.share);
             add_multiple(numbers, &mut next[branch.target * part..], share, &moved);
         }
         next
     }
 
+    /// What `branch` makes of one part of the state.
+    fn moved<A: Arithmetic>(
+        &self,
+        numbers: &mut A,
+        branch: &Branch,
+        mut mixed: Vec<A::Number>,
+        one: A::Number,
+        sizes: &[A::Number],
+    ) -> Vec<A::Number> {
+        let (size, width, part) = (self.size, self.size + 1, self.part());
+        let (zero, unit) = (numbers.literal(0.0), numbers.literal(1.0));
+        mixed.push(one);
+        let mixed: Vec<_> = (0..width * width).map(|at| mixed[place(at / width, at % width)]).collect();
+
+        let mut moved = vec![zero; part];
+        for (index, factor) in branch.factors.iter().enumerate() {
+            // H = I − D G for the mean, and −D N for the rest.
+            let mut h = Vec::with_capacity(factor.len());
+            for (at, &entry) in factor.iter().enumerate() {
+                let (row, entry) = (at / width, numbers.literal(-entry));
+                let change = numbers.mul(sizes[self.steps[row]], entry);
+                h.push(if index == 0 && at % width == row { numbers.add(unit, change) } else { change });
+            }
+            let mut half = vec![zero; size * width];
+            for (at, &entry) in h.iter().enumerate() {
+                let row = &mut half[at / width * width..][..width];
+                add_multiple(numbers, row, entry, &mixed[at % width * width..]);
+            }
+            let turned: Vec<_> = (0..width * size).map(|at| half[at % size * width + at / size]).collect();
+            for (at, &entry) in h.iter().enumerate() {
+                let row = &mut moved[place(at / width, 0)..][..=at / width];
+                add_multiple(numbers, row, entry, &turned[at % width * size..]);
+            }
+            if index == 0 {
+                moved[place(size, 0)..].copy_from_slice(&turned[size * size..]);
+            }
+        }
+        moved
+    }
+
     /// The step with constant `sizes` as a matrix that acts on the state followed by a 1.
     pub fn matrix(&self, sizes: &[f64]) -> Matrix {
-        let count = self.unknowns();
-        let mut columns = Vec::new();
-        for column in 0..=count {
-            let mut probe = vec![0.0; count + 1];
-            probe[column] = 1.0;
-            columns.extend(self.step(&mut Floats, &probe[..count], probe[count], sizes));
-            columns.push(probe[count]);
+        let (count, part) = (self.unknowns(), self.part());
+        let mut matrix = Matrix::zeros(count + 1, count + 1);
+        matrix[(count, count)] = 1.0;
+        for (branch, entry) in
+            self.branches.iter().flat_map(|branch| (0..=part).map(move |entry| (branch, entry)))
+        {
+            let probe = (0..part).map(|at| f64::from(at == entry)).collect();
+            let moved = self.moved(&mut Floats, branch, probe, f64::from(entry == part), sizes);
+            let mut add = |column: usize, probability: f64| {
+                let sums = &mut matrix.as_mut_slice()[column * (count + 1) + branch.target * part..];
+                add_multiple(&mut Floats, sums, branch.share * probability, &moved);
+            };
+            if entry == part {
+                add(count, 1.0);
+            } else {
+                branch
+                    .sources
+                    .iter()
+                    .for_each(|&(source, probability)| add(source * part + entry, probability));
+            }
         }
-        Matrix::from_vec(count + 1, count + 1, columns)
+        matrix
     }
 }
 

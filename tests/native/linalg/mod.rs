@@ -2,6 +2,7 @@
 
 mod chains;
 mod matrices;
+mod sparse;
 
 use crate::linalg::{Matrix, fit_line, gauss_hermite, largest};
 use rand::{RngExt, SeedableRng};

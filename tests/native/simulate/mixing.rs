@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use super::theory;
-use crate::linalg::{Matrix, spectral_gap};
+use crate::linalg::{Kernel, Matrix, spectral_gap};
 
 #[track_caller]
 fn assert_near(got: f64, want: f64, share: f64) {
@@ -13,7 +13,7 @@ fn assert_near(got: f64, want: f64, share: f64) {
 #[test]
 fn the_gap_is_that_of_the_closed_forms() {
     let gap = |states: usize, entry: &dyn Fn(usize, usize) -> f64| {
-        spectral_gap(&Matrix::from_fn(states, states, entry)).unwrap()
+        spectral_gap(&Kernel::of(&Matrix::from_fn(states, states, entry))).unwrap()
     };
     for p in [0.3, 1e-6, 1e-20] {
         assert_near(gap(2, &|from, to| if from == to { 1.0 - p } else { p }), 2.0 * p, 1e-12);

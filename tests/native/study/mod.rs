@@ -1,5 +1,6 @@
 //! Studies: what they start, how they are scheduled, and their sweeps.
 
+mod cost;
 mod names;
 mod policy;
 mod scheduling;
