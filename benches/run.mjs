@@ -3,13 +3,14 @@
 import { cpus } from "node:os";
 import { fail } from "../scripts/shell.mjs";
 import { openBench } from "./browser.mjs";
+import { heavy } from "./heavy.mjs";
 import { interfaces } from "./interfaces.mjs";
 import { kernel, lonePath } from "./kernel.mjs";
 import { page, size } from "./page.mjs";
 import { scaling } from "./scaling.mjs";
 import { sweep, theory } from "./theory.mjs";
 
-const SECTIONS = { kernel, "lone-path": lonePath, scaling, theory, sweep, interfaces, page, size };
+const SECTIONS = { kernel, "lone-path": lonePath, scaling, theory, sweep, heavy, interfaces, page, size };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS);
 const unknown = wanted.find((name) => !Object.hasOwn(SECTIONS, name));

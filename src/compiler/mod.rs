@@ -33,3 +33,4 @@ pub use lanes::Lanes;
 pub(crate) use lanes::Pair;
 pub(crate) use program::Shape;
 pub use program::{Backend, Executable, Program};
+pub(crate) use serialise::sharing_tables;

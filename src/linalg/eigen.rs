@@ -79,7 +79,7 @@ impl Schur {
         blocks
     }
 
-    fn eigenvalues(&self) -> Vec<Eigenvalue> {
+    pub fn eigenvalues(&self) -> Vec<Eigenvalue> {
         let t = &self.triangle;
         let mut found = Vec::new();
         let mut push = |re: f64, im| {

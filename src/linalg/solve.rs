@@ -51,7 +51,8 @@ impl<'a> Factored<'a> {
             return Ok(b.clone());
         }
         let apply = |right: &Matrix| {
-            let solved = self.factors.solve(&divide_rows(right.clone(), &self.row_scales)).ok_or(Failure::Singular)?;
+            let solved =
+                self.factors.solve(&divide_rows(right.clone(), &self.row_scales)).ok_or(Failure::Singular)?;
             Ok(divide_rows(solved, &self.column_scales))
         };
         let rough = apply(b)?;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::dense::{Failure, Matrix, finite_size, identity, scattered, tidy_covariance};
-use super::eigen::Schur;
+use super::eigen::{Eigenvalue, Schur};
 
 /// The largest error, as a share of the solution, that rounding may cause in an accepted solution.
 const MAX_ERROR: f64 = 1e-6;
@@ -20,6 +20,11 @@ impl Sylvester {
     /// Decomposes the square matrices A and B.
     pub fn new(a: &Matrix, b: &Matrix) -> Result<Self, Failure> {
         Ok(Self { a: a.clone(), b: b.clone(), left: Schur::new(a)?, right: Schur::new(b)? })
+    }
+
+    /// The eigenvalues of A.
+    pub fn left_eigenvalues(&self) -> Vec<Eigenvalue> {
+        self.left.eigenvalues()
     }
 
     /// The solution X of A X + X B + shift·X = C.

@@ -34,11 +34,7 @@ pub fn add(
                 };
                 let transitions = transitions(recursion, &rows, scope)?;
                 let next = if *independent { vec![0; *states] } else { (0..*states).collect() };
-                recursion.sources.push(Source {
-                    transitions: transitions.into(),
-                    next: next.into(),
-                    outcome,
-                });
+                recursion.sources.push(Source::new(transitions, next, outcome));
             }
             Noise::Normal(draws) => {
                 for (name, dimension) in draws {

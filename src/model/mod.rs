@@ -97,7 +97,7 @@ impl Model {
     pub(crate) fn with_schedule(&self, schedule: &Schedule) -> Option<Self> {
         let recursion = Recursion { schedule: schedule.clone(), ..self.recursion.clone() };
         let equilibrium = match &self.mean {
-            Ok(mean) => Equilibrium::find(&recursion, mean)
+            Ok(mean) => Equilibrium::find_again(&recursion, mean, self.equilibrium.as_ref().ok())
                 .map_err(|reason| Withheld::no_equilibrium(reason.sentence)),
             Err(_) => self.equilibrium.clone(),
         };

@@ -124,8 +124,16 @@ impl Recursion {
 
     /// The stationary law π_z of the states of `source`.
     pub(crate) fn stationary_at(&self, source: &Source, z: &[f64]) -> Finding<Vec<f64>> {
-        self.transition_at(source, z)?.stationary().map_err(|_| {
+        if let Some(law) = source.constant_law.get() {
+            return Ok(law.clone());
+        }
+        let law = self.transition_at(source, z)?.stationary().map_err(|_| {
             Withheld::inapplicable(format!("At {}, the noise has more than one stationary law.", point(z)))
+        })?;
+        Ok(if source.is_controlled(&self.graph) {
+            law
+        } else {
+            source.constant_law.get_or_init(|| law).clone()
         })
     }
 

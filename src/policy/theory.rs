@@ -68,7 +68,7 @@ pub const MAX_CHECKED_UNKNOWNS: usize = 120;
 /// It is withheld where a check puts a mean squared error off by more than this share.
 pub const MAX_PREDICTION_ERROR: f64 = 1.0 / 3.0;
 /// In a larger model the noise that multiplies the error is measured at a sample of so many outcomes.
-pub const MULTIPLIER_SAMPLES: usize = 256;
+pub const MULTIPLIER_SAMPLES: usize = 128;
 /// With fewer outcomes, or with continuous draws, it is measured at every outcome, in at most so many directions.
 pub const MAX_MULTIPLIER_DIRECTIONS: usize = 8;
 /// The prediction is also withheld with a kink or a wall within this many predicted standard deviations.

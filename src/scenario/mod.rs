@@ -145,9 +145,10 @@ impl Scenario {
         let differs = |(own, other): &(&Param, &Param)| own.value != other.value || own.name != other.name;
         let mut changed: Vec<&str> =
             self.params.iter().zip(&other.params).filter(differs).map(|pair| &*pair.0.name).collect();
-        if self.schedule != other.schedule {
-            changed.extend(self.schedule.steps().iter().map(|step| &*step.name));
-        }
+        let steps = self.schedule.steps().iter().zip(other.schedule.steps());
+        changed.extend(
+            steps.filter(|(own, other)| own != other || own.power_law.is_none()).map(|pair| &*pair.0.name),
+        );
         // A name may be a product, as `ab` is, or carry a subscript.
         let reads_one = |formula: &Formula| {
             formula.expr.names().iter().any(|name| changed.iter().any(|changed| name.contains(changed)))

@@ -11,6 +11,7 @@ use crate::compiler::Backend;
 /// Some blocks of paths, each with the step to take it to. It holds all it needs, and takes milliseconds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PathsTask {
+    #[serde(with = "crate::compiler::sharing_tables")]
     pub(super) plan: Rc<Plan>,
     pub(super) epoch: u32,
     pub(super) target: u64,

@@ -206,7 +206,8 @@ impl Theory {
     fn recurrent_states(&self) -> f64 {
         let z = self.point().unwrap_or(&self.model.start);
         let recurrent = |source: &Source| {
-            let transient = self.model.transition_at(source, z).map_or(0, |kernel| kernel.structure().transient);
+            let transient =
+                self.model.transition_at(source, z).map_or(0, |kernel| kernel.structure().transient);
             (source.states() - transient) as f64
         };
         *self.common.recurrent_states.get_or_init(|| self.model.sources.iter().map(recurrent).product())

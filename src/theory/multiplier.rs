@@ -25,14 +25,18 @@ impl Theory {
         }
         match cached(&self.common.multiplier, || Multiplier::new(self))? {
             Multiplier::None => Ok(None),
-            Multiplier::Whole { graph, direction, slopes } => whole(self, graph, direction, slopes, factors).map(Some),
+            Multiplier::Whole { graph, direction, slopes } => {
+                whole(self, graph, direction, slopes, factors).map(Some)
+            }
             Multiplier::Sampled { slopes, samples, signs } => {
                 let (size, count) = (signs.nrows(), samples.len());
                 let errors = Matrix::from_vec(size, factors.len(), factors.concat())
                     * linalg::block(signs, (0, 0), (factors.len(), count));
                 let points = errors.as_slice().chunks(size).zip(samples);
-                let points: Vec<f64> = points.flat_map(|(error, sample)| [error, &sample.0].concat()).collect();
-                let offsets = Matrix::from_vec(size, count, slopes.batch(count, &points)) - &self.jacobian()?.whole * errors;
+                let points: Vec<f64> =
+                    points.flat_map(|(error, sample)| [error, &sample.0].concat()).collect();
+                let offsets = Matrix::from_vec(size, count, slopes.batch(count, &points))
+                    - &self.jacobian()?.whole * errors;
                 let weighted = offsets.map_with_location(|_, sample, offset| offset * samples[sample].1);
                 Ok(Some(weighted * offsets.transpose()))
             }
@@ -71,7 +75,8 @@ fn importance_sample(noise: &Outcomes, slopes: &Evaluator, jacobian: &Matrix) ->
         let mean = jacobian * Matrix::from_vec(error.len(), 1, error.clone());
         noise.each(slopes, &error, &mut |outcome, slopes| {
             let square: f64 = slopes.iter().zip(mean.as_slice()).map(|(a, b)| (a - b) * (a - b)).sum();
-            sizes[outcome] += if noise.weights[outcome] > 0.0 { noise.weights[outcome] * square } else { 0.0 };
+            sizes[outcome] +=
+                if noise.weights[outcome] > 0.0 { noise.weights[outcome] * square } else { 0.0 };
         });
     }
     let total = sizes.iter().sum::<f64>().max(f64::MIN_POSITIVE);
@@ -92,14 +97,21 @@ fn signs(index: usize, count: usize) -> impl Iterator<Item = f64> {
     cube_point(index, count).into_iter().map(|share| 1_f64.copysign(share - 0.5))
 }
 
-fn whole(theory: &Theory, graph: &Graph, direction: &[Node], slopes: &[Node], factors: &[Vec<f64>]) -> Finding<Matrix> {
+fn whole(
+    theory: &Theory,
+    graph: &Graph,
+    direction: &[Node],
+    slopes: &[Node],
+    factors: &[Vec<f64>],
+) -> Finding<Matrix> {
     let (model, size) = (&theory.model, direction.len());
     let (noise, mut total) = (theory.outcomes()?, Matrix::zeros(size, size));
     let passes = (4096 / noise.next.len()).clamp(1, MAX_MULTIPLIER_DIRECTIONS);
     for pass in 0..passes {
-        let error = signs(pass, factors.len()).zip(factors).fold(Matrix::zeros(size, 1), |sum, (sign, factor)| {
-            sum + Matrix::from_vec(size, 1, factor.clone()) * sign
-        });
+        let error =
+            signs(pass, factors.len()).zip(factors).fold(Matrix::zeros(size, 1), |sum, (sign, factor)| {
+                sum + Matrix::from_vec(size, 1, factor.clone()) * sign
+            });
         let mut graph = graph.clone();
         let given: Vec<(Node, Node)> =
             direction.iter().copied().zip(graph.parameters(error.as_slice())).collect();

@@ -124,8 +124,9 @@ impl Study {
 
 /// Does one task of any study, compiled, and gives its outcome.
 #[wasm_bindgen(js_name = runTask)]
-pub fn run_task(task: &[u8]) -> Result<Vec<u8>, JsError> {
-    let task: Task = postcard::from_bytes(task).map_err(garbled)?;
+pub fn run_task(bytes: Vec<u8>) -> Result<Vec<u8>, JsError> {
+    let task: Task = postcard::from_bytes(&bytes).map_err(garbled)?;
+    drop(bytes);
     postcard::to_allocvec(&task.run(&mut Compiler)).map_err(garbled)
 }
 

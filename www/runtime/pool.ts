@@ -5,6 +5,8 @@ import type { FromWorker, ToWorker } from "./messages.ts";
 
 /** One task runs while the next waits, so that a worker never waits for the coordinator. */
 const QUEUE_LENGTH = 2;
+/** With this many bytes of tasks out, no more follow. A worker needs several times its task's size, and never shrinks. */
+const MAX_BYTES_OUT = 12e6;
 const MAX_ATTEMPTS = 3;
 /** A task takes tens of milliseconds. Browsers send no word of a worker that they end, so silence is the sign. */
 const SILENCE_MILLISECONDS = 5000;
@@ -66,6 +68,8 @@ export class Pool {
   dispatch(): boolean {
     const [worker, member] = this.leastBusy() ?? [];
     if (worker === undefined || !member || member.queue.length >= QUEUE_LENGTH) return false;
+    const out = [...this.members.values()].flatMap(({ queue }) => queue);
+    if (out.reduce((sum, { task }) => sum + task.bytes.length, 0) >= MAX_BYTES_OUT) return false;
     const attempt = this.orphans.shift() ?? this.begin(this.employer.nextTask());
     if (!attempt) return false;
     member.queue.push(attempt);

@@ -69,6 +69,18 @@ impl Equilibrium {
         Ok(Self { point, jacobian, attracting, others, is_held_by_projection })
     }
 
+    /// As [`Self::find`], given what was `found` under other steps. They cannot move an affine drift's one root.
+    pub(super) fn find_again(recursion: &Recursion, mean: &Mean, found: Option<&Self>) -> Finding<Self> {
+        if let Some(found @ Self { jacobian: Ok(jacobian), .. }) = found
+            && recursion.layout.projections().next().is_none()
+            && recursion.graph.degree(&mean.drift, &recursion.state) <= Degree::Affine
+            && let Some(attracting) = flow::attracts(jacobian, &flow::speeds(recursion))
+        {
+            return Ok(Self { attracting, ..found.clone() });
+        }
+        Self::find(recursion, mean)
+    }
+
     /// What a reader must know before trusting errors measured from this point.
     pub fn notes(&self) -> Vec<Remark> {
         let mut notes = Vec::new();

@@ -164,11 +164,11 @@ pub fn add(recursion: &mut Recursion, mdp: &Mdp) {
         recursion.known_mean = Some(drift(graph, mdp.algorithm, &averages, &omega, &theta));
         recursion.measures = averages.measures(graph, &theta);
     }
-    recursion.sources.push(Source {
-        transitions: transitions.into(),
-        next: samples.iter().map(|sample| sample.to).collect(),
+    recursion.sources.push(Source::new(
+        transitions,
+        samples.iter().map(|sample| sample.to).collect(),
         outcome,
-    });
+    ));
     recursion.noise_values = vec![
         ("phi".into(), Tensor::vector(observed.features)),
         ("phi_next".into(), Tensor::vector(observed.next_features)),

@@ -5,6 +5,7 @@ mod stationary;
 
 pub use stationary::Chain;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use crate::graph::{Graph, Node};
@@ -22,6 +23,8 @@ pub struct Source {
     pub next: Rc<[usize]>,
     /// The input that holds the outcome's number, from 0.
     pub outcome: Node,
+    /// The stationary law of a constant kernel, once it has been found.
+    pub constant_law: Rc<OnceCell<Vec<f64>>>,
 }
 
 /// One way to leave a state. A transition whose probability is a literal 0 is left out.
@@ -34,11 +37,16 @@ pub struct Transition {
 }
 
 impl Source {
+    /// The source with these transitions from each state, and this state after each outcome.
+    pub fn new(transitions: Vec<Vec<Transition>>, next: Vec<usize>, outcome: Node) -> Self {
+        Self { transitions: transitions.into(), next: next.into(), outcome, constant_law: Rc::default() }
+    }
+
     /// A single draw, in which outcome i has `probabilities[i]`. `outcome` is the input that holds it.
     pub fn independent(probabilities: &[Node], outcome: Node) -> Self {
         let transition = |(outcome, &probability): (usize, &Node)| Transition { outcome, probability };
-        let transitions = [probabilities.iter().enumerate().map(transition).collect()].into();
-        Self { transitions, next: vec![0; probabilities.len()].into(), outcome }
+        let transitions = vec![probabilities.iter().enumerate().map(transition).collect()];
+        Self::new(transitions, vec![0; probabilities.len()], outcome)
     }
 
     /// The number of states.

@@ -11,7 +11,7 @@
 
 use super::length;
 use crate::graph::{Degree, Evaluator};
-use crate::linalg::{self, Matrix};
+use crate::linalg::{self, Matrix, Sylvester};
 use crate::report::{Finding, Withheld};
 use crate::theory::memory::total;
 use crate::theory::{Moments, Theory};
@@ -33,7 +33,9 @@ impl FirstOrder {
     pub(super) fn new(theory: &Theory) -> Finding<Self> {
         let steps = theory.constant_steps()?;
         let (model, z, jacobian) = (&*theory.model, theory.point()?, &theory.jacobian()?.whole);
-        let covariance = covariance(jacobian, &theory.noise_covariance()?.whole, &steps)?;
+        let noise = &theory.noise_covariance()?.whole;
+        let pull = Pull::new(jacobian, &steps)?;
+        let covariance = pull.covariance(noise)?;
 
         let sizes = model.schedule.at(0);
         let by_step = theory.memory()?.iter().zip(sizes);
@@ -48,7 +50,7 @@ impl FirstOrder {
             (shift(&total(&memory, z.len()))?, shift(&curvature(theory, &covariance)?)?);
         let bias: Vec<f64> = memory.iter().zip(&curvature).map(|(a, b)| a + b).collect();
         let prediction = Self { moments: theory.moments(&bias, &covariance), memory, curvature, covariance };
-        prediction.check(theory, &steps)?;
+        prediction.check(theory, &pull)?;
         Ok(prediction)
     }
 
@@ -59,30 +61,53 @@ impl FirstOrder {
     }
 }
 
-/// W, if the linearised recursion is stable.
-pub(super) fn covariance(jacobian: &Matrix, noise: &Matrix, steps: &[f64]) -> Finding<Matrix> {
-    let pull = jacobian.map_with_location(|row, _, entry| steps[row] * entry);
-    let modes = linalg::eigenvalues(&pull).map_err(|failure| failure.withholds("The steady state"))?;
-    if modes.iter().any(|mode| mode.re <= 0.0) {
-        return Err(Withheld::inapplicable(
-            "There is no steady state to predict: at this ratio of the steps, the linearised drift does not \
+/// DJ, decomposed once for any noise.
+pub(super) struct Pull<'a> {
+    /// The diagonal of D.
+    pub steps: &'a [f64],
+    /// The spectral radius of DJ.
+    pub fastest: f64,
+    equation: Sylvester,
+}
+
+impl<'a> Pull<'a> {
+    /// Fails unless the linearised recursion is stable.
+    pub fn new(jacobian: &Matrix, steps: &'a [f64]) -> Finding<Self> {
+        let pull = jacobian.map_with_location(|row, _, entry| steps[row] * entry);
+        let equation = Sylvester::new(&pull, &pull.transpose())
+            .map_err(|failure| failure.withholds("The steady state"))?;
+        let modes = equation.left_eigenvalues();
+        if modes.iter().any(|mode| mode.re <= 0.0) {
+            return Err(Withheld::inapplicable(
+                "There is no steady state to predict: at this ratio of the steps, the linearised drift does not \
              pull every direction back to the equilibrium.",
-        ));
+            ));
+        }
+        if modes.iter().any(|mode| mode.re * mode.re + mode.im * mode.im >= 2.0 * mode.re) {
+            return Err(Withheld::inapplicable(
+                "There is no steady state to predict: the steps are so large that they overshoot the equilibrium.",
+            ));
+        }
+        let fastest = modes.iter().fold(0.0, |most, mode| length(&[mode.re, mode.im]).max(most));
+        Ok(Self { steps, fastest, equation })
     }
-    if modes.iter().any(|mode| mode.re * mode.re + mode.im * mode.im >= 2.0 * mode.re) {
-        return Err(Withheld::inapplicable(
-            "There is no steady state to predict: the steps are so large that they overshoot the equilibrium.",
-        ));
+
+    /// W, for the long-run covariance `noise`.
+    pub fn covariance(&self, noise: &Matrix) -> Finding<Matrix> {
+        let kick = noise.map_with_location(|row, column, entry| self.steps[row] * entry * self.steps[column]);
+        let solved = self
+            .equation
+            .solve(0.0, &kick)
+            .map_err(|failure| failure.withholds("The steady-state covariance"))?;
+        Ok(linalg::tidy_covariance(&solved))
     }
-    let kick = noise.map_with_location(|row, column, entry| steps[row] * entry * steps[column]);
-    linalg::lyapunov(&pull, &kick).map_err(|failure| failure.withholds("The steady-state covariance"))
 }
 
 /// −½ Σ W_ij ∂_i∂_j F̄, as one second derivative along axis i and along row i of W, for each i.
 fn curvature(theory: &Theory, covariance: &Matrix) -> Finding<Vec<f64>> {
     let (model, size) = (&theory.model, covariance.nrows());
     let (mut graph, mean) = (model.graph.clone(), &model.mean.as_ref().map_err(Withheld::clone)?.drift);
-    if graph.degree(mean, &model.state) <= Degree::Affine {
+    if theory.is_linear() || graph.degree(mean, &model.state) <= Degree::Affine {
         return Ok(vec![0.0; size]);
     }
     let (first, second) = (graph.inputs(size), graph.inputs(size));

@@ -5,7 +5,7 @@
 //! the cloud of paths.
 
 use super::length;
-use super::prediction::{FirstOrder, covariance};
+use super::prediction::{FirstOrder, Pull};
 use crate::graph::{Degree, Evaluator, Node, Op};
 use crate::linalg::{self, Matrix};
 use crate::policy::{CLEAR_DEVIATIONS, MAX_CHECKED_UNKNOWNS, MAX_PREDICTION_ERROR};
@@ -17,17 +17,17 @@ use crate::theory::{ExactStationary, Moments, Theory};
 const SMOOTHING: f64 = 2.0;
 
 impl FirstOrder {
-    /// Fails unless the prediction holds at `steps`, the diagonal of D.
-    pub(super) fn check(&self, theory: &Theory, steps: &[f64]) -> Finding<()> {
+    /// Fails unless the prediction holds at the steps of `pull`.
+    pub(super) fn check(&self, theory: &Theory, pull: &Pull) -> Finding<()> {
         let factors = linalg::covariance_factors(self.covariance.clone());
         self.clear_of_walls(theory, &factors)?;
         clear_of_kinks(theory, &factors)?;
-        self.nearly_linear(theory, steps, &factors)?;
+        self.nearly_linear(theory, pull.steps, &factors)?;
         let unknowns = ExactStationary::unknowns(theory);
         match (unknowns <= MAX_CHECKED_UNKNOWNS as f64).then(|| ExactStationary::linearised(theory)) {
             Some(Ok(Ok(exact))) => self.agrees_with(theory, &exact, "the steps are too large for how slowly the noise mixes, or for how much it multiplies the error"),
             Some(Ok(Err(_))) => Err(Withheld::inapplicable("There is no steady state to predict: with these steps the linearised recursion is not stable in mean square.")),
-            _ => self.small_steps(theory, steps, &factors),
+            _ => self.small_steps(theory, pull, &factors),
         }
     }
 
@@ -85,7 +85,10 @@ impl FirstOrder {
     fn nearly_linear(&self, theory: &Theory, steps: &[f64], factors: &[Vec<f64>]) -> Finding<()> {
         let (model, z, size) = (&theory.model, theory.point()?, steps.len());
         let mean = &model.mean.as_ref().map_err(Withheld::clone)?.drift;
-        if factors.is_empty() || model.graph.degree(mean, &model.state) <= Degree::Affine {
+        if factors.is_empty()
+            || theory.is_linear()
+            || model.graph.degree(mean, &model.state) <= Degree::Affine
+        {
             return Ok(());
         }
         // At √3 deviations a secant has the mean slope that a cubic has over a normal cloud.
@@ -104,18 +107,17 @@ impl FirstOrder {
             });
         }
         let cause = "the drift is far from linear over the cloud of paths";
-        let spread = covariance(&secants, &theory.noise_covariance()?.whole, steps)
+        let noise = &theory.noise_covariance()?.whole;
+        let spread = Pull::new(&secants, steps)
+            .and_then(|pull| pull.covariance(noise))
             .map_err(|_| Withheld::inapplicable(format!("There is no first-order prediction: {cause}.")))?;
         self.agrees_with(theory, &theory.moments(&vec![0.0; size], &spread), cause)
     }
 
     /// The check of a model that is too large for exact moments. The steps must be small beside the noise's mixing rate, and the
     /// noise that multiplies the error must add little to it.
-    fn small_steps(&self, theory: &Theory, steps: &[f64], factors: &[Vec<f64>]) -> Finding<()> {
-        let jacobian = &theory.jacobian()?.whole;
-        let pull = jacobian.map_with_location(|row, _, entry| steps[row] * entry);
-        let fastest =
-            linalg::spectral_radius(&pull).map_err(|failure| failure.withholds("The steady state"))?;
+    fn small_steps(&self, theory: &Theory, pull: &Pull, factors: &[Vec<f64>]) -> Finding<()> {
+        let Pull { steps, fastest, .. } = *pull;
         // The sum of the noise's correlations over all lags. It is 1 for independent draws.
         let memory = 1.0 / libm::tanh(theory.mixing_rate()? / 2.0);
         if !factors.is_empty() && fastest * memory > 1.5 * MAX_PREDICTION_ERROR {
@@ -126,7 +128,7 @@ impl FirstOrder {
             )));
         }
         let Some(multiplied) = theory.multiplied_noise(factors)? else { return Ok(()) };
-        let spread = covariance(jacobian, &(&theory.noise_covariance()?.whole + multiplied), steps)?;
+        let spread = pull.covariance(&(&theory.noise_covariance()?.whole + multiplied))?;
         // What it adds is multiplied again, as a geometric series, so a first term of a quarter makes a third in all.
         let widened = &self.covariance + (spread - &self.covariance) * 2.0;
         self.agrees_with(

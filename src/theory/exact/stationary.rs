@@ -3,7 +3,10 @@
 use super::build::moments;
 use super::system::{System, place, pooled, second_moments};
 use crate::linalg::{self, Matrix};
-use crate::policy::{MAX_CHECKED_UNKNOWNS, MAX_SWEPT_STATIONARY_OPERATIONS, MAX_EXACT_SETUP, MAX_RADIUS_UNKNOWNS, MAX_STATIONARY_UNKNOWNS};
+use crate::policy::{
+    MAX_CHECKED_UNKNOWNS, MAX_EXACT_SETUP, MAX_RADIUS_UNKNOWNS, MAX_STATIONARY_UNKNOWNS,
+    MAX_SWEPT_STATIONARY_OPERATIONS,
+};
 use crate::report::{Finding, Withheld, number};
 use crate::theory::{Moments, Theory};
 
@@ -43,7 +46,11 @@ impl ExactStationary {
         if count <= limit as f64 {
             return Ok(());
         }
-        let place = if limit < MAX_STATIONARY_UNKNOWNS { format!(" in a sweep of {sharers} points") } else { String::new() };
+        let place = if limit < MAX_STATIONARY_UNKNOWNS {
+            format!(" in a sweep of {sharers} points")
+        } else {
+            String::new()
+        };
         Err(Withheld::too_costly(format!(
             "The exact steady state would cost too much: it has {} unknown moments. The limit is {limit}{place}.",
             number(count)
@@ -61,13 +68,16 @@ impl ExactStationary {
     fn of(theory: &Theory, system: &System) -> Finding<Self> {
         let (count, part, size) = (system.unknowns(), system.part(), system.size);
         if part as f64 * system.cost() > MAX_EXACT_SETUP {
-            return Err(Withheld::too_costly("The model has too many variables and noise outcomes for an exact steady state."));
+            return Err(Withheld::too_costly(
+                "The model has too many variables and noise outcomes for an exact steady state.",
+            ));
         }
         let step = system.matrix(&theory.model.schedule.at(0));
         let linear = linalg::block(&step, (0, 0), (count, count));
 
         let equation = linalg::difference(&linalg::identity(count), &linear);
-        let equation = linalg::Factored::new(&equation).map_err(|failure| failure.withholds("The exact steady state"))?;
+        let equation = linalg::Factored::new(&equation)
+            .map_err(|failure| failure.withholds("The exact steady state"))?;
         let solve = |right: Vec<f64>| {
             let solved = equation.solve(&Matrix::from_vec(count, 1, right));
             solved

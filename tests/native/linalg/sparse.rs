@@ -2,13 +2,18 @@
 
 use super::Random;
 use crate::linalg::{
-    Kernel, Matrix, SparseRows, identity, joint_kernel, joint_poisson, largest, poisson, solve_vector, stationary,
+    Kernel, Matrix, SparseRows, identity, joint_kernel, joint_poisson, largest, poisson, solve_vector,
+    stationary,
 };
 
 #[track_caller]
 fn assert_agree(got: &[f64], want: &[f64], share: f64) {
     let errors: Vec<f64> = got.iter().zip(want).map(|(got, want)| got - want).collect();
-    assert!(got.len() == want.len() && largest(&errors) <= share * largest(want), "off by {}", largest(&errors));
+    assert!(
+        got.len() == want.len() && largest(&errors) <= share * largest(want),
+        "off by {}",
+        largest(&errors)
+    );
 }
 
 /// A chain on 200 states from `first` on that mixes quickly.
@@ -61,7 +66,8 @@ fn discounted_values_agree_with_a_dense_solution() {
 fn independent_chains_agree_with_their_product() {
     let flipping = |p: f64, q: f64| Kernel::of(&Matrix::from_row_slice(2, 2, &[1.0 - p, p, q, 1.0 - q]));
     for last in [flipping(0.5, 0.1), flipping(1e-5, 3e-5), flipping(1.0, 1.0), flipping(0.0, 0.5)] {
-        let kernels: Vec<Kernel> = (1..8).map(|at| flipping(0.1 * f64::from(at), 0.3)).chain([last]).collect();
+        let kernels: Vec<Kernel> =
+            (1..8).map(|at| flipping(0.1 * f64::from(at), 0.3)).chain([last]).collect();
         let kernels: Vec<&Kernel> = kernels.iter().collect();
         let (product, rewards) = (joint_kernel(&kernels).dense(), Random::new(3).matrix(2, 256));
         let law = stationary(&product).unwrap();

@@ -13,7 +13,8 @@ const STEPS: &str = "steps = { alpha = 0.05, beta = 0.005 }\nrun = { steps = 20,
 /// A model whose f has `count` two-state chains u1, u2, …, in place of whose sum it says SUM.
 fn chains(count: usize, f: &str) -> String {
     let sum = (1..=count).map(|at| format!("u{at}")).collect::<Vec<_>>().join(" + ");
-    let chain = |at| format!("{{ transition = [['1 - p', 'p'], ['p', '1 - p']], values = {{ u{at} = [-1, 1] }} }},");
+    let chain =
+        |at| format!("{{ transition = [['1 - p', 'p'], ['p', '1 - p']], values = {{ u{at} = [-1, 1] }} }},");
     format!(
         "format = 1\nparams = {{ p = 0.3 }}\nmodel = {{ f = '{}', g = 'y - x/2', x0 = 0, y0 = 0 }}\nnoise = [{}]\n{STEPS}",
         f.replace("SUM", &format!("({sum})")),
@@ -22,7 +23,9 @@ fn chains(count: usize, f: &str) -> String {
 }
 
 fn mdp(random: &str) -> String {
-    format!("format = 1\nparams = {{ c = 0.9 }}\nmdp = {{ algorithm = 'tdc', discount = 'c', random = {{ {random} }} }}\n{STEPS}")
+    format!(
+        "format = 1\nparams = {{ c = 0.9 }}\nmdp = {{ algorithm = 'tdc', discount = 'c', random = {{ {random} }} }}\n{STEPS}"
+    )
 }
 
 fn theory(text: &str) -> Theory {
@@ -41,7 +44,9 @@ fn long_run(factor: f64) -> f64 {
 
 #[test]
 fn chains_that_add_up_are_solved_apart_however_many() {
-    let many = theory(&chains(40, "x - y + SUM/40 + u1 u2 + w").replace("noise = [", "noise = [{ normal = { w = 1 } },"));
+    let many = theory(
+        &chains(40, "x - y + SUM/40 + u1 u2 + w").replace("noise = [", "noise = [{ normal = { w = 1 } },"),
+    );
     assert_near(many.noise_covariance().unwrap().xx[0], long_run(0.4) / 40.0 + long_run(0.16) + 1.0);
     assert!(many.poisson().is_err());
 
@@ -56,7 +61,10 @@ fn chains_that_meet_in_one_term_are_solved_together() {
     let text = chains(10, "x - y + SUM^2/100") + "sweep = { p = [0.3, 0.001] }";
     for point in &sweep(&finished(&text, Goal::Sweep)).points {
         let factor = (1.0 - 2.0 * point.at[0]).powi(2);
-        assert_near(point.theory().unwrap().noise_covariance().unwrap().xx[0], 45.0 * 4e-4 * long_run(factor));
+        assert_near(
+            point.theory().unwrap().noise_covariance().unwrap().xx[0],
+            45.0 * 4e-4 * long_run(factor),
+        );
     }
 }
 
@@ -94,7 +102,8 @@ fn sharing_changes_no_result() {
 
 #[test]
 fn a_large_model_has_few_runs_under_way() {
-    let text = mdp("states = 2048, features = 4") + "sweep = { alpha = { from = 0.02, to = 0.1, points = 60 } }";
+    let text =
+        mdp("states = 2048, features = 4") + "sweep = { alpha = { from = 0.02, to = 0.1, points = 60 } }";
     let mut study = study(&text, Goal::Sweep);
     let tasks: Vec<_> = std::iter::from_fn(|| study.next_task()).collect();
     let built = sweep(&study).points.iter().filter(|point| point.theory().is_some()).count();
@@ -115,9 +124,13 @@ fn a_sweep_that_would_keep_too_much_is_refused() {
 fn what_is_too_costly_is_withheld_by_itself() {
     let large = theory(&mdp("states = 2048, features = 18, actions = 20"));
     assert!(large.reduction().is_ok() && large.outcomes().is_ok());
-    assert!(large.noise_covariance().err().unwrap().sentence.contains("pairs of an outcome and a coordinate"));
+    assert!(
+        large.noise_covariance().err().unwrap().sentence.contains("pairs of an outcome and a coordinate")
+    );
 
-    let decaying = chains(10, "x - y + SUM").replace("beta = 0.005", "beta = 0.005, beta_power = 1").replace("steps = 20", "steps = 200");
+    let decaying = chains(10, "x - y + SUM")
+        .replace("beta = 0.005", "beta = 0.005, beta_power = 1")
+        .replace("steps = 20", "steps = 200");
     let text = decaying + "sweep = { alpha = { from = 0.02, to = 0.1, points = 20 } }";
     let point = &report(&finished(&text, Goal::Sweep))["points"][0];
     assert!(point["reasons"]["exact"].as_str().unwrap().contains("this point’s share"));
