@@ -24,9 +24,9 @@ pub use dense::{
 #[cfg(test)]
 pub use dense::{Vector, from_rows, symmetrized};
 pub use eigen::{eigenvalues, least_real_part, spectral_radius};
-pub use elimination::{Arithmetic, Floats, stationary_in, totals_until};
 #[cfg(test)]
-pub use elimination::{poisson, stationary};
+pub use elimination::stationary;
+pub use elimination::{Arithmetic, Floats, poisson, stationary_in};
 pub use fit::{Line, fit_line};
 pub use gap::spectral_gap;
 pub use kernel::{Kernel, SparseRows};

@@ -58,6 +58,8 @@ pub const MAX_SEPARATE_COORDINATES: usize = 4;
 pub const MAX_FOLLOWED_STATES: usize = 256;
 /// Rare jumps are sought while the outcomes of all sources, times the model's coordinates and terms, are at most this.
 pub const MAX_JUMP_OPERATIONS: f64 = 2e7;
+/// With more outcomes than this, jumps are sought at steps rounded to a power of √2, so that nearby points of a sweep share them.
+pub const MAX_UNROUNDED_OUTCOMES: usize = 256;
 
 /// Up to this many fast coordinates, the search for h(y) inverts ∂f̄/∂x at every point. With more, it does so once.
 pub const MAX_PIVOTED: usize = 6;

@@ -8,7 +8,7 @@ use std::f64::consts::SQRT_2;
 use std::ops::Range;
 
 use crate::graph::{Evaluator, Node};
-use crate::linalg::{self, Matrix};
+use crate::linalg::{self, Kernel, Matrix};
 use crate::model::Model;
 use crate::noise::Source;
 use crate::policy::{
@@ -47,7 +47,7 @@ struct Frozen<'a> {
     place: usize,
     /// The probability of each transition, state after state.
     probabilities: Vec<f64>,
-    transition: Matrix,
+    kernel: Kernel,
     law: Vec<f64>,
     /// The stationary probability of each outcome.
     weights: Vec<f64>,
@@ -71,11 +71,11 @@ pub(super) struct Probe<'a> {
 impl<'a> Frozen<'a> {
     fn new(model: &Model, source: &'a Source, place: usize, z: &[f64]) -> Option<Self> {
         let probabilities = model.probabilities_at(source, z);
-        let transition = source.checked_matrix(&probabilities, z).ok()?;
+        let kernel = source.checked_kernel(&probabilities, z).ok()?;
         // A chain with several stationary laws starts uniformly.
         let uniform = |_| vec![1.0 / source.states() as f64; source.states()];
-        let law = linalg::stationary(&transition).unwrap_or_else(uniform);
-        let mut frozen = Self { source, place, probabilities, transition, law, weights: Vec::new() };
+        let law = model.stationary_at(source, z).unwrap_or_else(uniform);
+        let mut frozen = Self { source, place, probabilities, kernel, law, weights: Vec::new() };
         let mut weights = vec![0.0; source.next.len()];
         frozen.moves().for_each(|(state, outcome, chance)| weights[outcome] += frozen.law[state] * chance);
         frozen.weights = weights;
@@ -134,8 +134,10 @@ impl<'a> Frozen<'a> {
         for (state, outcome, chance) in self.moves() {
             (0..values.nrows()).for_each(|row| expected[(row, state)] += chance * values[(row, outcome)]);
         }
-        let restarting =
-            self.transition.map_with_location(|_, to, p| (1.0 - forgetting) * p + forgetting * self.law[to]);
+        let restarting = self
+            .kernel
+            .dense()
+            .map_with_location(|_, to, p| (1.0 - forgetting) * p + forgetting * self.law[to]);
         linalg::poisson(&restarting, &self.law, &expected).ok()
     }
 

@@ -6,7 +6,9 @@ use super::jumps::{Probe, Rare};
 use super::observe::centre;
 use crate::linalg::largest;
 use crate::model::Model;
-use crate::policy::{BURN_IN, MAX_PERSISTENCE_CREDIT, RARE_DRAWS, RARE_DRAWS_PER_PATH};
+use crate::policy::{
+    BURN_IN, MAX_PERSISTENCE_CREDIT, MAX_UNROUNDED_OUTCOMES, RARE_DRAWS, RARE_DRAWS_PER_PATH,
+};
 use crate::report::{Withheld, rounded};
 use crate::theory::Theory;
 
@@ -60,19 +62,28 @@ impl Rarity {
         };
         let steered_time = model.is_controlled().then(|| theory.mixing_rate().map_or(0.0, f64::recip));
         let mut rarity = Self { slopes, steered_time, ..Self::default() };
-        let forgetting = 1.0 / rarity.memory(model, steps);
+        let mut scales =
+            [vec![1.0 / rarity.memory(model, steps), steps as f64], model.step_sizes(steps)].concat();
+        let outcomes: usize = model.sources.iter().map(|source| source.next.len()).sum();
+        [rarity.lasting, rarity.early] = if outcomes <= MAX_UNROUNDED_OUTCOMES {
+            rarity.probed(model, &probe, &scales)
+        } else {
+            scales.iter_mut().for_each(|scale| *scale = libm::exp2((2.0 * libm::log2(*scale)).round() / 2.0));
+            theory.remembered(&scales, || rarity.probed(model, &probe, &scales))
+        };
+        rarity
+    }
+
+    /// The lasting and the early jumps. `scales` are the share of the past that a step forgets, the steps, and the diagonal of D.
+    fn probed(&self, model: &Model, probe: &Probe, scales: &[f64]) -> [Vec<Rare>; 2] {
+        let (centre, forgetting, steps, sizes) = (centre(model), scales[0].min(1.0), scales[1], &scales[2..]);
         let at_centre = probe.jumps(centre, forgetting);
 
         let deviation = |((size, slope), variance): ((f64, &f64), &f64)| {
-            size * (variance / (2.0 * size * slope.abs()).max(1.0 / steps as f64)).sqrt()
+            size * (variance / (2.0 * size * slope.abs()).max(1.0 / steps)).sqrt()
         };
-        let deviations: Vec<f64> = model
-            .step_sizes(steps)
-            .into_iter()
-            .zip(&rarity.slopes)
-            .zip(&at_centre.variances)
-            .map(deviation)
-            .collect();
+        let deviations: Vec<f64> =
+            sizes.iter().copied().zip(&self.slopes).zip(&at_centre.variances).map(deviation).collect();
         // With no noise at the centre, only the proportions of the jumps around it matter.
         let widest = Some(largest(&deviations)).filter(|&widest| widest > 0.0).unwrap_or(1.0);
         let shifted = |(place, &deviation): (usize, &f64)| {
@@ -80,11 +91,9 @@ impl Rarity {
             centre[place] + [1.0, -1.0][place % 2] * if deviation > 0.0 { deviation } else { widest }
         };
         let nearby: Vec<f64> = deviations.iter().enumerate().map(shifted).collect();
-        rarity.lasting = [at_centre.rare, probe.jumps(&nearby, forgetting).rare].concat();
-        if model.start != centre {
-            rarity.early = probe.jumps(&model.start, forgetting).rare;
-        }
-        rarity
+        let early =
+            if model.start == centre { Vec::new() } else { probe.jumps(&model.start, forgetting).rare };
+        [[at_centre.rare, probe.jumps(&nearby, forgetting).rare].concat(), early]
     }
 
     /// What `paths` paths lack for a mean over the steps from `first` to `last`.

@@ -31,7 +31,8 @@ mod single_scale;
 mod tuning;
 mod values;
 
-use std::cell::OnceCell;
+use std::any::Any;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 pub use assumptions::Check;
@@ -77,6 +78,9 @@ pub struct Theory {
 
 type Lazy<T> = OnceCell<Finding<T>>;
 
+/// A key, and what a later module found for it.
+type Remembered = (Vec<f64>, Box<dyn Any>);
+
 /// What has an entry for each outcome of the noise. It is large, and only a means to the results.
 #[derive(Default)]
 struct Tables {
@@ -98,6 +102,7 @@ struct Common {
     exact_system: Lazy<exact::System>,
     linearised_system: Lazy<exact::System>,
     multiplier: Lazy<multiplier::Multiplier>,
+    remembered: RefCell<Vec<Remembered>>,
 }
 
 /// The other results.
@@ -162,6 +167,18 @@ impl Theory {
         theory.wanted_error = scenario.theory.wanted_error.unwrap_or(DEFAULT_WANTED_ERROR);
         theory.constant.wanted_box = scenario.theory.region.clone();
         theory
+    }
+
+    /// What `find` gives, found once for each `key` among the theories that share a model. It may read the steps only
+    /// through the key.
+    pub(crate) fn remembered<T: Any + Clone>(&self, key: &[f64], find: impl FnOnce() -> T) -> T {
+        let matching = |(own, found): &Remembered| found.downcast_ref::<T>().filter(|_| own == key).cloned();
+        let known = self.common.remembered.borrow().iter().find_map(matching);
+        known.unwrap_or_else(|| {
+            let found = find();
+            self.common.remembered.borrow_mut().push((key.to_vec(), Box::new(found.clone())));
+            found
+        })
     }
 
     /// Frees all but the results. Whatever needs the rest again works it out anew.

@@ -238,7 +238,7 @@ impl Point {
 
     fn end_round(&mut self, shared: &Shared, mut run: Run) {
         let results = run.results();
-        if let Some((_, theory)) = self.model.as_ref().filter(|_| self.is_steady() == Some(true)) {
+        if let Some(Built { theory, .. }) = self.built.as_deref().filter(|_| self.is_steady() == Some(true)) {
             self.relaxation.observe(theory, &results);
         }
         self.found = Some((results, self.steps));
