@@ -194,7 +194,8 @@ impl PoissonSolver {
     }
 
     pub fn solve(&self, rewards: &Matrix) -> Result<Matrix, Failure> {
-        let solution = totals(&mut Floats, &self.reduced, self.kept, super::rows(&centred(rewards, &self.law)));
+        let solution =
+            totals(&mut Floats, &self.reduced, self.kept, super::rows(&centred(rewards, &self.law)));
         let solution = Matrix::from_vec(self.law.len(), rewards.nrows(), solution.concat()).transpose();
         finite_size(&solution)?;
         Ok(centred(&solution, &self.law))

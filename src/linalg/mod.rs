@@ -26,7 +26,7 @@ pub use dense::{Vector, from_rows, symmetrized};
 pub use eigen::{eigenvalues, least_real_part, spectral_radius};
 #[cfg(test)]
 pub use elimination::stationary;
-pub use elimination::{Arithmetic, Floats, poisson, stationary_in};
+pub use elimination::{Arithmetic, Floats, poisson, stationary_in, totals_until};
 pub use fit::{Line, fit_line};
 pub use gap::spectral_gap;
 pub use kernel::{Kernel, SparseRows};

@@ -27,7 +27,7 @@ impl Prover<'_> {
         self.lipschitz(&probabilities, "the kernel")?;
 
         let mut faults: Vec<Node> = probabilities.iter().map(|&node| self.graph.neg(node)).collect();
-        for row in model.sources.iter().flat_map(|source| &source.transitions) {
+        for row in model.sources.iter().flat_map(|source| source.transitions.iter()) {
             let total = self.graph.sum(&row.iter().map(|step| step.probability).collect::<Vec<_>>());
             if !is_one(&self.graph, total) {
                 let lack = self.graph.complement(total);
