@@ -17,11 +17,14 @@ pub(super) const CLOSE_NORM: char = '␄';
 /// `\begin{pmatrix}` and the like. Inside, `&` stays and `\\` becomes `;`.
 pub(super) const OPEN_TABLE: char = '␅';
 pub(super) const CLOSE_TABLE: char = '␆';
+/// A bold 1, which is a vector of ones or an indicator.
+pub(super) const BOLD_ONE: char = '␇';
 
 /// Commands that only space or size what follows.
-const LAYOUT: &str = "displaystyle textstyle limits nolimits big Big bigg Bigg middle hline rm bf it";
+const LAYOUT: &str = "displaystyle textstyle limits nolimits big Big bigg Bigg middle hline rm bf it \
+    toprule midrule bottomrule";
 /// Commands that only choose a font for their argument.
-const FONTS: &str = "mathrm mathbf mathit mathsf mathcal mathbb boldsymbol bm vec text textrm textbf textit \
+const FONTS: &str = "mathrm mathbf mathit mathsf mathcal mathbb mathbbm mathds boldsymbol bm vec text textrm textbf textit \
     operatorname mathop";
 const TABLES: &str = "matrix pmatrix bmatrix Bmatrix smallmatrix psmallmatrix bsmallmatrix array tabular";
 const DISPLAYS: &str = "equation displaymath math";
@@ -87,13 +90,18 @@ impl<'a> Reader<'a> {
         match character {
             '\\' => return self.command(),
             '$' => {}
+            '~' if self.skip("=") => self.push('≠'),
+            '⌊' => self.rounding("floor"),
+            '⌈' => self.rounding("ceil"),
+            '⌋' | '⌉' => self.push(')'),
+            '𝟏' | '𝟙' if self.stands_alone() => self.push(BOLD_ONE),
             '\u{ad}' => {
                 return self.refuse(
                     "There is an invisible soft hyphen here, which some PDFs give for a minus sign. \
                      Type - in its place, or delete it.",
                 );
             }
-            FRACTION..=CLOSE_TABLE => {
+            FRACTION..=BOLD_ONE => {
                 return self.refuse(format!("{character} has no meaning in a formula."));
             }
             _ if unicode::superscript(character).is_some() => self.script("^{", unicode::superscript),
@@ -105,6 +113,31 @@ impl<'a> Reader<'a> {
             },
         }
         Ok(())
+    }
+
+    /// Whether the digit just read is no part of a longer number, a script or a quotient.
+    fn stands_alone(&self) -> bool {
+        let neighbours = [self.text[..self.start].chars().next_back(), self.rest().chars().next()];
+        let joins = |symbol: char| symbol.is_ascii_digit() || matches!(symbol, '.' | '/');
+        !neighbours.into_iter().flatten().filter_map(unicode::plain).any(joins)
+            && !self.text[..self.start].ends_with(['^', '_'])
+    }
+
+    /// The bracket that opens a floor or a ceiling.
+    fn rounding(&mut self, function: &str) {
+        self.push(BREAK);
+        self.push_all(function);
+        self.push('(');
+    }
+
+    /// Passes over the `[4pt]` that widens the gap between two rows.
+    fn skip_gap(&mut self) {
+        let gap = self.rest().strip_prefix('[').and_then(|rest| {
+            let unit =
+                rest.trim_start_matches(|symbol: char| symbol.is_ascii_digit() || "-. ".contains(symbol));
+            (among(unit.get(..2)?, "pt em ex mm cm in") && unit[2..].starts_with(']')).then(|| unit.len() - 3)
+        });
+        self.at = gap.map_or(self.at, |left| self.text.len() - left);
     }
 
     /// Reads a run of raised or lowered characters.
@@ -132,7 +165,19 @@ impl<'a> Reader<'a> {
             "," | ";" | ":" | " " | "quad" | "qquad" => self.push(' '),
             "!" | "(" | ")" | "[" | "]" => self.push(BREAK),
             "{" | "}" | "_" | "%" => self.push_all(name),
-            "\\" | "cr" => self.push(';'),
+            "\\" | "cr" => {
+                self.skip_gap();
+                self.push(';');
+            }
+            "le" | "leq" | "leqslant" => self.push('≤'),
+            "ge" | "geq" | "geqslant" => self.push('≥'),
+            "ne" | "neq" => self.push('≠'),
+            "lt" => self.push('<'),
+            "gt" => self.push('>'),
+            "lfloor" => self.rounding("floor"),
+            "lceil" => self.rounding("ceil"),
+            "rfloor" | "rceil" => self.push(')'),
+            "dots" | "ldots" | "cdots" | "vdots" | "ddots" => self.push('…'),
             "|" | "Vert" => self.push('‖'),
             "vert" | "mid" => self.push('|'),
             "lvert" => self.push(OPEN_BAR),
@@ -154,7 +199,7 @@ impl<'a> Reader<'a> {
             "begin" => return self.environment(OPEN_TABLE),
             "end" => return self.environment(CLOSE_TABLE),
             _ if among(name, LAYOUT) => self.push(BREAK),
-            _ if among(name, FONTS) => self.font(),
+            _ if among(name, FONTS) => self.font(name),
             _ => return self.named(name),
         }
         Ok(())
@@ -216,8 +261,15 @@ impl<'a> Reader<'a> {
         inside[length..].starts_with('}').then(|| &inside[..length])
     }
 
-    fn font(&mut self) {
+    fn font(&mut self, font: &str) {
         self.skip_spaces();
+        let is_indicator = font == "mathbb"
+            && ["{I}\\{", "{I}\\left\\{", "{I}_{\\{"].iter().any(|start| self.rest().starts_with(start));
+        if among(font, "mathbf mathbb mathbbm mathds boldsymbol bm vec")
+            && (self.skip("{1}") || self.skip("1") || (is_indicator && self.skip("{I}")))
+        {
+            return self.push(BOLD_ONE);
+        }
         let Some(argument) = self.argument() else { return self.push(BREAK) };
         let greek = argument.strip_prefix('\\').and_then(unicode::greek_letter).map(String::from);
         if greek.is_some() || argument.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {

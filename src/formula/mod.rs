@@ -5,15 +5,18 @@
 //! which names exist (is `Ax` a name or a product?). Each stage keeps its place in the original
 //! text, and refuses what has two readings.
 
+mod comments;
 mod error;
 mod function;
 mod glyphs;
+mod marks;
 mod matrix;
 mod names;
 mod notation;
 mod numbers;
 mod parser;
 mod resolve;
+mod suggest;
 mod syntax;
 mod tokens;
 mod typeset;
@@ -22,12 +25,12 @@ pub(crate) mod unicode;
 pub(crate) use error::excerpt;
 pub use error::{FormulaError, Span};
 pub use function::Function;
-pub use matrix::{looks_like_matrix, parse_matrix};
+pub use matrix::{GYMNASIUM, looks_like_matrix, matrix_formula, parse_matrix, parse_matrix_among};
 pub use names::{canonical_name, check_name, nearest, renamed};
 pub use numbers::number_field;
 #[cfg(test)]
 pub use parser::MAX_DEPTH;
-pub use parser::parse;
+pub use parser::{parse, parse_among};
 pub use resolve::{Vocabulary, resolve};
-pub use syntax::{Expr, Kind, Operator};
+pub use syntax::{Brackets, Expr, Kind, Operator};
 pub use typeset::{latex, mathml, name_mathml};

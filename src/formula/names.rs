@@ -1,11 +1,12 @@
 //! The spelling of names.
 
-use super::tokens::{Lexeme, Token, tokens};
+use super::tokens::{Lexeme, NEXT, Token, tokens};
+use super::unicode::greek_letter;
 use super::{Function, excerpt};
 
 fn single_name(text: &str) -> Option<String> {
     match tokens(text).ok()?.as_slice() {
-        [Token { lexeme: Lexeme::Name(name), .. }, _] => Some(name.clone()),
+        [Token { lexeme: Lexeme::Name(name), .. }, _] if !name.contains(NEXT) => Some(name.clone()),
         _ => None,
     }
 }
@@ -57,7 +58,16 @@ pub fn renamed(text: &str, from: &str, to: &str) -> String {
 pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     let lower = name.to_ascii_lowercase();
     let allowed = if name.len() > 40 { return None } else { (name.len() + 1) / 3 };
-    let similar_length = known.iter().filter(|known| known.len().abs_diff(name.len()) <= allowed);
+    // θ is no slip for β, nor `b2` for `b`.
+    let stem = |name: &'a str| name.trim_end_matches(|last: char| last.is_ascii_digit());
+    let is_other = |known: &'a str| {
+        let differs_in_digits = stem(known) == name.trim_end_matches(|last: char| last.is_ascii_digit());
+        !known.eq_ignore_ascii_case(name) && (greek_letter(name).is_some() || differs_in_digits)
+    };
+    let similar_length = known
+        .iter()
+        .filter(|known| !is_other(known))
+        .filter(|known| known.len().abs_diff(name.len()) <= allowed);
     let distances =
         similar_length.map(|&known| (strsim::osa_distance(&lower, &known.to_ascii_lowercase()), known));
     distances

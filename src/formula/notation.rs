@@ -1,8 +1,10 @@
 //! The pieces of mathematical type, in MathML Core and in LaTeX.
 //!
-//! Nothing here needs escaping: names hold only ASCII letters, digits and underscores.
+//! Nothing here needs escaping: names hold only ASCII letters, digits, underscores and the + of k + 1.
 
+use super::Function;
 use super::glyphs::among;
+use super::tokens::NEXT;
 use super::unicode::greek_letter;
 
 /// The functions for which LaTeX has a command of the same name.
@@ -25,11 +27,27 @@ pub(super) const DOT: Mark = Mark("⋅", "\\cdot");
 pub(super) const TIMES: Mark = Mark("×", "\\times");
 pub(super) const EACH: Mark = Mark("⊙", "\\odot");
 pub(super) const COMMA: Mark = Mark(",", ",");
+pub(super) const COLON: Mark = Mark(":", ":");
+pub(super) const FLOOR: [Mark; 2] = [Mark("⌊", "\\lfloor "), Mark("⌋", "\\rfloor")];
+pub(super) const CEILING: [Mark; 2] = [Mark("⌈", "\\lceil "), Mark("⌉", "\\rceil")];
 pub(super) const ROUND: [Mark; 2] = [Mark("(", "("), Mark(")", ")")];
 pub(super) const SQUARE: [Mark; 2] = [Mark("[", "["), Mark("]", "]")];
 pub(super) const BARS: [Mark; 2] = [Mark("|", "\\lvert "), Mark("|", "\\rvert")];
 pub(super) const NORM: [Mark; 2] = [Mark("‖", "\\lVert "), Mark("‖", "\\rVert")];
 pub(super) const ANGLES: [Mark; 2] = [Mark("⟨", "\\langle "), Mark("⟩", "\\rangle")];
+
+/// The sign of a comparison.
+pub(super) fn relation(function: Function) -> Option<Mark> {
+    Some(match function {
+        Function::Less => Mark("&lt;", "<"),
+        Function::LessEqual => Mark("≤", "\\le"),
+        Function::Greater => Mark("&gt;", ">"),
+        Function::GreaterEqual => Mark("≥", "\\ge"),
+        Function::Equal => Mark("=", "="),
+        Function::NotEqual => Mark("≠", "\\ne"),
+        _ => return None,
+    })
+}
 
 use Notation::{Latex, MathMl};
 
@@ -70,6 +88,10 @@ impl Notation {
         self.pick("<mi mathvariant=\"normal\">⊤</mi>", "\\top")
     }
 
+    pub fn bold_one(self) -> String {
+        self.pick("<mn>𝟏</mn>", "\\mathbf{1}")
+    }
+
     pub fn digits(self, digits: &str) -> String {
         self.pick(&format!("<mn>{digits}</mn>"), digits)
     }
@@ -108,6 +130,8 @@ impl Notation {
             below.extend((!below.is_empty()).then(|| self.operator(COMMA)));
             below.push(if part.bytes().all(|byte| byte.is_ascii_digit()) {
                 self.digits(part)
+            } else if let Some(index) = part.strip_suffix(NEXT) {
+                self.row(vec![self.word(index), self.operator(PLUS), self.digits("1")])
             } else {
                 self.word(part)
             });
@@ -131,7 +155,11 @@ impl Notation {
     }
 
     pub fn function_name(self, name: &str) -> String {
-        let base = name.trim_end_matches(|last: char| last.is_ascii_digit());
+        let base = if name.starts_with("log") {
+            name.trim_end_matches(|last: char| last.is_ascii_digit())
+        } else {
+            name
+        };
         let word = match self {
             MathMl => format!("<mi>{base}</mi>"),
             Latex if among(base, LATEX_FUNCTIONS) => format!("\\{base}"),

@@ -1,6 +1,7 @@
 //! Numbers as they are written around the world: decimal commas, thousands marks and per cent.
 
 use super::glyphs::{Glyph, glyphs};
+use super::marks::{doubtful_comma, thousands, with_decimal_mark};
 use super::unicode::BREAK;
 use super::{FormulaError, Span, parse};
 
@@ -35,11 +36,13 @@ pub(super) fn plain_number(
     let as_english = with_decimal_mark(digits, '.');
     let as_continental = with_decimal_mark(digits, ',');
     let digits = match (as_english, as_continental, decimal_comma) {
-        (Some(english), Some(continental), None) if digits.contains(',') => {
-            let readings = [continental, english].map(|digits| format!("{sign}{digits}{exponent}"));
-            let mut error = FormulaError::ambiguous(span, text, readings);
-            error.message += " The comma may be a decimal mark, or mark thousands.";
-            return Err(error);
+        (Some(_), Some(_), None) if digits.contains(',') => {
+            let readings = thousands(digits).unwrap_or_default();
+            return Err(doubtful_comma(
+                span,
+                text,
+                readings.iter().map(|digits| format!("{sign}{digits}{exponent}")).collect(),
+            ));
         }
         (_, Some(continental), Some(true)) | (None, Some(continental), _) => continental,
         (Some(english), ..) => english,
@@ -51,15 +54,4 @@ pub(super) fn plain_number(
         Ok(_) => Some(number),
         Err(_) => None,
     })
-}
-
-/// `digits` with a point for `mark` and no marks of thousands, if those stand where they should.
-fn with_decimal_mark(digits: &str, mark: char) -> Option<String> {
-    let (whole, part) = digits.split_once(mark).unwrap_or((digits, ""));
-    let groups: Vec<&str> = whole.split(|symbol: char| !symbol.is_ascii_digit()).collect();
-    let leads = (1..=3).contains(&groups[0].len()) && !whole.starts_with('0');
-    let grouped = groups.len() == 1 || (leads && groups[1..].iter().all(|group| group.len() == 3));
-    let point = if part.is_empty() { "" } else { "." };
-    (grouped && part.bytes().all(|byte| byte.is_ascii_digit()))
-        .then(|| format!("{}{point}{part}", groups.concat()))
 }

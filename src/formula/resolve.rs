@@ -1,15 +1,12 @@
 //! Settles what depends on which names exist: `x1` is a component, `x_k` is `x`, `Ax` is a product,
 //! and `A^T` is a transpose, unless something is defined under that very name.
 
-use super::error::excerpt;
-use super::function::SPELLINGS;
 use super::glyphs::among;
+use super::suggest;
+use super::tokens::NEXT;
 use super::unicode::greek_letter;
-use super::{Expr, FormulaError, Function, Kind, Operator, Span, nearest};
+use super::{Expr, FormulaError, Function, Kind, Operator, Span, excerpt};
 use crate::report::rounded;
-
-/// The most defined names that a message lists.
-const MOST_LISTED: usize = 12;
 
 /// The names that a formula may use.
 pub trait Vocabulary {
@@ -18,6 +15,16 @@ pub trait Vocabulary {
 
     /// Whether `name` is one of the model's variables, which has components even if it is one number.
     fn is_variable(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// Whether `name` is noise, which papers index by k or by k + 1.
+    fn is_noise(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// Whether `name` is the constant of a step size that decays, so that `name_k` is another number.
+    fn decays(&self, _name: &str) -> bool {
         false
     }
 
@@ -30,8 +37,41 @@ pub trait Vocabulary {
 /// `expr`, rewritten so that each of its names is in the vocabulary, or is `e` or `pi`.
 pub fn resolve(expr: &Expr, vocabulary: &dyn Vocabulary) -> Result<Expr, FormulaError> {
     let mut resolved = expr.clone();
-    Resolver(vocabulary).visit(&mut resolved)?;
+    let resolver = Resolver(vocabulary);
+    resolver.refuse_both_indices(expr)?;
+    resolver.visit(&mut resolved)?;
+    if resolved.any(&is_bold_one) {
+        let mut lengths = Vec::new();
+        resolver.add_lengths(&resolved, &mut lengths);
+        size_ones(&mut resolved, &lengths)?;
+    }
     Ok(resolved)
+}
+
+fn is_bold_one(expr: &Expr) -> bool {
+    matches!(&expr.kind, Kind::Call(Function::Ones, arguments) if arguments.is_empty())
+}
+
+/// Gives each bold 1 the length of the vectors around it. Among numbers alone it is the number.
+fn size_ones(expr: &mut Expr, lengths: &[usize]) -> Result<(), FormulaError> {
+    if !is_bold_one(expr) {
+        return expr.parts_mut().into_iter().try_for_each(|part| size_ones(part, lengths));
+    }
+    expr.kind = match *lengths {
+        [] => Kind::Number(1.0),
+        [length] => Kind::Call(Function::Ones, vec![Expr::number(length as f64)]),
+        [first, second, ..] => {
+            let readings = [first, second].map(|length| format!("ones({length})"));
+            return Err(FormulaError::ambiguous(&expr.span, "The length of this vector of ones", readings));
+        }
+    };
+    Ok(())
+}
+
+/// The base of a name with a step's index, and whether that is k + 1.
+fn step_indexed(name: &str) -> Option<(&str, bool)> {
+    let (base, index) = name.rsplit_once('_').filter(|_| name.len() < 40)?;
+    among(index.trim_end_matches(NEXT), "k n t").then(|| (base, index.ends_with(NEXT)))
 }
 
 struct Resolver<'a>(&'a dyn Vocabulary);
@@ -50,6 +90,16 @@ impl Resolver<'_> {
             }
             Kind::Power(_, exponent) => self.refuse_run_together(exponent, "^")?,
             Kind::Product(factors) => self.check_factors(factors)?,
+            Kind::Subscript(base, inside, _) => {
+                self.visit(base)?;
+                let is_list = inside.listed().len() > 1;
+                let indices = if is_list { inside.parts_mut() } else { vec![&mut **inside] };
+                let is_last = |index: &Expr| index.name() == Some("end") && self.symbol("end").is_none();
+                return indices
+                    .into_iter()
+                    .filter(|index| !is_last(index))
+                    .try_for_each(|index| self.visit(index));
+            }
             Kind::Call(function @ (Function::Mean | Function::Sum | Function::Sign), _)
                 if self.0.shape(function.name()).is_some() =>
             {
@@ -65,13 +115,65 @@ impl Resolver<'_> {
         expr.parts_mut().into_iter().try_for_each(|part| self.visit(part))
     }
 
+    /// A step has one value of each noise, so `w_k` and `w_{k+1}` cannot both be it.
+    fn refuse_both_indices(&self, expr: &Expr) -> Result<(), FormulaError> {
+        let mut indexed: Vec<(&str, bool)> = expr.names().into_iter().filter_map(step_indexed).collect();
+        indexed.sort_unstable();
+        let both = indexed
+            .windows(2)
+            .find(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1 && self.0.is_noise(pair[0].0));
+        let Some(&[(name, _), _]) = both else { return Ok(()) };
+        let message = format!(
+            "{name} has both the index k and k + 1, but a step has one value of it. Let the noise's states be the \
+             pairs, and give the two values a name each."
+        );
+        Err(FormulaError::new(&expr.span, message))
+    }
+
+    /// Adds the sizes of the vectors and matrices that `expr` uses whole, each once.
+    fn add_lengths(&self, expr: &Expr, lengths: &mut Vec<usize>) {
+        let (rows, columns) = expr.name().and_then(|name| self.0.shape(name)).unwrap_or((1, 1));
+        for length in [rows, columns] {
+            if length > 1 && !lengths.contains(&length) {
+                lengths.push(length);
+            }
+        }
+        if !matches!(expr.kind, Kind::Index(..)) {
+            expr.parts().into_iter().for_each(|part| self.add_lengths(part, lengths));
+        }
+    }
+
+    fn unknown(&self, name: &str, span: &Span, called: bool) -> FormulaError {
+        let message = match step_indexed(name).filter(|(base, _)| self.symbol(base).is_some()) {
+            Some((base, true)) => format!(
+                "A formula reads the present step, so only noise may have the index k + 1, and {} is none.",
+                excerpt(base)
+            ),
+            Some((base, false)) if self.0.decays(base) => format!(
+                "{name} changes with k, and only f and g can read a step size that does. For the constant, write {base}."
+            ),
+            _ => return suggest::unknown(name, span, called, &self.0.names()),
+        };
+        FormulaError::new(span, message)
+    }
+
     /// What a single name stands for.
     fn symbol(&self, name: &str) -> Option<Kind> {
         if self.0.shape(name).is_some() || among(name, "e pi") {
             return Some(Kind::Name(name.into()));
         }
-        if let Some((base, "k" | "n" | "t")) = name.rsplit_once('_').filter(|_| name.len() < 40) {
-            return self.symbol(base).filter(|_| !among(base, "e pi"));
+        if let Some((base, is_next)) = step_indexed(name) {
+            let present = format!("{base}_k");
+            return match self.symbol(base).filter(|_| !among(base, "e pi"))? {
+                Kind::Index(whole, _)
+                    if is_next && !whole.name().is_some_and(|name| self.0.is_noise(name)) =>
+                {
+                    None
+                }
+                Kind::Name(_) if is_next && !self.0.is_noise(base) => None,
+                _ if self.0.decays(base) => self.0.shape(&present).map(|_| Kind::Name(present)),
+                known => Some(known),
+            };
         }
         let base = name.trim_end_matches(|last: char| last.is_ascii_digit());
         let (rows, columns) = self.0.shape(base)?;
@@ -114,8 +216,10 @@ impl Resolver<'_> {
     fn open_last_factor(&self, expr: &mut Expr) {
         let span = expr.span.clone();
         let mut base = &mut *expr;
-        while let Kind::Power(..) | Kind::Index(..) | Kind::Call(Function::Transpose | Function::Pow, _) =
-            base.kind
+        while let Kind::Power(..)
+        | Kind::Index(..)
+        | Kind::Subscript(..)
+        | Kind::Call(Function::Transpose | Function::Pow, _) = base.kind
         {
             let start = base.span.start;
             base = base.parts_mut().swap_remove(0);
@@ -170,31 +274,6 @@ impl Resolver<'_> {
         }
         Ok(())
     }
-
-    fn unknown(&self, name: &str, span: &Span, called: bool) -> FormulaError {
-        let defined = self.0.names();
-        let mut known = defined.clone();
-        known.extend(SPELLINGS.iter().map(|(function, _)| function.name()).filter(|_| called));
-        let near = nearest(name, &known);
-        let advice = match near {
-            _ if name == "I" => " For the identity matrix of size n, write eye(n).".into(),
-            _ if Function::named(name).is_some() => format!(" For the function, write {name}(…)."),
-            Some(near) => format!(" Did you mean {near}?"),
-            None if defined.is_empty() => String::new(),
-            None => {
-                let listed: Vec<String> =
-                    defined.iter().take(MOST_LISTED).map(|name| excerpt(name)).collect();
-                let others = if defined.len() > MOST_LISTED { " and others" } else { "" };
-                format!(" The names here are {}{others}.", listed.join(", "))
-            }
-        };
-        let what = if called { "is neither a function nor a defined name" } else { "is not defined" };
-        let error = FormulaError::new(span, format!("{} {what}.{advice}", excerpt(name)));
-        FormulaError {
-            unknown: Some(name.into()),
-            ..error.offering(near.map(String::from).into_iter().collect())
-        }
-    }
 }
 
 fn product(factors: Vec<(&str, Kind)>, span: &Span) -> Kind {
@@ -213,6 +292,10 @@ impl Vocabulary for Values<'_> {
 
     /// A formula that is filled in has been accepted, so any component that it names exists.
     fn is_variable(&self, _: &str) -> bool {
+        true
+    }
+
+    fn is_noise(&self, _: &str) -> bool {
         true
     }
 }

@@ -32,8 +32,24 @@ pub enum Kind {
     Call(Function, Vec<Expr>),
     /// A component, or a row and a column, counted from 1.
     Index(Box<Expr>, Vec<usize>),
+    /// A value and the bracket that follows it, which holds indices that are not all literal. After a number, the
+    /// bracket is a factor.
+    Subscript(Box<Expr>, Box<Expr>, Brackets),
+    /// The index `:`, which takes a whole row or column.
+    Colon,
     /// Rows of equal length. A vector has one entry in each row.
     Matrix(Vec<Vec<Expr>>),
+}
+
+/// How a subscript is written, which tells how a literal number in it counts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Brackets {
+    /// From 1.
+    Round,
+    /// From 0 or from 1: nothing tells which.
+    Square,
+    /// From 0, since the formula has a `[0]`.
+    Python,
 }
 
 /// What joins a factor to those before it.
@@ -90,6 +106,46 @@ impl Expr {
         if let Kind::Name(name) = &self.kind { Some(name) } else { None }
     }
 
+    /// The entries of a list in brackets, or else this one formula.
+    pub fn listed(&self) -> Vec<&Expr> {
+        match &self.kind {
+            Kind::Matrix(rows) if rows[0].len() == 1 => self.parts(),
+            _ => vec![self],
+        }
+    }
+
+    /// What this is a power or a transpose of, outside all brackets: the `(s)` of `(s)^2`.
+    pub fn stem(&self) -> &Expr {
+        match &self.kind {
+            Kind::Power(..) | Kind::Call(Function::Transpose | Function::Pow, _)
+                if !self.bracketed && self.parts()[0].span.start == self.span.start =>
+            {
+                self.parts()[0].stem()
+            }
+            _ => self,
+        }
+    }
+
+    /// The formula with another [`Self::stem`].
+    pub fn with_stem(&self, stem: Expr) -> Expr {
+        let mut changed = self.clone();
+        let (mut old, mut new) = (self, &mut changed);
+        while !std::ptr::eq(old, self.stem()) {
+            (old, new) = (old.parts()[0], new.parts_mut().swap_remove(0));
+        }
+        *new = stem;
+        changed
+    }
+
+    /// Whether `holds` is true of this formula or of any within it.
+    pub fn any(&self, holds: &dyn Fn(&Expr) -> bool) -> bool {
+        holds(self) || self.parts().into_iter().any(|part| part.any(holds))
+    }
+
+    pub(super) fn is_comparison(&self) -> bool {
+        matches!(self.kind, Kind::Call(function, _) if function.is_comparison())
+    }
+
     /// Every name, in the order written and with repeats. Functions are not among them.
     pub fn names(&self) -> Vec<&str> {
         let mut names = Vec::new();
@@ -104,22 +160,22 @@ impl Expr {
     /// The formulas that it is made of.
     pub fn parts(&self) -> Vec<&Expr> {
         match &self.kind {
-            Kind::Number(_) | Kind::Name(_) => Vec::new(),
+            Kind::Number(_) | Kind::Name(_) | Kind::Colon => Vec::new(),
             Kind::Negate(part) | Kind::Index(part, _) => vec![part],
             Kind::Sum(parts) | Kind::Call(_, parts) => parts.iter().collect(),
             Kind::Product(factors) => factors.iter().map(|(_, factor)| factor).collect(),
-            Kind::Power(base, exponent) => vec![base, exponent],
+            Kind::Power(first, second) | Kind::Subscript(first, second, _) => vec![first, second],
             Kind::Matrix(rows) => rows.iter().flatten().collect(),
         }
     }
 
     pub(super) fn parts_mut(&mut self) -> Vec<&mut Expr> {
         match &mut self.kind {
-            Kind::Number(_) | Kind::Name(_) => Vec::new(),
+            Kind::Number(_) | Kind::Name(_) | Kind::Colon => Vec::new(),
             Kind::Negate(part) | Kind::Index(part, _) => vec![part],
             Kind::Sum(parts) | Kind::Call(_, parts) => parts.iter_mut().collect(),
             Kind::Product(factors) => factors.iter_mut().map(|(_, factor)| factor).collect(),
-            Kind::Power(base, exponent) => vec![base, exponent],
+            Kind::Power(first, second) | Kind::Subscript(first, second, _) => vec![first, second],
             Kind::Matrix(rows) => rows.iter_mut().flatten().collect(),
         }
     }

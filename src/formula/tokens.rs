@@ -1,11 +1,15 @@
 //! Finds the numbers, names and operators among the glyphs.
 
+use super::comments::uncommented;
 use super::glyphs::{Glyph, among, glyphs};
 use super::unicode::{BREAK, greek_name};
 use super::{FormulaError, Span};
 
 /// What may stand before a function's name in Python, JavaScript or Julia.
-const LIBRARIES: &str = "np numpy jnp jax math Math torch scipy special linalg nn";
+const LIBRARIES: &str = "np numpy jnp jax math Math torch scipy special linalg nn functional tf self";
+
+/// What ends a name that has the index k + 1: `w_{k+1}` is `w_k+1`.
+pub(super) const NEXT: &str = "+1";
 
 /// Entrywise power, `.^`.
 pub(super) const EACH_POWER: char = '↑';
@@ -25,20 +29,29 @@ pub(super) struct Token {
     pub span: Span,
     /// Whether a space comes before it.
     pub spaced: bool,
+    /// Whether a line ends before it.
+    pub starts_line: bool,
 }
 
 /// The tokens of `text`. The last is `End`.
 pub(super) fn tokens(text: &str) -> Result<Vec<Token>, FormulaError> {
-    let mut lexer = Lexer { glyphs: glyphs(text)?, at: 0 };
+    let mut lexer = Lexer { glyphs: glyphs(&uncommented(text, false))?, at: 0 };
     let mut tokens: Vec<Token> = Vec::new();
-    let mut spaced = false;
+    let (mut spaced, mut starts_line) = (false, false);
     while let Some(first) = lexer.glyphs.get(lexer.at) {
         let (symbol, start) = (first.symbol, lexer.at);
         let follows_caret = matches!(tokens.last(), Some(Token { lexeme: Lexeme::Symbol('^'), .. }));
         let lexeme = match symbol {
             ' ' | '\t' | '\n' | BREAK => {
                 spaced |= symbol != BREAK;
+                starts_line |= symbol == '\n';
                 lexer.at += 1;
+                continue;
+            }
+            '_' if lexer.subscript_follows() && raised_name(&mut tokens).is_some() => {
+                raised_name(&mut tokens).map_or(Ok(()), |name| lexer.subscripts(name, start))?;
+                let end = lexer.span_from(start).end;
+                tokens.last_mut().into_iter().for_each(|last| last.span.end = end);
                 continue;
             }
             '0'..='9' => lexer.number()?,
@@ -50,11 +63,24 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token>, FormulaError> {
             _ if is_letter(symbol) => lexer.name()?,
             _ => lexer.operator(),
         };
-        tokens.push(Token { lexeme, span: lexer.span_from(start), spaced });
-        spaced = false;
+        tokens.push(Token { lexeme, span: lexer.span_from(start), spaced, starts_line });
+        (spaced, starts_line) = (false, false);
     }
-    tokens.push(Token { lexeme: Lexeme::End, span: text.len()..text.len(), spaced });
+    tokens.push(Token { lexeme: Lexeme::End, span: text.len()..text.len(), spaced, starts_line });
     Ok(tokens)
+}
+
+/// The name that has just been given a superscript, as in `b^T` or `x^{2}`. A subscript that follows is its own.
+fn raised_name(tokens: &mut [Token]) -> Option<&mut String> {
+    let is = |token: &Token, symbol| token.lexeme == Lexeme::Symbol(symbol);
+    let length = match &*tokens {
+        [.., prime] if is(prime, '\'') => 1,
+        [.., caret, _] if is(caret, '^') => 2,
+        [.., caret, open, _, close] if is(caret, '^') && is(open, '{') && is(close, '}') => 4,
+        _ => return None,
+    };
+    let at = tokens.len().checked_sub(length + 1)?;
+    if let Lexeme::Name(name) = &mut tokens[at].lexeme { Some(name) } else { None }
 }
 
 fn is_letter(symbol: char) -> bool {
@@ -88,7 +114,8 @@ impl Lexer {
 
     /// The T of `A^Tx`, as opposed to that of `x^Temp`.
     fn is_transpose_mark(&self) -> bool {
-        self.peek(1).is_ascii_alphabetic() && !self.peek(2).is_ascii_alphabetic()
+        let has_step_index = self.peek(1) == '_' && "knt{".contains(self.peek(2));
+        has_step_index || (self.peek(1).is_ascii_alphabetic() && !self.peek(2).is_ascii_alphabetic())
     }
 
     fn number(&mut self) -> Result<Lexeme, FormulaError> {
@@ -136,19 +163,30 @@ impl Lexer {
             self.at += 1;
             name = self.word();
         }
-        while self.peek(0) == '_' {
+        self.subscripts(&mut name, start)?;
+        Ok(Lexeme::Name(name))
+    }
+
+    /// The `_+` of a positive part is no subscript.
+    fn subscript_follows(&self) -> bool {
+        self.peek(0) == '_' && !matches!([self.peek(1), self.peek(2)], ['+', _] | ['{', '+'])
+    }
+
+    /// Appends any subscripts to a name that began at glyph number `start`.
+    fn subscripts(&mut self, name: &mut String, start: usize) -> Result<(), FormulaError> {
+        while self.subscript_follows() {
             self.at += 1;
             let braced = self.peek(0) == '{';
-            let complete = if braced { self.braced_subscript(&mut name) } else { self.subscript(&mut name) };
+            let complete = if braced { self.braced_subscript(name) } else { self.subscript(name) };
             if !complete {
                 return Err(FormulaError::new(
                     &self.span_from(start),
                     "A subscript holds only letters and digits, as in x_1 or x_k. \
-                     A formula reads the present step, so x_{k+1} has no place in it.",
+                     A formula reads the present step, so it has no x_{k-1}: keep an old value in a variable.",
                 ));
             }
         }
-        Ok(Lexeme::Name(name))
+        Ok(())
     }
 
     /// Appends one word: `x_1` is `x1`, and `x_k` stays as it is.
@@ -166,6 +204,14 @@ impl Lexer {
         while self.peek(0) != '}' {
             if matches!(self.peek(0), ' ' | ',' | '_' | BREAK) {
                 self.at += 1;
+            } else if self.peek(0) == '+'
+                && name.rsplit_once('_').is_some_and(|(_, index)| among(index, "k n t"))
+            {
+                self.at += 1 + usize::from(self.peek(1) == ' ');
+                if self.word() != "1" {
+                    return false;
+                }
+                name.push_str(NEXT);
             } else if !self.subscript(name) {
                 return false;
             }
@@ -184,6 +230,13 @@ impl Lexer {
             ('.', 'T') if !self.peek(2).is_ascii_alphanumeric() => ('\'', 2),
             ('{', ',') if self.peek(2) == '}' => (',', 3),
             (':', '=') => ('=', 2),
+            ('.', sign @ ('+' | '-')) => (sign, 2),
+            ('<', '=') => ('≤', 2),
+            ('>', '=') => ('≥', 2),
+            ('=', '=') => ('≡', 2),
+            ('!', '=') => ('≠', 2),
+            ('<', '-') => ('←', 2),
+            ('%', '*') if self.peek(2) == '%' => ('·', 3),
             ('@', _) => ('·', 1),
             (symbol, _) => (symbol, 1),
         };

@@ -1,7 +1,7 @@
 //! Sets a formula as a textbook would: fractions stacked, and no bracket or dot that is not needed.
 
 use super::notation::{self, Notation, is_scientific};
-use super::{Expr, Function, Kind, Operator, check_name};
+use super::{Brackets, Expr, Function, Kind, Operator, check_name};
 
 /// The formula as one MathML Core element, to be put inside `<math>`.
 pub fn mathml(expr: &Expr) -> String {
@@ -59,12 +59,22 @@ impl Typesetter {
                     if plain { self.set(base) } else { notation.fenced(notation::ROUND, &self.set(base)) };
                 notation.subscript(&base, &self.listed(below))
             }
+            Kind::Subscript(base, inside, brackets) => {
+                let marks = if *brackets == Brackets::Round { notation::ROUND } else { notation::SQUARE };
+                notation.row(vec![self.within(Binding::Power, base), self.indices(marks, inside)])
+            }
+            Kind::Colon => notation.operator(notation::COLON),
             Kind::Matrix(rows) => {
                 let rows: Vec<_> =
                     rows.iter().map(|row| row.iter().map(|entry| self.set(entry)).collect()).collect();
                 notation.matrix(&rows)
             }
         }
+    }
+
+    fn indices(self, marks: [notation::Mark; 2], inside: &Expr) -> String {
+        self.notation
+            .fenced(marks, &self.listed(inside.listed().into_iter().map(|index| self.set(index)).collect()))
     }
 
     /// `expr`, in brackets unless it holds together at least as tightly as `needed`.
@@ -144,6 +154,18 @@ impl Typesetter {
             if place > 0 {
                 parts.extend(self.joint(Some(factors[place - 1].1), (operator, factor)));
             }
+            // `x(s)` and `Q(s, a)` may be entries, so they keep their brackets.
+            let is_plain = |index: &&Expr| index.name().is_some() || index.literal().is_some();
+            if let Some((_, name)) = factors[..place].last()
+                && name.name().is_some()
+                && name.span.end == factor.span.start
+                && !factor.span.is_empty()
+                && (factor.bracketed || factor.listed().len() == 2)
+                && factor.listed().iter().all(is_plain)
+            {
+                parts.push(self.indices(notation::ROUND, factor));
+                continue;
+            }
             // `a ⊙ (B c)` needs its brackets, and so does `(1/2) y` on one line.
             let open = match &factor.kind {
                 Kind::Product(inner) => {
@@ -217,7 +239,12 @@ impl Typesetter {
     }
 
     fn call(self, function: Function, arguments: &[Expr]) -> String {
-        let (notation, first) = (self.notation, &arguments[0]);
+        let notation = self.notation;
+        let Some(first) = arguments.first() else { return notation.bold_one() };
+        if let Some(sign) = notation::relation(function) {
+            let test = notation.row(vec![self.set(first), notation.operator(sign), self.set(&arguments[1])]);
+            return notation.row(vec![notation.bold_one(), notation.fenced(notation::SQUARE, &test)]);
+        }
         let fenced = |marks| {
             notation
                 .fenced(marks, &self.listed(arguments.iter().map(|argument| self.set(argument)).collect()))
@@ -228,6 +255,8 @@ impl Typesetter {
             }
             Function::Sqrt | Function::Cbrt => notation.root(&self.set(first), function == Function::Cbrt),
             Function::Abs | Function::Bars => fenced(notation::BARS),
+            Function::Floor => fenced(notation::FLOOR),
+            Function::Ceil => fenced(notation::CEILING),
             Function::Norm => fenced(notation::NORM),
             Function::Dot => fenced(notation::ANGLES),
             Function::Transpose => self.raised(first, &notation.transpose_mark()),

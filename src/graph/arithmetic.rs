@@ -59,6 +59,11 @@ operations! {
 }
 
 impl Graph {
+    /// A function of one argument.
+    pub fn call(&mut self, function: Function, a: Node) -> Node {
+        self.apply(Op::Call(function), &[a])
+    }
+
     /// `op` on a node and a literal.
     pub fn with(&mut self, op: Op, a: Node, literal: f64) -> Node {
         let b = self.constant(literal);

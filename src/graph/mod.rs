@@ -24,7 +24,7 @@ mod tape;
 mod writes;
 
 pub use analyse::Degree;
-pub use elaborate::{Scope, Tensor, count_terms, elaborate, evaluate};
+pub use elaborate::{Scope, Tensor, count_terms, elaborate, evaluate, evaluate_rows};
 pub use evaluate::Evaluator;
 pub use op::{Function, Op, Table};
 pub use store::{Definition, Graph, Node};

@@ -32,6 +32,7 @@ impl Recursion {
             measures: Vec::new(),
             noise_values: Vec::new(),
             known_mean: None,
+            several_laws: None,
         };
         let mut scope = recursion.scope(scenario);
         match &scenario.system {
@@ -64,6 +65,11 @@ impl Recursion {
         let mut scope = Scope::default();
         for param in &scenario.params {
             scope.insert(&param.name, Tensor::scalar(self.graph.parameter(param.value)));
+            if let Some(step) =
+                param.name.strip_suffix("_power").filter(|_| param.is_step_key && param.value != 0.0)
+            {
+                scope.mark_decaying(step);
+            }
         }
         for (name, Array { shape, numbers }) in &scenario.constants {
             let nodes = numbers.iter().map(|&number| self.known(number)).collect();

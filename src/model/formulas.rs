@@ -49,7 +49,7 @@ pub fn add(
     }
     let mut scope = scope.clone();
     for (name, value) in &recursion.noise_values {
-        scope.insert(name, value.clone());
+        scope.insert_noise(name, value.clone());
     }
     for (place, step) in recursion.schedule.steps().iter().enumerate() {
         let size = if step.is_constant {

@@ -49,7 +49,7 @@ pub(super) fn changed(text: &str, changes: &[(&str, Value)]) -> Result<(String, 
     for (name, value) in changes {
         let root = document.as_item_mut();
         if let ("unset", Value::Text(path)) = (*name, value) {
-            put(root, path, None)?;
+            unset(root, path)?;
             continue;
         }
         match (path_of(root, name, value)?.as_str(), value) {
@@ -59,6 +59,26 @@ pub(super) fn changed(text: &str, changes: &[(&str, Value)]) -> Result<(String, 
         }
     }
     Ok((document.to_string(), plain(document.as_item())))
+}
+
+/// Removes what a name or a path stands for, which must be there.
+fn unset(root: &mut Item, name: &str) -> Result<(), Problem> {
+    let document = plain(root);
+    let with_panels = Value::Table(vec![("panel".into(), Value::List(panels(&document)))]);
+    let is_there = |path: &String| document.get(path).or(with_panels.get(path)).is_some();
+    let paths = [Some(name.into()), path_of(root, name, &Value::Table(Vec::new())).ok()];
+    if let Some(path) = paths.into_iter().flatten().find(is_there) {
+        return put(root, &path, None);
+    }
+    let (parent, key) =
+        name.rsplit_once('.').map_or((Some(&document), name), |(parent, key)| (document.get(parent), key));
+    let advice = match parent {
+        Some(Value::Table(entries)) if !entries.is_empty() => {
+            suggestion(key, &entries.iter().map(|(key, _)| key.as_str()).collect::<Vec<_>>())
+        }
+        _ => "Name a path that it has, such as run.steps.".into(),
+    };
+    Err(Problem::at("", format!("The scenario has no “{}” to unset. {advice}", excerpt(name))))
 }
 
 /// The dotted path that a name stands for in this document.

@@ -6,6 +6,7 @@
 
 mod choose;
 mod edit;
+mod idle;
 mod layout;
 pub mod limits;
 pub mod link;
@@ -23,6 +24,7 @@ mod view;
 use std::rc::Rc;
 
 pub use edit::{edit, set, to_text};
+pub use idle::{Purpose, check_changes};
 pub use layout::{Layout, Part, Reference, Region, Variable};
 pub(crate) use probabilities::ProbabilityRows;
 pub use problem::{Fix, Problem};
@@ -130,7 +132,12 @@ impl Scenario {
         if self.compare.is_empty() {
             return Ok(vec![(String::new(), self.clone())]);
         }
-        let case = |(at, variant): (usize, &Variant)| match self.with(&variant.changes()) {
+        let changed = |variant: &Variant| {
+            let (case, names) =
+                (self.with(&variant.changes())?, variant.set.iter().map(|(name, _)| name.as_str()));
+            check_changes(&self.text, &case.text, &names.collect::<Vec<_>>(), Purpose::Panels).map(|()| case)
+        };
+        let case = |(at, variant): (usize, &Variant)| match changed(variant) {
             Ok(case) => Ok((variant.label.clone(), Self { compare: Vec::new(), ..case })),
             Err(inner) => {
                 let cause = Problem { line: None, ..inner }.to_string();

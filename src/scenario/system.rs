@@ -115,6 +115,23 @@ pub struct Mdp {
 }
 
 impl Mdp {
+    /// What to say if some states that are not terminal are never left under the behaviour policy.
+    pub(crate) fn absorbing_states(&self) -> Option<String> {
+        let mut is_left = self.terminal.clone();
+        for step in self.transitions.iter().filter(|step| step.to != step.from) {
+            is_left[step.from] |= self.behavior.numbers[step.from * self.actions + step.action] > 0.0;
+        }
+        let states: Vec<String> =
+            (0..self.states).filter(|&state| !is_left[state]).map(|state| (state + 1).to_string()).collect();
+        (self.states > 1 && !states.is_empty()).then(|| {
+            let listed = if states.len() > 12 { format!("{}, …", states[..12].join(", ")) } else { states.join(", ") };
+            format!(
+                "The MDP has absorbing states, where a path stays for ever and learns nothing of the others. If \
+                 they end an episode, list them as terminal = [{listed}], and give a start."
+            )
+        })
+    }
+
     /// The policy that picks every action alike.
     pub(super) fn uniform_policy(states: usize, actions: usize) -> Array {
         Array { shape: vec![states, actions], numbers: vec![1.0 / actions as f64; states * actions] }

@@ -6,12 +6,13 @@ use super::value::position;
 use super::{Problem, Value, limits};
 
 /// LaTeX commands whose first letter TOML reads as an escape between double quotes.
-const SWALLOWED: [(char, char, &[&str]); 5] = [
+const SWALLOWED: [(char, char, &[&str]); 6] = [
+    ('\n', 'n', &["u", "abla", "e", "eq", "icefrac"]),
     ('\u{8}', 'b', &[]),
     ('\u{c}', 'f', &[]),
     ('\u{1b}', 'e', &[]),
-    ('\t', 't', &["an", "anh", "au", "ext", "frac", "heta", "imes", "op"]),
-    ('\r', 'r', &["ho", "ight", "vert", "Vert"]),
+    ('\t', 't', &["an", "anh", "au", "ext", "extbf", "extrm", "frac", "heta", "imes", "op"]),
+    ('\r', 'r', &["angle", "ceil", "floor", "ho", "ight", "vert", "Vert"]),
 ];
 
 /// Parses the text, which need not be a valid scenario.
@@ -61,7 +62,9 @@ fn advice(line: &str) -> &'static str {
 
 /// The document as a plain tree. It must be valid TOML, but need not be a valid scenario.
 pub fn document(text: &str) -> Result<Value, Problem> {
-    Ok(plain(syntax(text)?.as_item()))
+    let document = syntax(text)?;
+    // Only an editable document remembers how each string was written.
+    Ok(if text.contains("\\n") { plain(document.into_mut().as_item()) } else { plain(document.as_item()) })
 }
 
 pub(super) fn plain(item: &Item) -> Value {
@@ -80,7 +83,10 @@ fn plain_table(table: &dyn TableLike) -> Value {
 fn plain_value(value: &toml_edit::Value) -> Value {
     use toml_edit::Value as Toml;
     match value {
-        Toml::String(text) => Value::Text(with_backslashes(text.value())),
+        Toml::String(text) => {
+            let written = text.as_repr().and_then(|repr| repr.as_raw().as_str());
+            Value::Text(with_backslashes(text.value(), written.unwrap_or_default()))
+        }
         Toml::Integer(number) => Value::Number(*number.value() as f64),
         Toml::Float(number) => Value::Number(*number.value()),
         Toml::Boolean(flag) => Value::Bool(*flag.value()),
@@ -91,13 +97,20 @@ fn plain_value(value: &toml_edit::Value) -> Value {
     }
 }
 
-/// Gives `"\frac"` and `"\tanh"` back the backslash that TOML read as part of an escape.
-fn with_backslashes(text: &str) -> String {
+/// Gives `"\frac"` and `"\tanh"` back the backslash that TOML read as part of an escape. A line end is such an
+/// escape only if the string was `written` with one, as `"\nu"` is.
+fn with_backslashes(text: &str, written: &str) -> String {
+    let is_escaped = |ending: &&str| {
+        written.starts_with('"') && written.replace("\\\\", "").contains(&format!("\\n{ending}"))
+    };
+    let after_line_end: Vec<&str> =
+        SWALLOWED[0].2.iter().copied().filter(|_| text.contains('\n')).filter(is_escaped).collect();
     let mut restored = String::with_capacity(text.len());
     for (at, letter) in text.char_indices() {
         let is_command = |(control, _, endings): &&(char, char, &[&str])| {
             let word = || text[at + 1..].split(|next: char| !next.is_ascii_alphabetic()).next();
-            *control == letter && (endings.is_empty() || word().is_some_and(|word| endings.contains(&word)))
+            let known = if letter == '\n' { &after_line_end[..] } else { endings };
+            *control == letter && (endings.is_empty() || word().is_some_and(|word| known.contains(&word)))
         };
         match SWALLOWED.iter().find(is_command) {
             Some(&(_, first, _)) => restored.extend(['\\', first]),

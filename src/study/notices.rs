@@ -8,6 +8,7 @@ use crate::formula::unicode::greek_letter;
 use crate::model::Model;
 use crate::policy::MAX_UNASKED_SECOND_MOMENTS;
 use crate::report::{Remark, number};
+use crate::scenario::System;
 use crate::simulate::{Results, Tail};
 use crate::theory::Theory;
 
@@ -77,6 +78,9 @@ impl Case {
         let model = &self.theory.model;
         let mut notices = Vec::new();
         notices.extend(self.no_run.as_ref().map(|reason| warning("too-large", &reason.sentence)));
+        if let (System::Mdp(mdp), Ok(_)) = (&self.scenario.system, &model.mean) {
+            notices.extend(mdp.absorbing_states().map(|text| warning("absorbing", text)));
+        }
         if let Some(results) = self.results() {
             notices.extend(of_paths(results, model));
             let lasts = results.latest().is_some_and(|latest| latest.moments.undersampled.is_some());

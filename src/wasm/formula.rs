@@ -59,13 +59,22 @@ pub fn number_value(text: &str) -> Option<f64> {
 /// The cells of a pasted matrix.
 #[wasm_bindgen(js_name = readMatrix, unchecked_return_type = "Reading<string[][]>")]
 pub fn read_matrix(text: &str) -> JsValue {
-    reading(text, formula::parse_matrix(text))
+    let spelt = |row: Vec<f64>| row.into_iter().map(crate::scenario::spell).collect();
+    reading(
+        text,
+        match formula::matrix_formula(text, &|_| false) {
+            Some(expr) => {
+                crate::graph::evaluate_rows(&expr, &[]).map(|rows| rows.into_iter().map(spelt).collect())
+            }
+            None => formula::parse_matrix(text),
+        },
+    )
 }
 
 /// Whether text is meant as several entries, as `[1 2; 3 4]` and the lines of a spreadsheet are.
 #[wasm_bindgen(js_name = looksLikeMatrix)]
 pub fn looks_like_matrix(text: &str) -> bool {
-    formula::looks_like_matrix(text)
+    formula::looks_like_matrix(text) || formula::matrix_formula(text, &|_| false).is_some()
 }
 
 /// The canonical spelling of a name that is being defined.

@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 
 use super::data::{plain, typed};
 use crate::figure::panels;
-use crate::scenario::{self, Problem, Value, link};
+use crate::scenario::{self, Problem, Purpose, Value, link};
 
 /// Deeper than any scenario, and so the end of an object that holds itself.
 const DEEPEST: usize = 16;
@@ -80,6 +80,27 @@ pub fn set(text: &str, name: &str, value: &JsValue) -> Result<String, JsValue> {
 #[wasm_bindgen(js_name = setWritten)]
 pub fn set_written(text: &str, name: &str, written: &str) -> Result<String, JsValue> {
     Ok(scenario::set(text, &[(name, Value::from_written(written))])?)
+}
+
+/// Throws if one of the changes of `names`, which led from `before` to `after`, does nothing for the `purpose`.
+#[wasm_bindgen(js_name = checkChanges)]
+pub fn check_changes(
+    before: &str,
+    after: &str,
+    names: Vec<String>,
+    #[wasm_bindgen(unchecked_param_type = "\"run\" | \"sweep\" | \"panels\"")] purpose: &str,
+) -> Result<(), JsValue> {
+    let purpose = match purpose {
+        "sweep" => Purpose::Sweep,
+        "panels" => Purpose::Panels,
+        _ => Purpose::Run,
+    };
+    Ok(scenario::check_changes(
+        before,
+        after,
+        &names.iter().map(String::as_str).collect::<Vec<_>>(),
+        purpose,
+    )?)
 }
 
 /// A scenario that is given as a plain object, as TOML text.

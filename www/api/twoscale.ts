@@ -38,13 +38,20 @@ export class Api implements Twoscale {
     this.#readSiteFile = readSiteFile;
   }
 
-  scenario(source: Source, { set = {} }: Changes = {}): string {
+  scenario(source: Source, options: Changes = {}): string {
+    return this.#changed(source, options, "run");
+  }
+
+  /** The scenario's text with the changes made, none of which may be idle for the `purpose`. */
+  #changed(source: Source, { set = {} }: Changes, purpose: "run" | "sweep" | "panels"): string {
     const { wasm } = this.#runtime;
     return refusing(() => {
-      let text = typeof source === "string" ? this.#resolve(source) : wasm.scenarioText(source);
+      const given = typeof source === "string" ? this.#resolve(source) : wasm.scenarioText(source);
+      let text = given;
       for (const [name, value] of Object.entries(set)) {
         text = typeof value === "string" ? wasm.setWritten(text, name, value) : wasm.set(text, name, value);
       }
+      if (Object.keys(set).length > 0) wasm.checkChanges(given, text, Object.keys(set), purpose);
       return text;
     });
   }
@@ -70,7 +77,7 @@ export class Api implements Twoscale {
 
   link(source: Source, { base, set }: LinkOptions = {}): string {
     const { wasm } = this.#runtime;
-    const text = this.scenario(source, { set });
+    const text = this.#changed(source, { set }, "panels");
     return refusing(() => {
       new wasm.Study(text, "model").free();
       return address(base, writeLink(wasm, text, gallery));
@@ -83,7 +90,7 @@ export class Api implements Twoscale {
     if (!FIGURE_FORMATS.includes(format))
       throw new InputError(`format: choose from ${FIGURE_FORMATS.join(", ")}.`);
     if (![undefined, "light", "dark"].includes(theme)) throw new InputError("theme: choose light or dark.");
-    const text = this.scenario(source, options);
+    const text = this.#changed(source, options, "panels");
     if (format === "html") refusing(() => new wasm.Study(text, "model").free());
     const fragment = linkIfAny(wasm, text, gallery);
     const link = fragment ? address(base, fragment) : "";
@@ -122,7 +129,7 @@ export class Api implements Twoscale {
   }
 
   async #report<Report>(goal: Goal, source: Source, options: ReportOptions): Promise<Report> {
-    const text = this.scenario(source, options);
+    const text = this.#changed(source, options, goal.endsWith("sweep") ? "sweep" : "run");
     const driver = this.#open(goal);
     await driver.settle((session) => session.load(text), options);
     return driver.session.report().finally(() => driver.session.close()) as Promise<Report>;

@@ -54,8 +54,8 @@ const COMMANDS: Record<string, Command> = {
   simulate: reporting("simulate", ["curves"]),
   sweep: reporting("sweep", ["exact"]),
   figure: onScenario(["output", "base", "theme"], writeFigure),
-  link: onScenario(["base"], async (twoscale, text, { base }) => twoscale.link(text, { base })),
-  scenario: onScenario([], async (_, text) => text.trimEnd()),
+  link: onScenario(["base"], async (twoscale, source, { base, set }) => twoscale.link(source, { base, set })),
+  scenario: onScenario([], async (twoscale, source, { set }) => twoscale.scenario(source, { set }).trimEnd()),
   gallery: {
     options: [],
     run: async () => contents.map(({ id, title }) => `${id.padEnd(20)}${title}`).join("\n"),
@@ -90,10 +90,13 @@ async function main(args: string[]): Promise<string> {
   return command.run(given[0], values);
 }
 
+/** The options, with `--set` as the API takes it. */
+type Parsed = Omit<Options, "set"> & { set: Record<string, string> };
+
 /** A command that works on the scenario that SOURCE and `--set` give. */
 function onScenario(
   options: Command["options"],
-  work: (twoscale: Twoscale, text: string, options: Options) => Promise<string>,
+  work: (twoscale: Twoscale, source: string, options: Parsed) => Promise<string>,
 ): Command {
   return {
     argument: "SOURCE",
@@ -102,7 +105,7 @@ function onScenario(
       const twoscale = await start({ threads: wholeNumber("threads", values.threads) });
       try {
         const set = Object.fromEntries((values.set ?? []).map(assignment));
-        return await work(twoscale, twoscale.scenario(await readSource(source), { set }), values);
+        return await work(twoscale, await readSource(source), { ...values, set });
       } finally {
         twoscale.close();
       }
@@ -111,10 +114,10 @@ function onScenario(
 }
 
 function reporting(kind: "theory" | "simulate" | "sweep", options: Command["options"]): Command {
-  return onScenario(options, async (twoscale, text, { curves, exact }) => {
-    const asked = { curves, exact };
+  return onScenario(options, async (twoscale, source, { curves, exact, set }) => {
+    const asked = { curves, exact, set };
     const report = await withProgress<unknown>((onProgress) =>
-      twoscale[kind](text, { ...asked, onProgress }),
+      twoscale[kind](source, { ...asked, onProgress }),
     );
     return JSON.stringify(report, null, 2);
   });
@@ -128,8 +131,8 @@ async function readSource(source: string): Promise<string> {
 
 async function writeFigure(
   twoscale: Twoscale,
-  text: string,
-  { output, base, theme }: Options,
+  source: string,
+  { output, base, theme, set }: Parsed,
 ): Promise<string> {
   const format = extname(output ?? "")
     .slice(1)
@@ -141,7 +144,8 @@ async function writeFigure(
   // Checked first, so that a long run is not lost to a mistyped folder.
   await access(dirname(output), constants.W_OK).catch(unwritable);
   const figure = await withProgress((onProgress) =>
-    twoscale.figure(text, {
+    twoscale.figure(source, {
+      set,
       format,
       base,
       theme: theme as "light" | "dark",

@@ -82,7 +82,9 @@ export class FigureElement extends HTMLElement {
     const { runtime, store } = this.#loaded;
     const set = typeof value === "string" ? runtime.wasm.setWritten : runtime.wasm.set;
     try {
-      store.set(set(store.text, name, value as string), `set ${name}`);
+      const changed = set(store.text, name, value as string);
+      runtime.wasm.checkChanges(store.text, changed, [name], "panels");
+      store.set(changed, `set ${name}`);
     } catch (error) {
       store.setProblem({ text: explained(error).message });
     }

@@ -8,18 +8,22 @@ import { readLink } from "../share/link.ts";
 export const SCENARIO_ATTRIBUTES = ["example", "src", "link", "scenario", "set", "panels", "sliders"];
 
 export async function scenarioOf(element: Element, wasm: Wasm): Promise<string> {
-  let text = await unchanged(element, wasm);
+  const given = await unchanged(element, wasm);
+  const names: string[] = [];
+  let text = given;
   for (const change of element.getAttribute("set")?.split("&") ?? []) {
     if (!change.trim()) continue;
     const [, name, value] = /^\s*([^=]+?)\s*=(.+)$/s.exec(change) ?? [];
     if (!name || !value)
       throw new Error(`set: “${change}” should be a name and a value, as in alpha=0.05&seed=2.`);
     text = wasm.setWritten(text, name, value);
+    names.push(name);
   }
   for (const name of ["panels", "sliders"]) {
     const choice = element.getAttribute(name);
     if (choice !== null) text = wasm.setWritten(text, name, choice);
   }
+  if (names.length > 0) wasm.checkChanges(given, text, names, "panels");
   return text;
 }
 

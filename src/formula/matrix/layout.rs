@@ -2,37 +2,8 @@
 
 use super::scan::{Glyphs, has, inside, is_blank, outermost, span_of, spelt, split, split_at, trimmed};
 use crate::formula::FormulaError;
-use crate::formula::glyphs::{OPEN_TABLE, among};
+use crate::formula::marks::{doubtful_comma, thousands};
 use crate::formula::unicode::BREAK;
-
-/// The entries without `P =`, `np.array(…)` and the outer brackets, and whether there were brackets.
-pub(super) fn unwrapped(glyphs: Glyphs) -> (Glyphs, bool) {
-    let right_side = match split_at(glyphs, '=')[..] {
-        [name, right_side] if words(name).len() == 1 => right_side,
-        _ => glyphs,
-    };
-    let mut body = trimmed(right_side, |symbol| is_blank(symbol) || symbol == ';');
-    let called =
-        body.iter().take_while(|glyph| glyph.symbol.is_ascii_alphabetic() || glyph.symbol == '.').count();
-    let function = spelt(&body[..called]);
-    if among(function.rsplit('.').next().unwrap_or_default(), "array asarray matrix Matrix tensor c")
-        && let Some(arguments) = inside(&body[called..])
-    {
-        // What follows the list is an option such as `dtype=float`.
-        let first = split_at(arguments, ',')[0];
-        return (inside(trimmed(first, is_blank)).unwrap_or(arguments), true);
-    }
-    if let Some(inner) = inside(body) {
-        body = if inner.first().is_some_and(|first| first.symbol == OPEN_TABLE) {
-            inside(inner).unwrap_or(inner)
-        } else {
-            inner
-        };
-        return (body, true);
-    }
-    // Leading tabs stay: they are the empty corner of a table with labels.
-    (trimmed(right_side, |symbol| matches!(symbol, '\n' | BREAK)), false)
-}
 
 /// The rows that are not blank.
 fn lines(body: Glyphs, bracketed: bool) -> Vec<Glyphs> {
@@ -43,7 +14,13 @@ fn lines(body: Glyphs, bracketed: bool) -> Vec<Glyphs> {
     let lists: Option<Vec<Glyphs>> = lists
         .into_iter()
         .filter(|list| !list.is_empty())
-        .map(|list| inside(list).filter(|inner| is_row(list[0].symbol, inner)))
+        .map(|list| match list {
+            // R's `c(1, 2)`.
+            [name, rest @ ..] if name.symbol == 'c' && bracketed => {
+                inside(rest).filter(|inner| has(inner, ','))
+            }
+            _ => inside(list).filter(|inner| is_row(list[0].symbol, inner)),
+        })
         .collect();
     let mut lines = lists.unwrap_or_else(|| {
         let filled: Vec<Glyphs> =
@@ -60,8 +37,17 @@ fn lines(body: Glyphs, bracketed: bool) -> Vec<Glyphs> {
             _ => false,
         })
     });
-    lines.retain(|line| !trimmed(line, is_filler).is_empty());
+    lines.retain(|line| !trimmed(line, is_filler).is_empty() && !is_rule(line));
     lines
+}
+
+/// A line that is drawn between the rows of a table.
+fn is_rule(line: Glyphs) -> bool {
+    let draws = |symbol| matches!(symbol, '-' | '=' | '_' | '\u{2500}'..='\u{257f}');
+    line.iter().filter(|glyph| draws(glyph.symbol)).count() >= 3
+        && line.iter().all(|glyph| {
+            draws(glyph.symbol) || is_blank(glyph.symbol) || matches!(glyph.symbol, '|' | '+' | ':')
+        })
 }
 
 /// Splits at the one kind of separator that the whole matrix uses.
@@ -76,7 +62,14 @@ pub(super) fn cells(body: Glyphs, bracketed: bool) -> Result<Vec<Vec<Glyphs>>, F
     };
     let tight = lines.iter().all(only_between_digits);
     let spaced = |line: &Glyphs| words(line).len() > 1;
+    // Bars part cells as in Markdown, unless they may be absolute values.
+    let has_letter = |line: &Glyphs| line.iter().any(|glyph| glyph.symbol.is_alphabetic());
+    let is_drawn = !bracketed
+        && lines.iter().all(|line| has(line, '|'))
+        && (split_at(body, '\n').into_iter().any(is_rule)
+            || !lines.iter().skip(1).any(has_letter) && lines.len() > 1);
     let mut separator = match ['&', ';', '\t'].into_iter().find(|&symbol| used(symbol)) {
+        _ if is_drawn => Some('|'),
         Some('\t') if !tight => Some(','),
         Some(symbol) => Some(symbol),
         None if !used(',') || (tight && lines.iter().all(spaced)) => None,
@@ -104,7 +97,10 @@ pub(super) fn cells(body: Glyphs, bracketed: bool) -> Result<Vec<Vec<Glyphs>>, F
 fn commas_part_cells(lines: &[Glyphs], bracketed: bool) -> Result<bool, FormulaError> {
     let is_decimal = |glyphs: Glyphs| {
         let text = spelt(glyphs);
-        text.contains(',') && !text.starts_with(',') && text.replacen(',', ".", 1).parse::<f64>().is_ok()
+        text.contains(',')
+            && !text.starts_with(',')
+            && !text.ends_with(',')
+            && text.replacen(',', ".", 1).parse::<f64>().is_ok()
     };
     let lines: Vec<Glyphs> = lines.iter().map(|line| trimmed(line, is_blank)).collect();
     let with_commas: Vec<Glyphs> = lines.iter().copied().filter(|line| has(line, ',')).collect();
@@ -130,6 +126,9 @@ fn commas_part_cells(lines: &[Glyphs], bracketed: bool) -> Result<bool, FormulaE
     }
     let Some(cell) = doubtful else { return Ok(true) };
     let written = spelt(cell);
+    if let Some(readings) = thousands(&written).filter(|_| written.contains(",0")) {
+        return Err(doubtful_comma(&span_of(cell), &written, readings));
+    }
     let mut error =
         FormulaError::ambiguous(&span_of(cell), &written, [".", ", "].map(|mark| written.replace(',', mark)));
     error.message += " The comma may be a decimal mark, or part two entries.";
@@ -137,7 +136,7 @@ fn commas_part_cells(lines: &[Glyphs], bracketed: bool) -> Result<bool, FormulaE
 }
 
 /// Splits at spaces as MATLAB does: `1 -p` is two entries, and `1 - p` is one.
-fn words(line: Glyphs) -> Vec<Glyphs> {
+pub(super) fn words(line: Glyphs) -> Vec<Glyphs> {
     let line = trimmed(line, is_blank);
     let symbol = |place: usize| line.get(place).map_or(' ', |glyph| glyph.symbol);
     let is_operator = |symbol| matches!(symbol, '*' | '/' | '^' | '·' | '+' | '-');

@@ -74,3 +74,9 @@ pub(super) fn inside(glyphs: Glyphs) -> Option<Glyphs> {
     );
     (pair && outermost(glyphs) == [0, glyphs.len() - 1]).then(|| trimmed(inner, is_blank))
 }
+
+/// Whether a cell has no letters but an exponent's.
+pub(super) fn is_numeric(cell: &Glyphs) -> bool {
+    let allowed = |glyph: &Glyph| glyph.symbol.is_ascii_digit() || "+-.,/eE%() '".contains(glyph.symbol);
+    cell.iter().all(allowed) && cell.iter().any(|glyph| glyph.symbol.is_ascii_digit())
+}

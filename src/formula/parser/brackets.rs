@@ -1,7 +1,7 @@
 //! What stands between brackets: groups, lists, matrices, bars and inner products.
 
 use super::{Inside, Parsed, Parser};
-use crate::formula::glyphs::{CLOSE_BAR, CLOSE_NORM, CLOSE_TABLE, OPEN_BAR, OPEN_NORM, OPEN_TABLE};
+use crate::formula::glyphs::{CLOSE_BAR, CLOSE_NORM, CLOSE_TABLE, OPEN_BAR, OPEN_NORM, OPEN_TABLE, among};
 use crate::formula::tokens::Lexeme;
 use crate::formula::{Expr, FormulaError, Function, Kind};
 
@@ -22,6 +22,7 @@ pub(super) fn closing(opening: char) -> Option<char> {
 }
 
 /// The rows of formulas between a pair of brackets.
+#[derive(Default)]
 pub(super) struct Contents {
     pub rows: Vec<Vec<Expr>>,
     /// Whether a space parted two entries.
@@ -32,7 +33,12 @@ pub(super) struct Contents {
 
 impl Parser<'_> {
     /// Reads from an opening bracket to its closing one.
-    pub(super) fn contents(&mut self) -> Parsed<Contents> {
+    fn contents(&mut self) -> Parsed<Contents> {
+        self.contents_with("")
+    }
+
+    /// As [`Self::contents`], and passes over a last `axis=0` or `axis=-1` under any of the names in `axes`.
+    pub(super) fn contents_with(&mut self, axes: &str) -> Parsed<Contents> {
         let opened = self.at;
         let Some((opening, close)) = self.symbol(0).and_then(|opening| Some((opening, closing(opening)?)))
         else {
@@ -45,14 +51,33 @@ impl Parser<'_> {
         let mut contents = Contents { rows: vec![Vec::new()], spaced: false, tight_comma: None };
         let mut loose_comma = false;
         loop {
-            let entry = self.sum()?;
+            if self.skip_axis(axes) {
+                break;
+            }
+            let entry = self.comparison()?;
+            if self.symbol(0) == Some('&') && opening != OPEN_TABLE && entry.is_comparison() {
+                return Err(FormulaError::new(
+                    &self.peek(0).span,
+                    "For two conditions that both hold, write (a < b)*(c < d).",
+                ));
+            }
+            // In MATLAB's brackets, a line end parts rows. NumPy's rows have brackets of their own.
+            let ends_row = spaces_part
+                && self.peek(0).starts_line
+                && self.entry_follows()
+                && self.symbol(0) != Some('[');
             contents.rows.last_mut().expect("there is a first row").push(entry);
             if self.is_tight_comma() {
+                // No number starts with a zero and another digit, as the end of `1,000` does.
+                let after = &self.peek(1).span;
+                if after.len() > 1 && self.text[after.clone()].starts_with('0') {
+                    return Err(self.decimal_comma(self.at, false));
+                }
                 contents.tight_comma.get_or_insert(self.at);
             } else {
                 loose_comma |= self.symbol(0) == Some(',') && self.peek(1).spaced;
             }
-            let new_row = self.skip(';');
+            let new_row = self.skip(';') || ends_row;
             let parted = new_row || self.skip(',') || self.skip('&');
             if self.skip(close) {
                 break;
@@ -71,6 +96,18 @@ impl Parser<'_> {
         self.inside = outside;
         self.depth -= 1;
         Ok(contents)
+    }
+
+    /// Passes over `axis=0)` or `axis=-1)`.
+    fn skip_axis(&mut self, axes: &str) -> bool {
+        let is_negative = self.symbol(2) == Some('-');
+        let length = 3 + usize::from(is_negative);
+        let found = matches!(&self.peek(0).lexeme, Lexeme::Name(name) if among(name, axes))
+            && self.symbol(1) == Some('=')
+            && self.peek(length - 1).lexeme == Lexeme::Number(f64::from(u8::from(is_negative)))
+            && self.symbol(length) == Some(')');
+        self.at += if found { length + 1 } else { 0 };
+        found
     }
 
     fn entry_follows(&self) -> bool {

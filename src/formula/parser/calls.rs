@@ -1,4 +1,4 @@
-//! What starts with a name or a command: calls, indices, roots and fractions.
+//! What starts with a name or a command: calls, methods, roots and fractions.
 
 use super::brackets::Contents;
 use super::{Parsed, Parser};
@@ -11,12 +11,97 @@ impl Parser<'_> {
     pub(super) fn named(&mut self, name: String) -> Parsed {
         let start = self.here();
         self.at += 1;
+        let function =
+            Function::named(&name).filter(|_| Function::is_reserved(&name) || !(self.is_defined)(&name));
+        // Julia's `exp.(x)`.
+        self.at +=
+            usize::from(function.is_some() && self.symbol(0) == Some('.') && self.symbol(1) == Some('('));
         let opens = matches!(self.symbol(0), Some('(' | '[' | '{'));
-        match Function::named(&name) {
+        match function {
             Some(function) if opens || function.may_go_bare() => self.function(function, start),
             _ if opens && among(&name, "array asarray tensor") => self.bracketed(),
             _ => self.indexed(self.made(Kind::Name(name), start)),
         }
+    }
+
+    /// The function of a method that comes next, such as `.sum()`.
+    pub(super) fn method_follows(&self) -> Option<Function> {
+        match (self.symbol(0), &self.peek(1).lexeme, self.symbol(2)) {
+            (Some('.'), Lexeme::Name(name), Some('(')) if name == "t" => Some(Function::Transpose),
+            (Some('.'), Lexeme::Name(name), Some('(')) => Function::named(name),
+            _ => None,
+        }
+    }
+
+    /// `A.dot(x)` as `dot(A, x)`.
+    pub(super) fn method(&mut self, function: Function, receiver: Expr, start: usize) -> Parsed {
+        self.at += 2;
+        let mut contents = if self.symbol(1) == Some(')') {
+            self.at += 2;
+            Contents::default()
+        } else {
+            self.arguments(function)?
+        };
+        contents.rows.insert(0, vec![receiver]);
+        self.refuse_axis(function, &contents, start)?;
+        self.call(function, contents, start)
+    }
+
+    /// The bracket of a call. A vector has one axis, so an option that names it changes nothing.
+    fn arguments(&mut self, function: Function) -> Parsed<Contents> {
+        self.contents_with(if function.has_axis() { "axis dim dims" } else { "" })
+    }
+
+    /// NumPy's `np.max(b, 0)` is the greatest entry of b, but is often typed for `np.maximum(b, 0)`.
+    fn refuse_axis(&self, function: Function, contents: &Contents, start: usize) -> Parsed<()> {
+        let arguments: Vec<&Expr> = contents.rows.iter().flatten().collect();
+        let ([vector, axis], Function::Min | Function::Max) = (&arguments[..], function) else {
+            return Ok(());
+        };
+        let (span, name) = (self.since(start), function.name());
+        let (written, vector) =
+            (self.written(start, span.end), self.written(vector.span.start, vector.span.end));
+        let is_spelt = |owner: &str| {
+            [".", ".a"].iter().any(|point| written.starts_with(&format!("{owner}{point}{name}(")))
+        };
+        if axis.literal().is_none_or(|axis| axis != 0.0 && axis != -1.0)
+            || !["np", "numpy", "jnp", "jax.numpy", "torch", vector].into_iter().any(is_spelt)
+        {
+            return Ok(());
+        }
+        let axis = self.written(axis.span.start, axis.span.end);
+        let mut error = FormulaError::ambiguous(
+            &span,
+            written,
+            [format!("{name}({vector})"), format!("{name}imum({vector}, {axis})")],
+        );
+        error.message += " NumPy takes the second argument as an axis, which gives the first of these.";
+        Err(error)
+    }
+
+    /// A bold 1: an indicator if a comparison follows, and otherwise a vector of ones.
+    pub(super) fn bold_one(&mut self) -> Parsed {
+        let start = self.here();
+        self.at += 1;
+        if self.skip('_') {
+            let below = self.nested(Self::operand)?;
+            return Ok(if below.any(&Expr::is_comparison) {
+                Expr { span: self.since(start), ..below }
+            } else {
+                self.made(Kind::Call(Function::Ones, vec![below]), start)
+            });
+        }
+        let mut depth = 0;
+        let bracket = self.tokens[self.at..].iter().map_while(|token| {
+            let symbol = if let Lexeme::Symbol(symbol) = token.lexeme { symbol } else { ' ' };
+            depth += i32::from("([{".contains(symbol)) - i32::from(")]}".contains(symbol));
+            (depth > 0).then_some((depth, symbol))
+        });
+        if { bracket }.any(|(depth, symbol)| depth == 1 && "<≤>≥=≡≠".contains(symbol)) {
+            let test = self.bracketed()?;
+            return Ok(Expr { span: self.since(start), ..test });
+        }
+        Ok(self.made(Kind::Call(Function::Ones, Vec::new()), start))
     }
 
     /// What follows a function's name: `(x)`, ` x` or `^2(x)`.
@@ -39,7 +124,8 @@ impl Parser<'_> {
 
     fn applied(&mut self, function: Function, start: usize) -> Parsed {
         if matches!(self.symbol(0), Some('(' | '[' | '{')) {
-            let contents = self.contents()?;
+            let contents = self.arguments(function)?;
+            self.refuse_axis(function, &contents, start)?;
             return self.call(function, contents, start);
         }
         if !self.factor_follows() && !matches!(self.symbol(0), Some('|' | '‖')) {
@@ -69,6 +155,8 @@ impl Parser<'_> {
         let mut arguments: Vec<Expr> = contents.rows.into_iter().flatten().collect();
         let (arity, count) = (function.arity(), arguments.len());
         if arity.contains(&count) {
+            // The whole first argument is raised, as if it had brackets of its own.
+            arguments[0].bracketed |= function == Function::Pow;
             return Ok(self.made(Kind::Call(function, arguments), start));
         }
         if let Some(comma) = contents.tight_comma.filter(|_| count > *arity.end()) {
@@ -85,50 +173,6 @@ impl Parser<'_> {
             &self.since(start),
             format!("{} takes {wanted}, not {count}.", function.name()),
         ))
-    }
-
-    /// A name, with MATLAB's `(1)` or Python's `[0]` if that follows.
-    fn indexed(&mut self, name: Expr) -> Parsed {
-        let start = name.span.start;
-        let square = self.symbol(0) == Some('[');
-        let mut indices = Vec::new();
-        while !self.peek(0).spaced && self.symbol(0) == Some(if square { '[' } else { '(' }) {
-            let Some(more) = self.whole_numbers(if square { ']' } else { ')' }) else { break };
-            indices.extend(more);
-        }
-        if indices.is_empty() {
-            return Ok(name);
-        }
-        if square && !self.counts_from_zero {
-            let (span, base) = (self.since(start), self.written(start, name.span.end));
-            let spelt = |shift: usize| {
-                let indices: Vec<String> = indices.iter().map(|index| (index + shift).to_string()).collect();
-                format!("{base}({})", indices.join(", "))
-            };
-            let mut error =
-                FormulaError::ambiguous(&span, self.written(start, span.end), [spelt(1), spelt(0)]);
-            error.message += " Square brackets count from 0 in Python, but from 1 in R and Julia.";
-            return Err(error);
-        }
-        indices.iter_mut().for_each(|index| *index += usize::from(square));
-        Ok(self.made(Kind::Index(Box::new(name), indices), start))
-    }
-
-    /// Reads a bracket that holds one or two whole numbers and nothing else.
-    fn whole_numbers(&mut self, close: char) -> Option<Vec<usize>> {
-        let whole = |ahead| match self.peek(ahead).lexeme {
-            Lexeme::Number(value) if value == f64::from(value as u16) => Some(value as usize),
-            _ => None,
-        };
-        let mut indices = vec![whole(1)?];
-        if self.symbol(2) == Some(',') {
-            indices.push(whole(3)?);
-        }
-        let length = 2 * indices.len();
-        (self.symbol(length) == Some(close)).then(|| {
-            self.at += length + 1;
-            indices
-        })
     }
 
     /// `√x`, `∛x`, `\sqrt{x}` or `\sqrt[n]{x}`.

@@ -3,6 +3,7 @@
 use super::{Parsed, Parser};
 use crate::formula::error::excerpt;
 use crate::formula::glyphs::{CLOSE_BAR, CLOSE_NORM, CLOSE_TABLE};
+use crate::formula::marks::thousands;
 use crate::formula::tokens::Lexeme;
 use crate::formula::{Expr, FormulaError, Function, Kind, Operator};
 
@@ -18,6 +19,16 @@ impl Parser<'_> {
         let ambiguous =
             |start, readings| Err(FormulaError::ambiguous(&(start..end), self.written(start, end), readings));
 
+        // Only in LaTeX is a line end a space.
+        if first.starts_line && !self.is_latex {
+            let message = format!(
+                "An operator is missing between {} and {}: a line end is no product. Write * for one. For a vector, \
+                 write a list of formulas.",
+                excerpt(left),
+                excerpt(right)
+            );
+            return Err(FormulaError::new(&(start..end), message));
+        }
         if matches!(first.lexeme, Lexeme::Number(_))
             || (previous.literal().is_some() && right.starts_with(is_fraction))
         {
@@ -100,28 +111,43 @@ impl Parser<'_> {
 
     /// Refuses the comma between digits that is token number `comma`.
     pub(super) fn decimal_comma(&self, comma: usize, in_list: bool) -> FormulaError {
-        let (before, after) = (&self.tokens[comma - 1].span, &self.tokens[comma + 1].span);
-        let (whole, part) = (self.written(before.start, before.end), self.written(after.start, after.end));
-        let mut rewrites = vec![format!("{whole}.{part}")];
-        let mut message =
-            format!("In a formula, a comma cannot be a decimal mark. Write {}", excerpt(&rewrites[0]));
+        let is_group = |at: usize| {
+            self.tokens[at].lexeme == Lexeme::Symbol(',')
+                && self.tokens[at + 1].span.len() == 3
+                && self.tokens[at].span.end == self.tokens[at + 1].span.start
+        };
+        let groups = (comma..self.tokens.len()).step_by(2).take_while(|&at| is_group(at)).count();
+        let span = self.tokens[comma - 1].span.start..self.tokens[comma + 2 * groups.max(1) - 1].span.end;
+        let written = self.written(span.start, span.end);
+        let (whole, part) = (self.tokens[comma - 1].span.clone(), self.tokens[comma + 1].span.clone());
+        let (whole, part) = (self.written(whole.start, whole.end), self.written(part.start, part.end));
+        let (mut message, mut rewrites) = match thousands(&written.replace("{,}", ",")) {
+            Some(readings) => (
+                format!(
+                    "In a formula, a comma can mark neither thousands nor decimals. Write {}",
+                    excerpt(&readings.join(" or "))
+                ),
+                readings,
+            ),
+            None => {
+                let decimal = format!("{whole}.{part}");
+                (
+                    format!("In a formula, a comma cannot be a decimal mark. Write {}", excerpt(&decimal)),
+                    vec![decimal],
+                )
+            }
+        };
         if in_list {
-            rewrites.push(format!("{whole}, {part}"));
+            rewrites.push(written.replace(',', ", "));
             message += ", or put a space after the comma for two numbers";
-        } else if part.len() == 3 && whole != "0" {
-            rewrites.push(format!("{whole}{part}"));
-            message += ", or leave out a comma that marks thousands";
         }
-        FormulaError::new(&(before.start..after.end), message + ".").offering(rewrites)
+        FormulaError::new(&span, message + ".").offering(rewrites)
     }
 
     /// The bracket that is token number `opened` should close here.
     pub(super) fn unclosed(&self, opened: usize) -> FormulaError {
         let span = &self.tokens[opened].span;
         let bracket = excerpt(self.written(span.start, span.end));
-        if self.tokens[opened].lexeme == Lexeme::Symbol('<') {
-            return FormulaError::new(span, NO_COMPARISONS);
-        }
         match self.peek(0).lexeme {
             Lexeme::End => FormulaError::new(span, format!("The bracket {bracket} is never closed.")),
             Lexeme::Symbol(symbol) if closes(symbol) => {
@@ -161,13 +187,17 @@ impl Parser<'_> {
         let message = match self.symbol(0).unwrap_or('.') {
             symbol if closes(symbol) => format!("The bracket {written} closes nothing."),
             ',' | ';' => "A list needs brackets, as in [x1, x2].".into(),
+            '=' if self.depth > 0 => "A function takes its arguments without names. To compare two values, write ==.".into(),
+            '←' if written == "<-" => "Write only the formula, with no <- sign. To compare with a negative number, put a space after the <.".into(),
             '=' | '←' => {
                 format!("Write only the formula, with no {written} sign. In x ← x − α f, that is f.")
             }
-            '<' | '>' | '≤' | '≥' | '?' => NO_COMPARISONS.into(),
+            '<' | '>' | '≤' | '≥' | '≡' | '≠' => format!("{written} needs a value on each side."),
+            '?' => "For a choice, write if(test, a, b).".into(),
+            '%' => "For a remainder write mod(a, b), and for per cent divide by 100. A comment starts with #.".into(),
+            ':' => "A colon stands alone for a whole row or column, as in A(1, :). For a range, list its entries.".into(),
             '_' => "A subscript must follow its name directly, as in x_1^2.".into(),
-            '.' => "A point belongs inside a number. For a product write *, and for a method such as \
-                    x.sum() write sum(x)."
+            '.' => "A point belongs inside a number. For a product write *. A method must be one of the functions, as in x.sum()."
                 .into(),
             '∞' => "A formula works with finite numbers only.".into(),
             '!'..='~' => format!("{written} has no meaning in a formula."),
@@ -176,8 +206,6 @@ impl Parser<'_> {
         FormulaError::new(span, message)
     }
 }
-
-const NO_COMPARISONS: &str = "A formula has no comparisons. Use min, max, sign or relu.";
 
 fn closes(symbol: char) -> bool {
     matches!(symbol, ')' | ']' | '}' | '⟩' | CLOSE_BAR | CLOSE_NORM | CLOSE_TABLE)

@@ -2,9 +2,10 @@
 
 mod brackets;
 mod calls;
+mod indices;
 mod mistakes;
 
-use super::glyphs::{FRACTION, OPEN_BAR, OPEN_NORM, OPEN_TABLE};
+use super::glyphs::{BOLD_ONE, FRACTION, OPEN_BAR, OPEN_NORM, OPEN_TABLE};
 use super::tokens::{EACH_POWER, Lexeme, Token, tokens};
 use super::{Expr, FormulaError, Function, Kind, Operator, Span};
 
@@ -15,13 +16,13 @@ type Parsed<T = Expr> = Result<T, FormulaError>;
 
 /// Reads a formula in plain, Unicode, Python, MATLAB or LaTeX spelling.
 pub fn parse(text: &str) -> Result<Expr, FormulaError> {
+    parse_among(text, &|_| false)
+}
+
+/// As [`parse`], where some names are known to be defined. Such a name wins over most functions.
+pub fn parse_among(text: &str, is_defined: &dyn Fn(&str) -> bool) -> Result<Expr, FormulaError> {
     let tokens = tokens(text)?;
-    let is_first_index = |three: &[Token]| {
-        matches!(three[0].lexeme, Lexeme::Name(_))
-            && three[1].lexeme == Lexeme::Symbol('[')
-            && three[2].lexeme == Lexeme::Number(0.0)
-    };
-    let counts_from_zero = tokens.windows(3).any(is_first_index);
+    let counts_from_zero = indices::counts_from_zero(&tokens);
     let mut parser = Parser {
         text,
         tokens,
@@ -30,9 +31,10 @@ pub fn parse(text: &str) -> Result<Expr, FormulaError> {
         inside: Inside::default(),
         is_latex: text.contains('\\'),
         counts_from_zero,
+        is_defined,
     };
     parser.skip_left_side();
-    let formula = parser.sum()?;
+    let formula = parser.comparison()?;
     // A formula that ends a sentence or a line of code keeps its punctuation.
     let _ = parser.skip('.') || parser.skip(',') || parser.skip(';');
     if parser.peek(0).lexeme == Lexeme::End {
@@ -62,6 +64,7 @@ struct Parser<'a> {
     is_latex: bool,
     /// Whether some index is `[0]`, which shows that all of them count as in Python.
     counts_from_zero: bool,
+    is_defined: &'a dyn Fn(&str) -> bool,
 }
 
 impl Parser<'_> {
@@ -124,6 +127,43 @@ impl Parser<'_> {
         if names_drift && self.symbol(length) == Some('=') {
             self.at = length + 1;
         }
+    }
+
+    /// A sum, or sums that are compared. As in print, `a < b < c` holds where both comparisons do.
+    fn comparison(&mut self) -> Parsed {
+        let start = self.here();
+        let (mut left, mut tests) = (self.sum()?, Vec::new());
+        loop {
+            let function = match self.symbol(0) {
+                Some('<') => Function::Less,
+                Some('≤') => Function::LessEqual,
+                Some('>') if self.inside.bar != Some('>') => Function::Greater,
+                Some('≥') => Function::GreaterEqual,
+                Some('≡') => Function::Equal,
+                Some('=') if self.inside.bar == Some('}') => Function::Equal,
+                Some('≠') => Function::NotEqual,
+                _ => break,
+            };
+            // The middle of a chain is copied, so chains within chains would double at each level.
+            if !tests.is_empty() && left.any(&Expr::is_comparison) {
+                return Err(FormulaError::new(
+                    &left.span,
+                    "A chain of comparisons cannot hold another. Write (a < b)*(b < c).",
+                ));
+            }
+            self.at += 1;
+            let right = self.sum()?;
+            let sides = vec![std::mem::replace(&mut left, right.clone()), right];
+            tests.push((Operator::Each, self.made(Kind::Call(function, sides), start)));
+        }
+        Ok(match tests.len() {
+            0 => left,
+            1 => tests.remove(0).1,
+            _ => {
+                tests[0].0 = Operator::Times;
+                self.made(Kind::Product(tests), start)
+            }
+        })
     }
 
     fn sum(&mut self) -> Parsed {
@@ -189,7 +229,16 @@ impl Parser<'_> {
             Lexeme::Symbol(symbol) => {
                 matches!(
                     symbol,
-                    '(' | '[' | '{' | '⟨' | '√' | '∛' | FRACTION | OPEN_BAR | OPEN_NORM | OPEN_TABLE
+                    '(' | '['
+                        | '{'
+                        | '⟨'
+                        | '√'
+                        | '∛'
+                        | FRACTION
+                        | BOLD_ONE
+                        | OPEN_BAR
+                        | OPEN_NORM
+                        | OPEN_TABLE
                 )
             }
             Lexeme::End => false,
@@ -197,13 +246,19 @@ impl Parser<'_> {
         starts_factor && !(self.inside.spaces_part && self.peek(0).spaced)
     }
 
-    /// An operand with its exponents and transposes.
+    /// An operand with its exponents, transposes, subscripts and methods.
     fn power(&mut self) -> Parsed {
         let (start, depth) = (self.here(), self.depth);
         let mut base = self.operand()?;
         loop {
             let kind = if self.skip_transpose() {
                 Kind::Call(Function::Transpose, vec![base])
+            } else if self.skip_positive_part(&base)? {
+                Kind::Call(Function::Relu, vec![base])
+            } else if let Some(brackets) = self.subscript_follows() {
+                Kind::Subscript(Box::new(base), Box::new(self.bracketed()?), brackets)
+            } else if let Some(function) = self.method_follows() {
+                self.method(function, base, start)?.kind
             } else if self.skip('^') {
                 Kind::Power(Box::new(base), Box::new(self.exponent()?))
             } else if self.skip(EACH_POWER) {
@@ -229,6 +284,26 @@ impl Parser<'_> {
         self.nested(|parser| parser.signed(Self::power))
     }
 
+    /// Passes over the sign of `[x]_+` or `(x)^+`.
+    fn skip_positive_part(&mut self, base: &Expr) -> Parsed<bool> {
+        let starts_exponent = |token: &Token| {
+            !token.spaced && matches!(token.lexeme, Lexeme::Number(_) | Lexeme::Name(_) | Lexeme::Symbol('('))
+        };
+        let length = match [0, 1, 2, 3].map(|ahead| self.symbol(ahead)) {
+            [Some('^' | '_'), Some('{'), Some('+'), Some('}')] => 4,
+            [Some('_'), Some('+'), ..] => 2,
+            [Some('^'), Some('+'), ..] if !starts_exponent(self.peek(2)) => 2,
+            _ => return Ok(false),
+        };
+        let is_raised = self.symbol(0) == Some('^');
+        self.at += length;
+        if is_raised && !base.bracketed {
+            let message = "A raised + may be a positive part, a next value or an inverse. For the positive part, write relu(…).";
+            return Err(FormulaError::new(&self.since(base.span.start), message));
+        }
+        Ok(true)
+    }
+
     fn skip_transpose(&mut self) -> bool {
         let length = match [0, 1, 2, 3].map(|ahead| self.symbol(ahead)) {
             [Some('\'' | '⊤'), ..] => 1,
@@ -250,6 +325,11 @@ impl Parser<'_> {
             Lexeme::Name(name) => self.named(name),
             Lexeme::Symbol('√' | '∛') => self.root(),
             Lexeme::Symbol(FRACTION) => self.fraction(),
+            Lexeme::Symbol(BOLD_ONE) => self.bold_one(),
+            Lexeme::Symbol(':') if matches!(self.symbol(1), Some(',' | ']' | ')')) => {
+                self.at += 1;
+                Ok(Expr::new(Kind::Colon, span))
+            }
             _ => self.bracketed(),
         }
     }

@@ -1,7 +1,9 @@
 //! Sums and products, and the shapes that they allow.
 
+use rustc_hash::FxHashSet;
+
 use super::{Elaborated, Elaborator, Tensor};
-use crate::formula::{Expr, FormulaError, Operator, Span};
+use crate::formula::{Expr, FormulaError, Function, Kind, Operator, Span};
 use crate::graph::{Graph, Node, Op};
 
 impl Elaborator<'_> {
@@ -10,12 +12,21 @@ impl Elaborator<'_> {
         tensor
     }
 
-    /// `op` entry by entry. A number goes with every entry, and a row goes with a column of its length.
+    /// `op` entry by entry. A number goes with every entry, and a row that is written
+    /// out goes with a column of its length, since a list does not say which way it lies.
     pub(super) fn zip(&mut self, op: Op, left: Tensor, right: Tensor, span: &Span) -> Elaborated {
         let (rows, columns) = match ((left.rows, left.columns), (right.rows, right.columns)) {
             (shape, (1, 1)) | ((1, 1), shape) => shape,
             (shape, other) if shape == other => shape,
-            ((1, length), (other, 1)) | ((length, 1), (1, other)) if length == other => (length, 1),
+            ((1, length), (other, 1)) | ((length, 1), (1, other)) if length == other => {
+                let row = if left.rows == 1 { &left } else { &right };
+                if self.has_row && row.entries.iter().any(|&entry| self.graph.value(entry).is_none()) {
+                    let reason = "cannot be combined entry by entry. A prime is a transpose: remove it, or give a next \
+                                  value a name of its own.";
+                    return Err(misfit(&left, &right, span, reason));
+                }
+                (length, 1)
+            }
             _ => return Err(misfit(&left, &right, span, "cannot be combined entry by entry.")),
         };
         self.spend(rows * columns, span)?;
@@ -24,6 +35,7 @@ impl Elaborator<'_> {
     }
 
     pub(super) fn sum(&mut self, terms: &[Expr]) -> Elaborated {
+        self.refuse_next_value(terms)?;
         let mut total = self.tensor(&terms[0])?;
         for term in &terms[1..] {
             let (next, span) = (self.tensor(term)?, terms[0].span.start..term.span.end);
@@ -43,10 +55,35 @@ impl Elaborator<'_> {
         Ok(total)
     }
 
+    /// In `v - 0.9v'` the prime means a next value, since a transpose of a number or a vector is no use there.
+    fn refuse_next_value(&self, terms: &[Expr]) -> Result<(), FormulaError> {
+        let mut ends = terms.iter().map(last_factor);
+        let plain: FxHashSet<&str> = ends.clone().filter_map(Expr::name).collect();
+        let primed = ends.find_map(|end| {
+            let Kind::Call(Function::Transpose, arguments) = &end.kind else { return None };
+            let name = arguments[0].name().filter(|name| plain.contains(name))?;
+            let tensor = self.scope.get(name)?;
+            let is_constant = tensor.as_scalar().is_some_and(|node| self.graph.value(node).is_some());
+            (tensor.as_vector().is_some() && !is_constant).then_some((name, &end.span))
+        });
+        let Some((name, span)) = primed else { return Ok(()) };
+        let message = format!(
+            "{name}' is the transpose of {name}, which has no place in a sum with {name}. If the prime means the next \
+             value, give that a name of its own, such as {name}_next."
+        );
+        Err(FormulaError::new(span, message))
+    }
+
     pub(super) fn product(&mut self, factors: &[(Operator, Expr)]) -> Elaborated {
+        if let Some(factors) = self.with_round_indices(factors)? {
+            return self.product(&factors);
+        }
         let first = &factors[0].1;
         let mut total = self.tensor(first)?;
         for (operator, factor) in &factors[1..] {
+            if *operator == Operator::Over {
+                self.refuse_hidden_product(factor, "a divisor")?;
+            }
             let (next, span) = (self.tensor(factor)?, first.span.start..factor.span.end);
             total = match operator {
                 Operator::Over if next.as_vector().is_none() => {
@@ -93,6 +130,14 @@ impl Elaborator<'_> {
         let pairs = (0..left.rows).flat_map(|row| (0..columns.rows).map(move |column| (row, column)));
         let entries = pairs.map(|(row, column)| self.graph.dot(left.row(row), columns.row(column))).collect();
         Ok(Tensor::matrix(left.rows, columns.rows, entries))
+    }
+}
+
+fn last_factor(term: &Expr) -> &Expr {
+    match &term.kind {
+        Kind::Negate(operand) => last_factor(operand),
+        Kind::Product(factors) => last_factor(&factors[factors.len() - 1].1),
+        _ => term,
     }
 }
 

@@ -2,8 +2,11 @@
 
 use std::f64::consts::{LN_2, LN_10};
 
+use super::scalar::{
+    acos, acosh, asin, atanh, ceil, cosh, cube_root, log_sum_exp, logarithm, sinh, softplus, tan,
+};
 use super::{Elaborated, Elaborator, Tensor};
-use crate::formula::{Expr, FormulaError, Function, Span};
+use crate::formula::{Expr, FormulaError, Function, Kind, Span};
 use crate::graph::{self, Graph, Node, Op};
 
 impl Elaborator<'_> {
@@ -27,6 +30,58 @@ impl Elaborator<'_> {
             Function::Sigmoid => self.entrywise(first, Graph::sigmoid),
             Function::Softplus => self.entrywise(first, softplus),
             Function::Relu => self.entrywise(first, |graph, a| graph.with(Op::Max, a, 0.0)),
+            Function::Asin => self.entrywise(first, asin),
+            Function::Acos => self.entrywise(first, acos),
+            Function::Acosh => self.entrywise(first, acosh),
+            Function::Atanh => self.entrywise(first, atanh),
+            Function::Atan => self.entrywise(first, |graph, a| graph.call(graph::Function::Atan, a)),
+            Function::Asinh => self.entrywise(first, |graph, a| graph.call(graph::Function::Asinh, a)),
+            Function::Log1p => self.entrywise(first, |graph, a| graph.call(graph::Function::Log1p, a)),
+            Function::Expm1 => self.entrywise(first, |graph, a| graph.call(graph::Function::Expm1, a)),
+            Function::Erf => self.entrywise(first, |graph, a| graph.call(graph::Function::Erf, a)),
+            Function::Erfc => self.entrywise(first, |graph, a| graph.call(graph::Function::Erfc, a)),
+            Function::Floor => self.entrywise(first, |graph, a| graph.call(graph::Function::Floor, a)),
+            Function::Ceil => self.entrywise(first, ceil),
+            Function::Mod => {
+                let (dividend, divisor) = (self.tensor(first)?, self.tensor(&arguments[1])?);
+                let quotient = self.zip(Op::Div, dividend.clone(), divisor.clone(), span)?;
+                let whole = self.map(quotient, |graph, a| graph.call(graph::Function::Floor, a));
+                let taken = self.zip(Op::Mul, whole, divisor, span)?;
+                self.zip(Op::Sub, dividend, taken, span)
+            }
+            Function::Less
+            | Function::LessEqual
+            | Function::Greater
+            | Function::GreaterEqual
+            | Function::Equal
+            | Function::NotEqual => {
+                let (left, right) = (self.tensor(first)?, self.tensor(&arguments[1])?);
+                self.compared(function, left, right, span)
+            }
+            Function::If => self.chosen(arguments, span),
+            Function::Argmax | Function::Argmin => self.place_of_extreme(function, first),
+            Function::Onehot => self.onehot(first, &arguments[1]),
+            Function::LogSumExp => {
+                let scores = self.vector(first, "logsumexp")?;
+                Ok(Tensor::scalar(log_sum_exp(self.graph, &scores)))
+            }
+            Function::Zeros | Function::Ones => {
+                // NumPy gives the sizes as one pair.
+                let sizes = if let [only] = arguments { only.listed() } else { arguments.iter().collect() };
+                let sizes = sizes.into_iter().map(|size| self.size(size, function.name())).collect::<Result<
+                    Vec<_>,
+                    _,
+                >>(
+                )?;
+                let (rows, columns) = match sizes[..] {
+                    [rows] => (rows, 1),
+                    [rows, columns] => (rows, columns),
+                    _ => return Err(FormulaError::new(span, "A matrix has two sizes, as in zeros(3, 2).")),
+                };
+                self.spend(rows * columns, span)?;
+                let entry = self.graph.constant(if function == Function::Ones { 1.0 } else { 0.0 });
+                Ok(Tensor::matrix(rows, columns, vec![entry; rows * columns]))
+            }
 
             Function::Min => self.folded(Op::Min, arguments, span),
             Function::Max => self.folded(Op::Max, arguments, span),
@@ -36,7 +91,14 @@ impl Elaborator<'_> {
                     (self.folded(Op::Max, &arguments[..2], span)?, self.tensor(&arguments[2])?);
                 self.zip(Op::Min, raised, high, span)
             }
-            Function::Transpose => Ok(self.tensor(first)?.transposed()),
+            Function::Transpose => {
+                let turned = self.tensor(first)?.transposed();
+                self.has_row |= turned.rows == 1
+                    && turned.columns > 1
+                    && !matches!(first.kind, Kind::Matrix(_))
+                    && turned.entries.iter().any(|&entry| self.graph.value(entry).is_none());
+                Ok(turned)
+            }
             Function::Dot => {
                 let (left, right) = (self.tensor(first)?, self.tensor(&arguments[1])?);
                 let upright = |tensor: Tensor| if tensor.rows == 1 { tensor.transposed() } else { tensor };
@@ -51,15 +113,8 @@ impl Elaborator<'_> {
                 self.times(Tensor::vector(left), Tensor::vector(right).transposed(), span)
             }
             Function::Eye => {
-                let size = self.tensor(first)?.as_scalar().and_then(|node| self.graph.literal(node));
-                let Some(size) = size.filter(|size| (1.0..=2000.0).contains(size) && size.fract() == 0.0)
-                else {
-                    return Err(FormulaError::new(
-                        span,
-                        "eye takes a whole number from 1 to 2000, as in eye(3).",
-                    ));
-                };
-                let ones = vec![self.graph.constant(1.0); size as usize];
+                let size = self.size(first, "eye")?;
+                let ones = vec![self.graph.constant(1.0); size];
                 self.diagonal(&ones, span)
             }
             Function::Diag => self.vector(first, "diag").and_then(|entries| self.diagonal(&entries, span)),
@@ -81,6 +136,19 @@ impl Elaborator<'_> {
                 }
             })),
         }
+    }
+
+    /// A length, which shapes the graph and so cannot follow a slider. `user` names the function that takes it.
+    pub(super) fn size(&mut self, argument: &Expr, user: &str) -> Result<usize, FormulaError> {
+        let size = self.tensor(argument)?.as_scalar().and_then(|node| self.graph.literal(node));
+        size.filter(|size| (1.0..=2000.0).contains(size) && size.fract() == 0.0)
+            .map(|size| size as usize)
+            .ok_or_else(|| {
+                FormulaError::new(
+                    &argument.span,
+                    format!("A size in {user}(…) is a whole number from 1 to 2000, written out."),
+                )
+            })
     }
 
     /// A function of one number, applied to each entry.
@@ -136,41 +204,4 @@ impl Elaborator<'_> {
         }
         Ok(Tensor::vector(shares))
     }
-}
-
-fn tan(graph: &mut Graph, a: Node) -> Node {
-    let (sine, cosine) = (graph.sin(a), graph.cos(a));
-    graph.div(sine, cosine)
-}
-
-/// Unlike a difference of exponentials, this keeps its digits near 0.
-fn sinh(graph: &mut Graph, a: Node) -> Node {
-    let (ratio, cosh) = (graph.tanh(a), cosh(graph, a));
-    graph.mul(ratio, cosh)
-}
-
-fn logarithm(graph: &mut Graph, a: Node, log_of_base: f64) -> Node {
-    let natural = graph.log(a);
-    graph.with(Op::Div, natural, log_of_base)
-}
-
-fn cube_root(graph: &mut Graph, a: Node) -> Node {
-    let (sign, size) = (graph.sign(a), graph.abs(a));
-    let root = graph.with(Op::Call(graph::Function::Pow), size, 1.0 / 3.0);
-    graph.mul(sign, root)
-}
-
-fn cosh(graph: &mut Graph, a: Node) -> Node {
-    let rising = graph.exp(a);
-    let falling = graph.powi(rising, -1);
-    let total = graph.add(rising, falling);
-    graph.with(Op::Mul, total, 0.5)
-}
-
-/// log(1 + eᵃ), which is a to the last bit well before eᵃ overflows.
-fn softplus(graph: &mut Graph, a: Node) -> Node {
-    let power = graph.exp(a);
-    let total = graph.with(Op::Add, power, 1.0);
-    let (smooth, in_range) = (graph.log(total), graph.with(Op::Less, a, 700.0));
-    graph.select(in_range, smooth, a)
 }

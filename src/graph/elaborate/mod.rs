@@ -1,12 +1,16 @@
 //! From a formula over numbers, vectors and matrices to scalar nodes.
 
 mod algebra;
+mod choices;
 mod functions;
+mod index;
+mod possible;
+mod scalar;
 mod tensor;
 
 pub use tensor::{Scope, Tensor};
 
-use super::{Graph, Op};
+use super::{Graph, Node, Op};
 use crate::formula::{Expr, FormulaError, Function, Kind, Span, Vocabulary, resolve};
 
 /// The most entries that all the parts of one formula may have together.
@@ -19,7 +23,7 @@ pub fn elaborate(graph: &mut Graph, expr: &Expr, scope: &Scope) -> Result<Tensor
     if let Some(value) = expr.literal() {
         return Ok(Tensor::scalar(graph.constant(value)));
     }
-    Elaborator { graph, scope, entries: 0 }.tensor(&resolve(expr, scope)?)
+    Elaborator::new(graph, scope).tensor(&resolve(expr, scope)?)
 }
 
 /// The numbers that a formula is written with. A name counts its entries other than literal zeros, and a component
@@ -48,6 +52,20 @@ pub fn evaluate(expr: &Expr, values: &[(&str, f64)]) -> Result<f64, FormulaError
     if let Some(value) = expr.literal() {
         return Ok(value);
     }
+    let (graph, tensor) = known(expr, values)?;
+    tensor.as_scalar().and_then(|node| graph.value(node)).ok_or_else(|| {
+        FormulaError::new(&expr.span, format!("This should be a number, but is {}.", tensor.describe()))
+    })
+}
+
+/// As [`evaluate`], for a formula that may give a vector or a matrix: its rows.
+pub fn evaluate_rows(expr: &Expr, values: &[(&str, f64)]) -> Result<Vec<Vec<f64>>, FormulaError> {
+    let (graph, tensor) = known(expr, values)?;
+    let row = |row: &[Node]| row.iter().map(|&node| graph.value(node).unwrap_or(f64::NAN)).collect();
+    Ok(tensor.entries.chunks(tensor.columns).map(row).collect())
+}
+
+fn known(expr: &Expr, values: &[(&str, f64)]) -> Result<(Graph, Tensor), FormulaError> {
     let (mut graph, mut scope) = (Graph::new(), Scope::default());
     // A matrix may hold many thousands of small formulas, so only what each one reads is defined.
     let resolved = resolve(expr, &values)?;
@@ -56,10 +74,8 @@ pub fn evaluate(expr: &Expr, values: &[(&str, f64)]) -> Result<f64, FormulaError
             scope.insert(name, Tensor::scalar(graph.parameter(value)));
         }
     }
-    let tensor = Elaborator { graph: &mut graph, scope: &scope, entries: 0 }.tensor(&resolved)?;
-    tensor.as_scalar().and_then(|node| graph.value(node)).ok_or_else(|| {
-        FormulaError::new(&expr.span, format!("This should be a number, but is {}.", tensor.describe()))
-    })
+    let tensor = Elaborator::new(&mut graph, &scope).tensor(&resolved)?;
+    Ok((graph, tensor))
 }
 
 fn value_of(values: &[(&str, f64)], name: &str) -> Option<f64> {
@@ -69,6 +85,11 @@ fn value_of(values: &[(&str, f64)], name: &str) -> Option<f64> {
 impl Vocabulary for &[(&str, f64)] {
     fn shape(&self, name: &str) -> Option<(usize, usize)> {
         value_of(self, name).map(|_| (1, 1))
+    }
+
+    fn decays(&self, name: &str) -> bool {
+        matches!(name, "alpha" | "beta")
+            && value_of(self, &format!("{name}_power")).is_some_and(|power| power != 0.0)
     }
 
     fn names(&self) -> Vec<&str> {
@@ -81,9 +102,15 @@ struct Elaborator<'a> {
     scope: &'a Scope,
     /// The entries made so far. Copying them costs time even where it adds no node.
     entries: usize,
+    /// Whether a vector that changes from step to step has been transposed to a row.
+    has_row: bool,
 }
 
-impl Elaborator<'_> {
+impl<'a> Elaborator<'a> {
+    fn new(graph: &'a mut Graph, scope: &'a Scope) -> Self {
+        Self { graph, scope, entries: 0, has_row: false }
+    }
+
     /// Accounts for `count` more entries or operations, before they are made.
     fn spend(&mut self, count: usize, span: &Span) -> Result<(), FormulaError> {
         self.entries = self.entries.saturating_add(count);
@@ -100,6 +127,9 @@ impl Elaborator<'_> {
 
     fn tensor(&mut self, expr: &Expr) -> Elaborated {
         let span = &expr.span;
+        if let Some(product) = self.as_product(expr)? {
+            return self.tensor(&product);
+        }
         let tensor = match &expr.kind {
             Kind::Number(value) => self.number(*value),
             Kind::Name(name) => match self.scope.get(name) {
@@ -115,6 +145,8 @@ impl Elaborator<'_> {
             Kind::Power(base, exponent) => self.power(base, exponent, span)?,
             Kind::Call(function, arguments) => self.call(*function, arguments, span)?,
             Kind::Index(base, indices) => self.entry(base, indices, span)?,
+            Kind::Subscript(base, inside, brackets) => self.subscript(base, inside, *brackets, span)?,
+            Kind::Colon => return Err(FormulaError::new(span, "A colon is an index, as in A(1, :).")),
             Kind::Matrix(rows) => self.blocks(rows, span)?,
         };
         self.spend(tensor.entries.len(), span)?;
@@ -126,6 +158,7 @@ impl Elaborator<'_> {
     }
 
     fn power(&mut self, base: &Expr, exponent: &Expr, span: &Span) -> Elaborated {
+        self.refuse_hidden_product(exponent, "an exponent")?;
         let raised = self.tensor(exponent)?;
         if base.name() == Some("e") && self.scope.get("e").is_none() {
             return Ok(self.map(raised, Graph::exp));

@@ -68,6 +68,8 @@ impl Tensor {
 pub struct Scope {
     tensors: FxHashMap<String, Tensor>,
     variables: Vec<String>,
+    noises: Vec<String>,
+    decaying: Vec<String>,
 }
 
 impl Scope {
@@ -80,6 +82,17 @@ impl Scope {
     pub fn insert_variable(&mut self, name: &str, tensor: Tensor) {
         self.variables.push(canonical_name(name));
         self.insert(name, tensor);
+    }
+
+    /// Defines `name` as noise.
+    pub fn insert_noise(&mut self, name: &str, tensor: Tensor) {
+        self.noises.push(canonical_name(name));
+        self.insert(name, tensor);
+    }
+
+    /// Notes that `name` is the constant of a step size that decays. `name_k` then needs its own definition.
+    pub fn mark_decaying(&mut self, name: &str) {
+        self.decaying.push(canonical_name(name));
     }
 
     /// What a name in its canonical spelling stands for.
@@ -95,6 +108,14 @@ impl Vocabulary for Scope {
 
     fn is_variable(&self, name: &str) -> bool {
         self.variables.iter().any(|variable| variable == name)
+    }
+
+    fn is_noise(&self, name: &str) -> bool {
+        self.noises.iter().any(|noise| noise == name)
+    }
+
+    fn decays(&self, name: &str) -> bool {
+        self.decaying.iter().any(|step| step == name)
     }
 
     fn names(&self) -> Vec<&str> {

@@ -130,6 +130,10 @@ pub fn add(recursion: &mut Recursion, mdp: &Mdp) {
     let features: Rc<[f64]> = living.iter().flat_map(|&state| rows[state]).copied().collect();
     let (omega, theta) = recursion.split(&recursion.state);
     let (omega, theta) = (omega.to_vec(), theta.to_vec());
+    let cause = mdp.absorbing_states().unwrap_or_else(|| {
+        "Under the behaviour policy, some states of the MDP never reach each other, so what is learnt depends on where a path starts.".into()
+    });
+    recursion.several_laws = Some(format!("There is no averaged drift. {cause}"));
     recursion.terms = policy::TERMS_PER_FEATURE * theta.len();
 
     let graph = &mut recursion.graph;

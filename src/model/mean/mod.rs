@@ -36,7 +36,8 @@ impl Mean {
     pub(super) fn new(recursion: &mut Recursion, count: usize, level: usize) -> Finding<Self> {
         let Recursion { graph, sources, state, draws, .. } = recursion;
         let drift = &recursion.drift[..count];
-        let chains = Chain::read_by(graph, sources, drift)?;
+        let chains = Chain::read_by(graph, sources, drift)
+            .map_err(|reason| recursion.several_laws.clone().map_or(reason, Withheld::inapplicable))?;
         if let Some(known) = &recursion.known_mean {
             let (drift, given_outcomes) = (known[..count].to_vec(), drift.to_vec());
             return Ok(Self { drift, given_outcomes, slow_withheld: None, check: None });

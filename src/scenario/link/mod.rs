@@ -17,8 +17,11 @@ mod readable;
 
 use percent_encoding::percent_decode_str;
 
+use super::edit::path_of;
 use super::problem::suggestion;
-use super::{Problem, Value, limits};
+use super::read::SECTIONS;
+use super::toml::syntax;
+use super::{Problem, Purpose, Value, check_changes, limits};
 use crate::formula::excerpt;
 
 /// The entries that short links lean on: each id with its text.
@@ -59,12 +62,41 @@ pub fn read(link: &str, gallery: &Gallery) -> Result<Option<String>, Problem> {
         ("s", packed) => packed::unpack(packed)?,
         (_, id) => entry(id, gallery)?.into(),
     };
+    pairs.splice(..0, query_changes(&link, &text));
+    if pairs.len() > limits::LINK_CHANGES {
+        return Err(Problem::at("", format!("A link may change at most {} values.", limits::LINK_CHANGES)));
+    }
     if pairs.is_empty() {
         return Ok(Some(text));
     }
     let changes: Vec<_> = pairs.iter().map(|&(name, value)| (name, Value::from_written(value))).collect();
-    let changed = super::set(&text, &changes);
-    changed.map(Some).map_err(|cause| Problem::at("", format!("This link is cut or mistyped. {cause}")))
+    let changed = super::set(&text, &changes)
+        .map_err(|cause| Problem::at("", format!("This link is cut or mistyped. {cause}")))?;
+    let names: Vec<&str> = pairs.iter().map(|&(name, _)| name).collect();
+    check_changes(&text, &changed, &names, Purpose::Panels)?;
+    Ok(Some(changed))
+}
+
+/// The changes in the query of a link whose scenario, `text`, is named after `#`. Sites add names of their own
+/// there, so only those count that the scenario knows.
+fn query_changes<'a>(link: &'a str, text: &str) -> Vec<(&'a str, &'a str)> {
+    let query = link.split_once('#').and_then(|(address, _)| address.split_once('?'));
+    let query = query.map(|(_, query)| query).filter(|query| !has_source(query));
+    let Some((query, document)) = query.and_then(|query| Some((query, syntax(text).ok()?))) else {
+        return Vec::new();
+    };
+    let is_known = |name: &str| match name.split_once('.') {
+        Some((section, _)) => SECTIONS.contains(&section),
+        None => {
+            name == "unset"
+                || (!SECTIONS.contains(&name) && path_of(document.as_item(), name, &0.0.into()).is_ok())
+        }
+    };
+    query.split('&').filter_map(|pair| pair.split_once('=')).filter(|(name, _)| is_known(name)).collect()
+}
+
+fn has_source(part: &str) -> bool {
+    part.split('&').any(|pair| pair.starts_with("example=") || pair.starts_with("s="))
 }
 
 fn too_long() -> Problem {
@@ -129,8 +161,6 @@ fn unmangled(link: &str) -> Result<String, Problem> {
 /// The names and values after `#`, or else after `?`. None if neither part speaks of a scenario.
 fn pairs(link: &str) -> Result<Option<Vec<(&str, &str)>>, Problem> {
     let (address, fragment) = link.split_once('#').unwrap_or((link, ""));
-    let has_source =
-        |part: &str| part.split('&').any(|pair| pair.starts_with("example=") || pair.starts_with("s="));
     let is_bare = address.split(['?', '/']).next().is_some_and(|start| start.contains('='));
     let query = if is_bare { address } else { address.split_once('?').map_or("", |(_, query)| query) };
     let is_stump = |part: &str| !part.is_empty() && ("example".starts_with(part) || part == "s");
@@ -141,15 +171,14 @@ fn pairs(link: &str) -> Result<Option<Vec<(&str, &str)>>, Problem> {
     };
     let is_tracker = |name: &str| name.starts_with("utm_") || name.ends_with("clid");
     let mut pairs = Vec::new();
-    for pair in state.split('&') {
+    // In `?example=tracking#alpha=0.05`, the fragment goes on with the changes.
+    let more = Some(fragment).filter(|&fragment| fragment != state && fragment.contains('='));
+    for pair in [state].into_iter().chain(more).flat_map(|part| part.split('&')) {
         match pair.split_once('=') {
             Some((name, _)) if is_tracker(name) => {}
             Some((name, value)) if !value.is_empty() => pairs.push((name, value)),
             _ => return Err(damaged(&format!("a value is missing after “{}”", excerpt(pair)))),
         }
-    }
-    if pairs.len() > limits::LINK_CHANGES + 1 {
-        return Err(Problem::at("", format!("A link may change at most {} values.", limits::LINK_CHANGES)));
     }
     Ok(Some(pairs))
 }

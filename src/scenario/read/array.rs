@@ -1,7 +1,8 @@
 //! Vectors and matrices, written as nested lists or as text in MATLAB, NumPy or LaTeX spelling.
 
 use super::field::{Field, Read, value_of};
-use crate::formula::{looks_like_matrix, parse_matrix};
+use crate::formula::{looks_like_matrix, matrix_formula, parse_matrix_among};
+use crate::graph::evaluate_rows;
 use crate::scenario::{Array, Cell, Problem, Value, limits};
 
 /// An array whose formulas are not yet evaluated.
@@ -34,11 +35,17 @@ pub fn describe(shape: &[usize]) -> String {
 }
 
 /// Whether a value is a vector or a matrix, as opposed to a number or a formula for one.
-pub fn is_array(value: &Value) -> bool {
-    match value {
-        Value::Text(text) => looks_like_matrix(text),
+pub fn is_array(field: &Field) -> bool {
+    match field.value {
+        Value::Text(text) => {
+            looks_like_matrix(text) || matrix_formula(text, &|name| field.defines(name)).is_some()
+        }
         other => matches!(other, Value::List(_)),
     }
+}
+
+fn listed<T>(rows: Vec<Vec<T>>, value: fn(T) -> Value) -> Vec<Value> {
+    rows.into_iter().map(|row| Value::List(row.into_iter().map(value).collect())).collect()
 }
 
 impl Field<'_> {
@@ -52,7 +59,7 @@ impl Field<'_> {
     fn gather(&self, rank: usize, cells: &mut Vec<Cell>) -> Read<Vec<usize>> {
         match self.value {
             Value::List(items) => self.gather_items(items, rank.saturating_sub(1), cells),
-            Value::Text(text) if rank > 0 || is_array(self.value) => self.gather_text(text, rank, cells),
+            Value::Text(text) if rank > 0 || is_array(self) => self.gather_text(text, rank, cells),
             _ => {
                 cells.push(self.cell()?);
                 Ok(Vec::new())
@@ -97,10 +104,16 @@ impl Field<'_> {
     }
 
     fn gather_text(&self, text: &str, rank: usize, cells: &mut Vec<Cell>) -> Read<Vec<usize>> {
-        let rows = parse_matrix(text).map_err(|error| Problem::in_text(&self.path, text, error))?;
-        let row = |row: Vec<String>| Value::List(row.into_iter().map(Value::Text).collect());
-        let rows: Vec<Value> = rows.into_iter().map(row).collect();
+        let is_defined = |name: &str| self.defines(name);
+        let rows = match matrix_formula(text, &is_defined) {
+            Some(expr) => evaluate_rows(&expr, self.numbers).map(|rows| listed(rows, Value::Number)),
+            None => parse_matrix_among(text, &is_defined).map(|rows| listed(rows, Value::Text)),
+        };
+        let rows = rows.map_err(|error| Problem::in_text(&self.path, text, error))?;
         let first_new = cells.len();
+        // A few letters can ask for more entries than a whole scenario could spell out.
+        let width = if let Value::List(row) = &rows[0] { row.len() } else { 1 };
+        self.at_most(first_new + rows.len() * width, limits::TEXT_BYTES / 2, "entries")?;
         let shape = self.gather_items(&rows, 0, cells)?;
         // MATLAB has no way to tell a vector from a matrix with one row or column. NumPy does: [[1, 2]].
         let is_vector = rank < 2 && shape.contains(&1) && !text.contains("[[");

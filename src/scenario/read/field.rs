@@ -1,6 +1,6 @@
 //! A value with its path, read as whatever type its key calls for.
 
-use crate::formula::{check_name, excerpt, parse};
+use crate::formula::{check_name, excerpt, parse_among};
 use crate::graph::evaluate;
 use crate::report::{number, rounded};
 use crate::scenario::problem::suggestion;
@@ -16,6 +16,8 @@ pub struct Field<'a> {
     pub value: &'a Value,
     pub path: String,
     pub numbers: &'a [(&'a str, f64)],
+    /// Every name that the document defines, in order.
+    pub names: &'a [String],
 }
 
 static EMPTY: Value = Value::Table(Vec::new());
@@ -39,7 +41,7 @@ impl<'a> Field<'a> {
     /// The field for `value`, which stands at `part` within this one.
     pub fn within(&self, part: &str, value: &'a Value) -> Self {
         let path = if self.path.is_empty() { part.into() } else { format!("{}.{part}", self.path) };
-        Self { value, path, numbers: self.numbers }
+        Self { value, path, numbers: self.numbers, names: self.names }
     }
 
     pub fn get(&self, key: &str) -> Option<Self> {
@@ -151,9 +153,14 @@ impl<'a> Field<'a> {
         Ok([Scale::Linear, Scale::Log][self.choice(&["linear", "log"])?])
     }
 
+    pub fn defines(&self, name: &str) -> bool {
+        self.names.binary_search_by(|known| known.as_str().cmp(name)).is_ok()
+    }
+
     pub fn formula(&self) -> Read<Formula> {
         let text = self.text().or_else(|_| self.expected("a finite number, or a formula in quotes"))?;
-        let expr = parse(&text).map_err(|error| Problem::in_text(&self.path, &text, error))?;
+        let expr = parse_among(&text, &|name| self.defines(name))
+            .map_err(|error| Problem::in_text(&self.path, &text, error))?;
         Ok(Formula { text, expr, path: self.path.clone() })
     }
 

@@ -3,6 +3,7 @@
 use super::array::describe;
 use super::field::{Field, Read};
 use super::random_mdp;
+use crate::formula::GYMNASIUM;
 use crate::scenario::{Algorithm, Array, Mdp, ProbabilityRows, System, Transition, Value, limits};
 
 const KEYS: [&str; 14] = [
@@ -52,7 +53,10 @@ pub fn system(field: &Field) -> Read<(System, [Vec<f64>; 2])> {
 
 fn written(field: &Field, algorithm: Algorithm, discount: f64) -> Read<Mdp> {
     let transition = field.need("transition", "a matrix of probabilities for each action, or use random")?;
-    let cells = transition.cells(0)?;
+    if matches!(transition.value, Value::Table(_)) {
+        return transition.refuse(GYMNASIUM);
+    }
+    let cells = transition.cells(1)?;
     let (actions, states) = match cells.shape[..] {
         [actions, from, to] if from == to => (actions, from),
         [from, to] if from == to => (1, from),
@@ -106,7 +110,7 @@ fn written(field: &Field, algorithm: Algorithm, discount: f64) -> Read<Mdp> {
 }
 
 fn features(field: &Field, states: usize) -> Read<Array> {
-    let mut features = field.array()?;
+    let mut features = field.cells(1)?.evaluate(field.numbers)?;
     if features.shape.len() == 1 {
         features.shape.push(1);
     }

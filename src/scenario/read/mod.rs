@@ -14,6 +14,7 @@ use field::{Field, Read};
 pub(super) use view::default_panels;
 
 use super::{FORMAT, Formula, Scenario, Value, limits};
+use crate::formula::canonical_name;
 use crate::report::number;
 
 /// The keys at the top of a document.
@@ -27,7 +28,8 @@ pub(super) fn scenario(
     document: &Value,
     panel_kinds: Option<&'static [&'static str]>,
 ) -> Read<Scenario> {
-    let root = Field { value: document, path: String::new(), numbers: &[] };
+    let names = defined_names(document);
+    let root = Field { value: document, path: String::new(), numbers: &[], names: &names };
     check_format(&root)?;
     root.only(&SECTIONS)?;
     let params = numbers::params(&root)?;
@@ -70,6 +72,23 @@ pub(super) fn scenario(
     };
     scenario.sliders = view::sliders(&root, &scenario)?;
     Ok(scenario)
+}
+
+/// The names of the params, the noise and the measures, sorted.
+fn defined_names(document: &Value) -> Vec<String> {
+    let sources = match document.child("noise") {
+        Some(Value::List(sources)) => &sources[..],
+        other => other.map_or(&[][..], std::slice::from_ref),
+    };
+    let noise = sources.iter().flat_map(|source| [source.child("values"), source.child("normal")]);
+    let mut names = Vec::new();
+    for table in noise.chain([document.child("params"), document.child("measures")]) {
+        if let Some(Value::Table(entries)) = table {
+            names.extend(entries.iter().take(limits::KEYS).map(|(key, _)| canonical_name(key)));
+        }
+    }
+    names.sort_unstable();
+    names
 }
 
 fn check_format(root: &Field) -> Read<()> {

@@ -28,7 +28,7 @@ pub fn params(root: &Field) -> Read<Vec<Param>> {
             return param.refuse(format!("{name} is defined twice. Remove one of them."));
         }
         let value = value_field(param)?;
-        if !is_array(value.value) {
+        if !is_array(&value) {
             definitions.push((name.clone(), value.formula()?));
         }
     }
@@ -59,9 +59,9 @@ fn needs(definitions: &[(String, Formula)], reader: usize) -> Vec<usize> {
     for name in definitions[reader].1.expr.names() {
         match all.clone().find(|&at| definitions[at].0 == name) {
             Some(at) => is_read[at] = true,
-            None => {
-                all.clone().for_each(|at| is_read[at] |= at != reader && name.contains(&definitions[at].0))
-            }
+            None => all.clone().for_each(|at| {
+                is_read[at] |= at != reader && name.contains(definitions[at].0.trim_end_matches("_power"))
+            }),
         }
     }
     all.filter(|&at| is_read[at]).collect()
@@ -95,7 +95,7 @@ pub fn constants(root: &Field) -> Read<Vec<(String, Array)>> {
     let mut constants = Vec::new();
     for (name, param) in root.section("params").named_entries()? {
         let field = value_field(&param)?;
-        if is_array(field.value) {
+        if is_array(&field) {
             let array = field.array()?;
             if array.shape.len() > 2 {
                 let found = describe(&array.shape);

@@ -81,7 +81,7 @@ fn what_fuzzing_found_is_refused() {
     // The place was counted in the trimmed text, and fell inside a character.
     assert_eq!(number_field(" ½\\ ").unwrap_err().span, 0..5);
     // A matrix whose only entry is its own text was read for ever.
-    for start in ["2*[1;2]", "[1]+[2]", "2*array(1)"] {
+    for start in ["1+[1;2]", "[1]+[2]", "1+array(1)"] {
         let text = format!("format = 1\n[model]\nf = 'x'\nx0 = '{start}'\n[steps]\nalpha = 1\nbeta = 1");
         assert!(Scenario::parse(&text).unwrap_err().message.contains("whole matrix"), "{start}");
     }

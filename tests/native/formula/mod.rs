@@ -1,5 +1,6 @@
 //! Tests of reading, typesetting and elaborating formulas and matrices.
 
+mod indices;
 mod limits;
 mod matrices;
 mod properties;

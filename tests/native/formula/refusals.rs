@@ -51,9 +51,22 @@ fn each_mistake_is_named_at_its_place() {
         ("|2|x| - 1|", "|2|x| - 1|", "ambiguous"),
         ("x \u{ad} y", "\u{ad}", "soft hyphen"),
         ("х + 1", "х", "U+0445"),
-        ("x_{k+1}", "x_{k", "present step"),
+        ("x_{k+1}", "x_{k+1}", "present step"),
+        ("x_{k-1}", "x_{k", "old value"),
+        ("x - y\nflip", "y\nflip", "line end is no product"),
+        ("np.max(v, 0)", "np.max(v, 0)", "axis"),
+        ("v.min(0)", "v.min(0)", "minimum(v, 0)"),
+        ("clip(x, min=0)", "=", "without names"),
+        ("x % 2", "%", "mod(a, b)"),
+        ("u[0:2]", ":", "range"),
+        ("A^+ u", "A^+", "inverse"),
+        ("x <- 1", "<-", "no <- sign"),
+        ("max(x,1,000)", "1,000", "Write 1000."),
+        ("1,000,000 x", "1,000,000", "Write 1000000."),
+        ("u - 0.9u'", "u'", "next value"),
+        (r"B12 \mathbf{1}", r"\mathbf{1}", "ones(2) or ones(3)"),
         ("x = x - y", "=", "only the formula"),
-        ("x > 0", ">", "no comparisons"),
+        ("> 0", ">", "each side"),
         (r"\int x", r"\int", "not a LaTeX command"),
         (r"\sin^{-1} x", r"\sin^{-1}", "positive number"),
         ("exp", "exp", "is a function"),
@@ -86,4 +99,17 @@ fn an_unknown_name_is_reported_for_a_slider() {
     assert_eq!(entries("2γ + x").unwrap_err().unknown.as_deref(), Some("gamma"));
     assert_eq!(entries("rate(x - y)").unwrap_err().unknown.as_deref(), Some("rate"));
     assert_eq!(entries("u3").unwrap_err().unknown, None);
+}
+
+#[test]
+fn no_suggestion_is_another_function_or_another_symbol() {
+    for text in ["sinc(x)", "gelu(x)", "erfi(x)", "cot(x)", "softmin(u)", "sech(x)", "flip2", "inv(A)"] {
+        assert!(entries(text).unwrap_err().rewrites.is_empty(), "{text}");
+    }
+    assert_eq!(crate::formula::nearest("theta", &["beta"]), None);
+    for (text, offered) in
+        [(r"\sigma(x)", "sigmoid"), ("sigmod(x)", "sigmoid"), ("sqtr(x)", "sqrt"), ("10,000", "10000")]
+    {
+        assert_eq!(entries(text).unwrap_err().rewrites, [offered], "{text}");
+    }
 }

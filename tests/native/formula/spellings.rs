@@ -33,7 +33,7 @@ fn every_dash_space_and_invisible_character_reads_as_the_plain_one() {
     for space in
         "\t\n\r\u{a0}\u{2002}\u{2003}\u{2007}\u{2009}\u{200a}\u{202f}\u{205f}\u{3000}\u{2028}".chars()
     {
-        all_give(&format!("{space}x{space}+{space}2{space}y{space}"), &[X + 2.0 * Y]);
+        all_give(&format!("{space}x{space}+{space}2{space}*{space}y{space}"), &[X + 2.0 * Y]);
     }
     for hidden in "\u{feff}\u{200b}\u{200c}\u{200d}\u{200e}\u{202a}\u{202c}\u{2060}\u{fe0f}".chars() {
         all_give(&format!("{hidden}1{hidden}2 fl{hidden}ip"), &[3.0]);
@@ -184,4 +184,64 @@ fn names_have_one_canonical_spelling() {
 fn renaming_changes_one_name_in_all_its_spellings() {
     assert_eq!(renamed(r"2γx + gamma^2 − \gamma*gamma2", "γ", "rate"), "2rate x + rate^2 − rate*gamma2");
     assert_eq!(renamed("exp(x) - x_1 + αx", "x", "x1"), "exp(x1) - x_1 + α x1");
+}
+
+#[test]
+fn code_reads_as_its_language_runs_it() {
+    all_give("A.dot(u) ¦ A %*% u ¦ self.A @ u  # the drift ¦ A.t().T @ u ¦ (A * # a gain\n u)", &[5.0, 11.0]);
+    all_give("v.max() ¦ np.max(v, axis=0) ¦ v.max(dim=-1) ¦ u.sum() ¦ np.amax(v) ¦ v.abs().min()", &[3.0]);
+    all_give(
+        "np.maximum(v, 0) ¦ pmax(v, 0) ¦ [v]_+ ¦ (v)^+ ¦ (v)_{+} ¦ v.clip(0, 9) ¦ (v)^+ - 1 + 1",
+        &[3.0, 0.0],
+    );
+    all_give("exp.(u) .- 0", &[E, E * E]);
+    all_give("[1 2\n 3 4] ¦ [[1 2]\n [3 4]]", &[1.0, 2.0, 3.0, 4.0]);
+    all_give("[1 2\n 3 4]*u", &[5.0, 11.0]);
+}
+
+#[test]
+fn print_has_bold_ones_and_two_scripts() {
+    all_give(r"\mathbf{1}^\top u ¦ 𝟏ᵀu ¦ \mathbf{1}_2 \cdot u ¦ dot(ones(2), u) ¦ u^T_k \mathbb{1}", &[3.0]);
+    all_give(r"\mathbf{1}\mathbf{1}^T u ¦ ones(2, 2)u ¦ np.zeros((2, 2))@u + 3", &[3.0, 3.0]);
+    all_give(r"x^2_k ¦ x^{2}_{t} ¦ x^2_+ ¦ x_k^2 + \mathbf{1} - 1", &[X * X]);
+    all_give("\\alpha\n x", &[ALPHA * X]);
+}
+
+#[test]
+fn comparisons_give_one_or_zero() {
+    all_give(
+        r"(y <= x) ¦ \mathbb{1}\{y \le x\} ¦ \mathbf{1}_{\{y < x\}} ¦ 𝟙[x ≥ x] ¦ 1{x = x} ¦ x != y ¦ x ~= y ¦ y < 0 < x",
+        &[1.0],
+    );
+    all_give(r"(x < x) ¦ x == y ¦ (y > x) ¦ 0 < y < x ¦ y < x < 0 ¦ \mathbb{I}\{x \ne x\}", &[0.0]);
+    all_give("if(v > 0, u, -u) ¦ np.where(v < 0, -2, 1) ¦ if([5, 0], 1, -2)", &[1.0, -2.0]);
+    all_give(
+        "if(y > 0, log(y), 2) ¦ argmax(u) ¦ argmin(v) ¦ argmax([1, 7, 7]) ¦ mod(-1, 3) ¦ -⌊y⌋ ¦ ceil(-y)",
+        &[2.0],
+    );
+    all_give("onehot(2, 3) ¦ onehot(argmax(u), 3)", &[0.0, 1.0, 0.0]);
+}
+
+#[test]
+fn the_rarer_functions_keep_their_digits_over_their_range() {
+    let relative = |formula: &str, at: f64, truth: f64| {
+        let found = evaluate(&parse(formula).unwrap(), &[("x", at)]).unwrap();
+        assert!((found - truth).abs() <= 1e-15 * truth.abs(), "{formula} at {at}: {found}, not {truth}");
+    };
+    for x in [-1.0, -0.3, 1e-200, 1e-9, 0.5, 1.0 - 1e-12, 1.0] {
+        relative("asin(x)", x, x.asin());
+        relative("arccos(x)", x, x.acos());
+        relative("atanh(x/2)", x, libm::atanh(x / 2.0));
+    }
+    for x in [1e-200, 1e-9, 0.5, 30.0, 1e150] {
+        relative("atan(x)", x, x.atan());
+        relative("np.log1p(x)", x, x.ln_1p());
+        relative("expm1(-x)", x, (-x).exp_m1());
+        relative("asinh(x)", x, x.asinh());
+        relative("acosh(1 + x)", x, libm::acosh(1.0 + x));
+        relative("logsumexp([x, -1e9, x])", x, x + 2.0_f64.ln());
+    }
+    // From Abramowitz and Stegun's tables, to more digits.
+    relative("erf(x)", 0.5, 0.520_499_877_813_046_5);
+    relative("erfc(x)", 10.0, 2.088_487_583_762_545e-45);
 }

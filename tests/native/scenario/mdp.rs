@@ -167,3 +167,22 @@ fn a_seed_always_draws_the_same_problem() {
     assert!(mdp.transitions.chunks(3).all(|transitions| transitions[0].to < transitions[1].to && transitions[1].to < transitions[2].to));
     assert_ne!(problem(&random("td", "states = 9, features = 2, seed = 8")).features, mdp.features);
 }
+
+#[test]
+fn absorbing_states_and_dictionaries_are_named_as_such() {
+    let text = |transition: &str| {
+        format!(
+            "format = 1\nsteps = {{ alpha = 0.1, beta = 0.1 }}\n[mdp]\nalgorithm = 'td'\ndiscount = 0.5
+            reward = 0\nfeatures = 'eye(3)'\ntransition = {transition}"
+        )
+    };
+    let scenario = crate::scenario::Scenario::parse(&text("'[1 0 0; 0.5 0 0.5; 0 0 1]'")).unwrap();
+    let reason =
+        crate::theory::Theory::of(&scenario).unwrap().model.equilibrium.as_ref().err().cloned().unwrap();
+    assert!(reason.sentence.contains("terminal = [1, 3]"), "{reason}");
+    for dictionary in ["'{0: {0: [(1.0, 1, 0.0, False)]}}'", "{ 0 = { 0 = [[1.0, 1, 0.0, false]] } }"] {
+        assert!(
+            crate::scenario::Scenario::parse(&text(dictionary)).unwrap_err().message.contains("Gymnasium")
+        );
+    }
+}

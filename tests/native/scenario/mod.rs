@@ -1,6 +1,7 @@
 //! Reading, editing and linking scenarios.
 
 mod editing;
+mod idle;
 mod links;
 mod mdp;
 mod reading;

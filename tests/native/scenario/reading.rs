@@ -116,7 +116,7 @@ fn decaying_steps_count_from_the_offset() {
 #[test]
 fn sweeps_cases_and_projections_are_read() {
     let text = SMALL.replace("y0 = 0", "y0 = 0\nprojection = { x = { max = 1 }, y = { radius = 2 } }")
-        + "[sweep]\nalpha = { from = 0.001, to = 0.1, points = 3, scale = \"log\" }\nflip = [0.1, 0.2]\n\
+        + "[sweep]\nalpha = { from = 0.001, to = 0.1, points = 3, scale = \"log\" }\nbeta = [0.1, 0.2]\n\
            [[compare]]\nset = { flip = 0.5, model.g = \"y\" }\n\
            [[compare]]\nlabel = \"far\"\nset = { x0 = 9, steps = 1e10 }\n";
     let scenario = Scenario::parse(&text).unwrap();
