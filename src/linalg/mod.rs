@@ -31,7 +31,7 @@ pub use fit::{Line, fit_line};
 pub use gap::spectral_gap;
 pub use kernel::{Kernel, SparseRows};
 pub use kronecker::{Factor, joint_kernel, joint_poisson, kronecker, pull_back, push_forward};
-pub use quadrature::gauss_hermite;
+pub use quadrature::{gauss_hermite, gauss_rule};
 pub use solve::{Factored, inverse, solve, solve_vector};
 pub use sylvester::{Sylvester, lyapunov, sylvester};
 pub use symmetric::{

@@ -50,7 +50,8 @@ impl Model {
         })
     }
 
-    fn of(recursion: Recursion) -> Self {
+    /// The model of a recursion whose constants are anchored.
+    pub(crate) fn of(recursion: Recursion) -> Self {
         let (size, fast) = (recursion.state.len(), recursion.dim_x());
         let mut model = match refine(&mut |level| Self::averaged(&recursion, None, level)) {
             // If only g cannot be averaged, f̄ still gives h(y).

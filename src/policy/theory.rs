@@ -14,7 +14,7 @@ pub const MAX_AVERAGING_OPERATIONS: usize = 200_000_000;
 pub const MAX_POLYNOMIAL_DEGREE: usize = 64;
 /// The points of the fine and of the coarse Gauss rule, when one, two, three or more draws meet in one term.
 pub const GAUSS_ORDERS: [[usize; 2]; 4] = [[48, 37], [28, 21], [14, 11], [8, 7]];
-/// The spacing of the fine and of the coarse rule that is split at breaks, in deviations of the draw.
+/// The spacing of the fine and of the coarse rule that is split at breaks, in the draw's score.
 pub const SPLIT_SPACINGS: [f64; 2] = [0.4, 0.5];
 /// The most breaks of one term in one draw.
 pub const MAX_BREAKS: usize = 16;
@@ -24,6 +24,10 @@ pub const QUADRATURE_LEVELS: usize = 3;
 pub const WANTED_QUADRATURE_ERROR: f64 = 1e-6;
 /// The last level that can be afforded must reach this, or the average is withheld.
 pub const ACCEPTED_QUADRATURE_ERROR: f64 = 1e-4;
+/// How fast a formula grows in a heavy-tailed draw is measured between one of these sizes of the draw and its square.
+pub const TAIL_PROBES: [f64; 3] = [1e20, 1e5, 1e2];
+/// It is measured at so many values of all else that the formula reads.
+pub const TAIL_SAMPLES: usize = 16;
 
 /// The most joint states of the noise.
 pub const MAX_JOINT_STATES: usize = 2048;

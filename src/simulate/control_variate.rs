@@ -22,11 +22,13 @@ pub(super) struct ControlVariate<'a> {
 }
 
 impl<'a> ControlVariate<'a> {
-    /// The control variate of a model that has an attracting equilibrium with a Jacobian, if it is affordable.
+    /// The control variate of a model that has an attracting equilibrium with a Jacobian, if it is affordable and
+    /// has a finite variance.
     pub fn new(graph: &mut Graph, theory: &'a Theory) -> Option<Self> {
         let model: &Model = &theory.model;
         let equilibrium = model.equilibrium.as_ref().ok().filter(|found| found.attracting)?;
         let (jacobian, mean) = (equilibrium.jacobian.as_ref().ok()?, model.mean.as_ref().ok()?);
+        model.require_variance().ok()?;
         let controlled = model.is_controlled();
         let transitions = model.sources.iter().map(|source| source.probabilities().len() as f64);
         let steered_transitions = if controlled { transitions.product() } else { 0.0 };

@@ -263,7 +263,7 @@ impl<'a> Probe<'a> {
         for draw in &self.model.draws {
             // A sine of a uniform angle has the variance 1/2.
             let standard = SQRT_2 * libm::sin(std::f64::consts::TAU * level(draws, inputs.len()));
-            inputs.push(draw.distribution.mean() + draw.distribution.deviation() * standard);
+            inputs.push(draw.distribution.at_score(standard));
         }
         inputs
     }

@@ -49,7 +49,9 @@ impl Results {
         let all_moments =
             || [Some(&latest.moments), self.tail.as_ref().map(|tail| &tail.moments)].into_iter().flatten();
         let mut notes = Vec::new();
-        if all_moments().any(|moments| moments.heavy_tailed) {
+        if let Some(text) = missing_moments(model) {
+            notes.push(Remark::new("heavy tails", text));
+        } else if all_moments().any(|moments| moments.heavy_tailed) {
             notes.push(Remark::new("heavy tails", "The errors are heavy-tailed: one path carries over half of a variance. Means and their error \
                  bars may be far too small; the quantiles hold."));
         }
@@ -73,6 +75,20 @@ impl Results {
         }
         notes
     }
+}
+
+/// Which estimates lack the moments that they need, where a heavy-tailed draw reaches iterates that no projection holds.
+fn missing_moments(model: &Model) -> Option<String> {
+    let mut free = model.actual_drift.iter().enumerate().collect::<Vec<_>>();
+    model.layout.projections().for_each(|(_, places)| free.retain(|(at, _)| !places.contains(at)));
+    let tail = model.tail(&free.into_iter().map(|(_, &node)| node).collect::<Vec<_>>())?;
+    let losses = [
+        (1.0, "has no mean and an infinite MSE"),
+        (2.0, "has an infinite MSE, and the error bar of its mean does not hold"),
+        (4.0, "has an MSE whose error bar does not hold"),
+    ];
+    let (_, loss) = losses.into_iter().find(|&(order, _)| !tail.has_moment(order))?;
+    Some(format!("{} So a variable that it moves {loss}. The quantiles hold.", tail.cause()))
 }
 
 fn is_near_rounding(checkpoint: &Checkpoint, fast: usize) -> bool {

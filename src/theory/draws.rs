@@ -28,6 +28,7 @@ impl Outcomes {
         roots: &[Node],
         visit: &mut dyn FnMut(usize, Spread),
     ) -> Finding<()> {
+        model.require_variance()?;
         let terms = terms(&graph, roots, &model.draws, false);
         let samples = self.next.len().saturating_mul(terms.len() + 1);
         within(samples as f64, MAX_NOISE_SAMPLES as f64, "outcomes and terms")?;

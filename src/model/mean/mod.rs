@@ -5,6 +5,7 @@
 
 mod check;
 mod field;
+mod tails;
 
 pub use field::{Field, cube_point, lengths_at, limit_at, neighbours};
 
@@ -15,7 +16,7 @@ use crate::graph::Node;
 use crate::noise::{Averaged, Averager, Chain};
 use crate::report::{Finding, Withheld};
 
-/// Two values of a draw, in deviations from its mean, that show how much it matters.
+/// The scores of two values of a draw that show how much it matters.
 const HELD_DRAWS: [f64; 2] = [1.3, -0.6];
 
 /// The drift with the noise averaged out.
@@ -34,6 +35,7 @@ pub struct Mean {
 impl Mean {
     /// Adds the average of the first `count` coordinates of F to the recursion's graph, by the quadrature of `level`.
     pub(super) fn new(recursion: &mut Recursion, count: usize, level: usize) -> Finding<Self> {
+        recursion.require_mean(&recursion.drift[..count])?;
         let Recursion { graph, sources, state, draws, .. } = recursion;
         let drift = &recursion.drift[..count];
         let chains = Chain::read_by(graph, sources, drift)
@@ -46,11 +48,10 @@ impl Mean {
         let mut averager = Averager::new(graph);
         let Averaged { values: given_outcomes, coarse } = averager.over_draws(drift, draws, level)?;
         let mut versions = [&given_outcomes[..], coarse.as_deref().unwrap_or_default()].concat();
-        for deviations in HELD_DRAWS.iter().filter(|_| coarse.is_some()) {
-            let held = draws.iter().map(|draw| {
-                let law = draw.distribution;
-                (draw.input, averager.graph.constant(law.mean() + deviations * law.deviation()))
-            });
+        for &score in HELD_DRAWS.iter().filter(|_| coarse.is_some()) {
+            let held = draws
+                .iter()
+                .map(|draw| (draw.input, averager.graph.constant(draw.distribution.at_score(score))));
             let held: Vec<(Node, Node)> = held.collect();
             versions.extend(averager.graph.substitute(drift, &held));
         }

@@ -1,11 +1,12 @@
 //! The values of a draw at which a term jumps, bends or may be steep.
 
+use super::score::{REACH, Score, logit};
 use crate::graph::{Definition, Evaluator, Function, Graph, Node, Op};
 use crate::noise::Draw;
 use crate::policy::MAX_BREAKS;
 use crate::report::{Finding, Withheld};
 
-/// A function whose argument changes by at most this much for each deviation of the draw needs no split.
+/// A function whose argument changes by at most this much over the width of the draw needs no split.
 const GENTLE_SLOPE: f64 = 2.0;
 /// The intervals in which a formula of the draw alone is scanned for changes of sign.
 const SCANNED: usize = 4096;
@@ -14,7 +15,7 @@ const MAX_DEPTH: usize = 24;
 
 /// Where to split the integral over one draw.
 pub(super) struct Breaks {
-    /// The places, as nodes of the term's other inputs. One may be NaN or far out, and then means nothing.
+    /// The scores of the places, as nodes of the term's other inputs. One may be NaN or far out, and then means nothing.
     pub places: Vec<Node>,
     /// Whether a Gauss rule could miss what happens there.
     pub are_sharp: bool,
@@ -24,7 +25,8 @@ impl Breaks {
     /// The breaks of `term` in `draw`. Those that also move with an `earlier` draw are smoothed by its average.
     pub fn find(graph: &mut Graph, term: Node, draw: Draw, earlier: &[Draw]) -> Finding<Self> {
         let earlier: Vec<Node> = earlier.iter().map(|draw| draw.input).collect();
-        let mut solver = Solver { graph, draw };
+        let score = Score::new(graph, draw.distribution, REACH, false);
+        let mut solver = Solver { graph, draw, score };
         let mut breaks = Self { places: Vec::new(), are_sharp: false };
         for (switch, kind) in solver.switches(term) {
             if !solver.reads_draw(switch) || solver.graph.depends(&[switch], &earlier) {
@@ -46,7 +48,10 @@ impl Breaks {
                 ));
             }
             breaks.are_sharp |= is_kink || !solver.is_gentle(switch);
-            places.into_iter().flatten().for_each(|place| breaks.add(solver.graph, draw, place));
+            for place in places.into_iter().flatten() {
+                let score = solver.score.of(solver.graph, place);
+                breaks.add(solver.graph, score);
+            }
         }
         if breaks.places.len() > MAX_BREAKS {
             return Err(Withheld::too_costly(format!(
@@ -56,13 +61,12 @@ impl Breaks {
         Ok(breaks)
     }
 
-    fn add(&mut self, graph: &Graph, draw: Draw, place: Node) {
+    fn add(&mut self, graph: &Graph, place: Node) {
         let value = graph.value(place);
         let is_same = |&other: &Node| {
             other == place || value.zip(graph.value(other)).is_some_and(|(a, b)| (a - b).abs() < 1e-12)
         };
-        let is_near = |value: f64| (value - draw.distribution.mean()).abs() < draw.distribution.reach();
-        if value.is_none_or(is_near) && !self.places.iter().any(is_same) {
+        if value.is_none_or(|score| score.abs() < REACH) && !self.places.iter().any(is_same) {
             self.places.push(place);
         }
     }
@@ -84,6 +88,7 @@ enum Kind {
 struct Solver<'a> {
     graph: &'a mut Graph,
     draw: Draw,
+    score: Score,
 }
 
 impl Solver<'_> {
@@ -127,9 +132,9 @@ impl Solver<'_> {
     }
 
     fn is_gentle(&mut self, switch: Node) -> bool {
-        let (slope, deviation) = (self.slope(switch), self.draw.distribution.deviation());
+        let (slope, width) = (self.slope(switch), self.draw.distribution.width());
         self.degree(switch) == Some(1)
-            && self.graph.value(slope).is_none_or(|slope| slope.abs() * deviation <= GENTLE_SLOPE)
+            && self.graph.value(slope).is_none_or(|slope| slope.abs() * width <= GENTLE_SLOPE)
     }
 
     fn slope(&mut self, node: Node) -> Node {
@@ -168,10 +173,11 @@ impl Solver<'_> {
             let wave = self.graph.zero_where_whole(node);
             return self.scan(wave);
         };
-        let mean = self.graph.constant(law.mean());
-        let centre = self.graph.substitute(&[node], &[(self.draw.input, mean)])[0];
+        let median = self.graph.constant(law.at_score(0.0));
+        let centre = self.graph.substitute(&[node], &[(self.draw.input, median)])[0];
         let below = self.graph.apply(Op::Call(Function::Floor), &[centre]);
-        let count = libm::ceil(slope.abs() * law.reach()).min(MAX_BREAKS as f64) as i32;
+        let reach = law.at_score(REACH) - law.at_score(0.0);
+        let count = libm::ceil(slope.abs() * reach).min(MAX_BREAKS as f64 + 2.0) as i32;
         let mut places = Vec::new();
         for stair in 1 - count..=count {
             let whole = self.graph.with(Op::Add, below, stair.into());
@@ -246,9 +252,11 @@ impl Solver<'_> {
         if self.graph.reachable(&[node]).iter().any(is_other) {
             return None;
         }
-        let (evaluator, law) =
-            (Evaluator::new(self.graph, &[self.draw.input], &[node]), self.draw.distribution);
-        let at = |index: usize| law.mean() + law.reach() * (2.0 * index as f64 / SCANNED as f64 - 1.0);
+        let score = self.graph.input();
+        let value = self.score.value(self.graph, score);
+        let by_score = self.graph.substitute(&[node], &[(self.draw.input, value)]);
+        let evaluator = Evaluator::new(self.graph, &[score], &by_score);
+        let at = |index: usize| REACH * (2.0 * index as f64 / SCANNED as f64 - 1.0);
         let values = evaluator.batch(SCANNED + 1, &(0..=SCANNED).map(at).collect::<Vec<_>>());
         let crossings = (0..SCANNED).filter(|&index| (values[index] < 0.0) != (values[index + 1] < 0.0));
         let bisect = |index: usize| {
@@ -259,13 +267,7 @@ impl Solver<'_> {
             }
             ends[1]
         };
-        Some(self.graph.parameters(&crossings.take(MAX_BREAKS + 1).map(bisect).collect::<Vec<_>>()))
+        let scores = self.graph.parameters(&crossings.take(MAX_BREAKS + 1).map(bisect).collect::<Vec<_>>());
+        Some(scores.into_iter().map(|score| self.score.value(self.graph, score)).collect())
     }
-}
-
-/// The inverse of the sigmoid.
-fn logit(graph: &mut Graph, share: Node) -> Node {
-    let rest = graph.complement(share);
-    let odds = graph.div(share, rest);
-    graph.log(odds)
 }

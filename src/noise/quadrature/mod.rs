@@ -3,18 +3,19 @@
 //! A polynomial in a draw gets an exact Gauss rule. The rest is taken apart into `terms` that are nonlinear in the
 //! draws. Each term's integral is split where it jumps, bends or is steep (`breaks`), and a `rule` crowds its points
 //! towards those places. The places move with the iterates, so the average of a jump is smooth, and its derivatives
-//! are right too.
+//! are right too. Those rules are laid out in the draw's `score`, so that one kind serves for every law.
 //!
 //! Every such rule has a coarser twin. [`refine`] raises the level until the two agree on all that is used.
 
 mod breaks;
 mod rule;
+mod score;
 mod terms;
 
 pub use rule::Resolution;
 pub use terms::{Term, terms};
 
-use super::{Averager, Draw};
+use super::{Averager, Distribution, Draw};
 use crate::graph::{Definition, Degree, Function, Graph, Node, Op};
 use crate::policy::{
     ACCEPTED_QUADRATURE_ERROR, MAX_POLYNOMIAL_DEGREE, QUADRATURE_LEVELS, WANTED_QUADRATURE_ERROR,
@@ -35,8 +36,16 @@ impl Averager<'_> {
     /// The expectation of each of `roots` over all `draws`, by the rules of `level`.
     pub fn over_draws(&mut self, roots: &[Node], draws: &[Draw], level: usize) -> Finding<Averaged> {
         let inputs: Vec<Node> = draws.iter().map(|draw| draw.input).collect();
-        if self.graph.degree(roots, &inputs) <= Degree::Affine {
-            let at_mean = |draw: &Draw| (draw.input, self.graph.constant(draw.distribution.mean()));
+        let meanless: Vec<Node> =
+            draws.iter().filter(|draw| draw.distribution.mean().is_none()).map(|draw| draw.input).collect();
+        if self.graph.degree(roots, &inputs) <= Degree::Affine
+            && (meanless.is_empty() || self.graph.degree(roots, &meanless) == Degree::Free)
+        {
+            let at_mean = |draw: &Draw| {
+                let mean = draw.distribution.mean().unwrap_or(0.0);
+                let has_slider = matches!(draw.distribution, Distribution::Pareto(_));
+                (draw.input, if has_slider { self.graph.parameter(mean) } else { self.graph.constant(mean) })
+            };
             let means: Vec<(Node, Node)> = draws.iter().map(at_mean).collect();
             return Ok(Averaged { values: self.graph.substitute(roots, &means), coarse: None });
         }
@@ -55,6 +64,8 @@ impl Averager<'_> {
         if left.is_empty() {
             return Ok(Averaged { values: roots, coarse: None });
         }
+        // The average over a law with an edge leaves kinks in the other draws, so such a law comes last.
+        left.sort_by_key(|draw| draw.distribution.edges().len());
         let roots =
             self.graph.rewrite(&roots, &[], &mut |graph, _, op, [a, b, _]| as_sigmoid(graph, op, a, b));
         let terms = terms(self.graph, &roots, &left, true);
@@ -70,7 +81,10 @@ impl Averager<'_> {
 
     /// The highest degree of `roots` in a draw, if an exact rule exists for it.
     fn polynomial_degree(&self, roots: &[Node], draw: Draw) -> Option<usize> {
-        self.graph.polynomial_degree(roots, draw.input).filter(|&degree| degree <= MAX_POLYNOMIAL_DEGREE)
+        let has_rule = |&degree: &usize| {
+            degree <= MAX_POLYNOMIAL_DEGREE && (degree as f64) < draw.distribution.tail_index()
+        };
+        self.graph.polynomial_degree(roots, draw.input).filter(has_rule)
     }
 
     /// The expectation of one term, over each of its draws in turn.

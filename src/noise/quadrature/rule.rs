@@ -4,8 +4,10 @@
 //! Mori. Its points are evenly spaced far from a break and crowd towards it, so a jump, a thin layer and a weak
 //! singularity there are all averaged to many digits.
 
+use super::score::{REACH, Score};
 use crate::graph::{Graph, Node, Op};
-use crate::noise::{Draw, Law};
+use crate::linalg;
+use crate::noise::{Distribution, Draw, Law};
 use crate::policy::{GAUSS_ORDERS, SPLIT_SPACINGS};
 use crate::report::Finding;
 
@@ -21,6 +23,13 @@ pub struct Resolution {
     pub level: usize,
     /// Whether it is the coarse twin, which only serves to check the fine one.
     pub is_coarse: bool,
+}
+
+impl Resolution {
+    /// The score up to which a rule follows a term.
+    fn reach(self) -> f64 {
+        REACH * (1.0 + self.level as f64 / 2.0)
+    }
 }
 
 /// Weighted values of a draw.
@@ -39,29 +48,37 @@ pub(super) enum Rule {
 impl Rule {
     /// The shortest rule that is exact for a polynomial of this degree.
     pub fn exact(graph: &mut Graph, draw: Draw, degree: usize) -> Finding<Law> {
-        gauss(graph, draw, degree / 2 + 1)
+        Ok(known(graph, draw.distribution.exact_rule(degree)?))
     }
 
-    /// A Gauss rule for a smooth term in which `crowd` draws meet.
+    /// A Gauss–Hermite rule in the score, for a smooth term in which `crowd` draws meet.
     pub fn gauss(graph: &mut Graph, draw: Draw, crowd: usize, resolution: Resolution) -> Finding<Self> {
         let order = GAUSS_ORDERS[crowd.min(GAUSS_ORDERS.len()) - 1][usize::from(resolution.is_coarse)];
-        gauss(graph, draw, order << resolution.level).map(Self::Fixed)
+        let pairs = linalg::gauss_hermite(order << resolution.level)
+            .map_err(|failure| failure.withholds("The quadrature"))?;
+        if draw.distribution == Distribution::Normal {
+            return Ok(Self::Fixed(known(graph, pairs)));
+        }
+        let cell = |(score, weight): (f64, f64)| {
+            (graph.constant(score), graph.constant(weight * libm::exp(score * score / 2.0)))
+        };
+        let cells = pairs.into_iter().map(cell).collect();
+        Ok(Self::of_cells(graph, draw, cells, resolution))
     }
 
-    /// The rule that is split at `breaks`, of which there is at least one.
+    /// The rule that is split at the scores `breaks`, of which there is at least one.
     pub fn split(graph: &mut Graph, draw: Draw, breaks: Vec<Node>, resolution: Resolution) -> Self {
-        let (law, Resolution { level, is_coarse }) = (draw.distribution, resolution);
+        let Resolution { level, is_coarse } = resolution;
         let spacing = SPLIT_SPACINGS[usize::from(is_coarse)] / f64::from(1 << level);
-        // The coarse rule also stops short in the tails, which shows a term that is too heavy there.
-        let reach = law.reach() * (1.0 + level as f64 / 2.0) - if is_coarse { law.deviation() } else { 0.0 };
+        let reach = resolution.reach() - f64::from(is_coarse);
         // Above a break it leaves out the nearest point, so that a pole cannot cancel itself in both rules.
         let left_out = usize::from(is_coarse);
-        let breaks = in_order(graph, draw, breaks);
+        let breaks = in_order(graph, breaks);
 
         // Each point with the width that it stands for.
         let mut cells: Vec<(Node, Node)> = Vec::new();
         for (end, side, skipped) in [(breaks[0], Op::Sub, 0), (breaks[breaks.len() - 1], Op::Add, left_out)] {
-            for (distance, width) in outward(spacing, reach + law.reach()).skip(skipped) {
+            for (distance, width) in outward(spacing, reach + REACH).skip(skipped) {
                 cells.push((graph.with(side, end, distance), graph.constant(width)));
             }
         }
@@ -77,11 +94,15 @@ impl Rule {
                 }
             }
         }
-        // Beyond the reach a term is held still, since it may be undefined where no draw ever falls.
-        let weighted = |(value, width): (Node, Node)| {
-            let (density, raised) =
-                (law.relative_density(graph, value), graph.with(Op::Max, value, law.mean() - reach));
-            (graph.with(Op::Min, raised, law.mean() + reach), graph.mul(density, width))
+        Self::of_cells(graph, draw, cells, resolution)
+    }
+
+    /// The rule with a point at each of some scores, each of which stands for a width.
+    fn of_cells(graph: &mut Graph, draw: Draw, cells: Vec<(Node, Node)>, resolution: Resolution) -> Self {
+        let score = Score::new(graph, draw.distribution, resolution.reach(), resolution.is_coarse);
+        let weighted = |(at, width): (Node, Node)| {
+            let density = score.density(graph, at);
+            (score.value(graph, at), graph.mul(density, width))
         };
         let points: Vec<(Node, Node)> = cells.into_iter().map(weighted).collect();
         let total = graph.sum(&points.iter().map(|point| point.1).collect::<Vec<_>>());
@@ -93,19 +114,17 @@ impl Rule {
     }
 }
 
-fn gauss(graph: &mut Graph, draw: Draw, count: usize) -> Finding<Law> {
-    let pairs = draw.distribution.gauss_rule(count)?;
-    Ok(pairs.into_iter().map(|(value, weight)| (value, graph.constant(weight))).collect())
+fn known(graph: &mut Graph, pairs: Vec<(f64, f64)>) -> Law {
+    pairs.into_iter().map(|(value, weight)| (value, graph.constant(weight))).collect()
 }
 
-/// The breaks in increasing order, with the mean in place of one that is NaN or out of reach.
-fn in_order(graph: &mut Graph, draw: Draw, mut breaks: Vec<Node>) -> Vec<Node> {
-    let mean = graph.constant(draw.distribution.mean());
+/// The breaks in increasing order, with the median in place of one that is NaN or out of reach.
+fn in_order(graph: &mut Graph, mut breaks: Vec<Node>) -> Vec<Node> {
+    let median = graph.constant(0.0);
     for place in &mut breaks {
-        let offset = graph.sub(*place, mean);
-        let square = graph.mul(offset, offset);
-        let is_near = graph.with(Op::Less, square, draw.distribution.reach() * draw.distribution.reach());
-        *place = graph.select(is_near, *place, mean);
+        let square = graph.mul(*place, *place);
+        let is_near = graph.with(Op::Less, square, REACH * REACH);
+        *place = graph.select(is_near, *place, median);
     }
     for last in 1..breaks.len() {
         for at in (0..last).rev() {

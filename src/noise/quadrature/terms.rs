@@ -9,7 +9,7 @@ use crate::noise::Draw;
 pub struct Term {
     /// The node.
     pub node: Node,
-    /// The draws that it reads, in their order in the model.
+    /// The draws that it reads, in the order in which they were given.
     pub draws: Vec<Draw>,
 }
 

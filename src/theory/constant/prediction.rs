@@ -12,6 +12,7 @@
 use super::length;
 use crate::graph::{Degree, Evaluator};
 use crate::linalg::{self, Matrix, Sylvester};
+use crate::model::mean::Field;
 use crate::report::{Finding, Withheld};
 use crate::theory::memory::total;
 use crate::theory::{Moments, Theory};
@@ -118,9 +119,19 @@ fn curvature(theory: &Theory, covariance: &Matrix) -> Finding<Vec<f64>> {
     }
     let evaluator = Evaluator::new(&graph, &[&model.state[..], &first, &second].concat(), &bends);
     let (axes, rows) = (linalg::rows(&linalg::identity(size)), linalg::rows(covariance));
-    theory.sum_at_equilibrium(&|z| {
+    let term = |z: &[f64]| -> Vec<f64> {
         let points: Vec<f64> =
             axes.iter().zip(&rows).flat_map(|(axis, row)| [z, axis, row].concat()).collect();
         evaluator.batch(size, &points).iter().map(|bend| -0.5 * bend).collect()
-    })
+    };
+    // A draw may have smoothed every kink of F over.
+    let z = theory.point()?;
+    if !model.draws.is_empty()
+        && theory.has_kinks()
+        && !Field::new(&mut graph, &model.state, mean).switches_at(z)
+    {
+        let bends = term(z);
+        return theory.sum_at_equilibrium(&|_| bends.clone());
+    }
+    theory.sum_at_equilibrium(&term)
 }

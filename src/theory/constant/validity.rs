@@ -161,13 +161,23 @@ fn clear_of_kinks(theory: &Theory, factors: &[Vec<f64>]) -> Finding<()> {
     if kinks.is_empty() {
         return Ok(());
     }
-    let switches: Vec<Node> = kinks.iter().map(|kink| kink.switch).collect();
+    let mut switches: Vec<Node> = kinks.iter().map(|kink| kink.switch).collect();
+    // A draw does not smooth a kink over at an edge of its law.
+    let own = switches.clone();
+    for draw in &model.draws {
+        for &edge in draw.distribution.edges() {
+            let edge = graph.constant(edge);
+            let at_edge = graph.substitute(&own, &[(draw.input, edge)]);
+            switches
+                .extend(at_edge.into_iter().zip(&own).filter(|(new, old)| new != *old).map(|pair| pair.0));
+        }
+    }
     let inputs = [&model.state[..], &model.draw_inputs()].concat();
     let direction = graph.inputs(inputs.len());
     let (noise, slopes) = (theory.outcomes()?, graph.along(&switches, &inputs, &direction));
     let slopes = noise.evaluator(&graph, &[&inputs[..], &direction].concat(), &slopes);
     let centre: Vec<f64> =
-        z.iter().copied().chain(model.draws.iter().map(|draw| draw.distribution.mean())).collect();
+        z.iter().copied().chain(model.draws.iter().map(|draw| draw.distribution.at_score(0.0))).collect();
     let distances = noise.values(&noise.evaluator(&graph, &inputs, &switches), &centre);
     let variances = |directions: &mut dyn Iterator<Item = Vec<f64>>| {
         directions.fold(&distances * 0.0, |sum, mut direction| {
@@ -181,7 +191,7 @@ fn clear_of_kinks(theory: &Theory, factors: &[Vec<f64>]) -> Finding<()> {
             .draws
             .iter()
             .enumerate()
-            .map(|(at, draw)| [vec![0.0; z.len() + at], vec![draw.distribution.deviation()]].concat()),
+            .map(|(at, draw)| [vec![0.0; z.len() + at], vec![draw.distribution.width()]].concat()),
     );
     let is_near = |at: usize| {
         let is_sharp = by_draws[at] < SMOOTHING * SMOOTHING * by_iterates[at];

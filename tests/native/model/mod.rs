@@ -1,6 +1,7 @@
 //! The averaged drift and the equilibrium.
 
 mod equilibrium;
+mod laws;
 mod mean;
 
 use crate::model::Model;
