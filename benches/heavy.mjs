@@ -42,11 +42,12 @@ const METER = `data:text/javascript,${encodeURIComponent(`
   if (isMainThread) process.on("exit", () => writeSync(3, JSON.stringify(process.resourceUsage())));`)}`;
 
 function usage(...words) {
-  const { status, output } = spawnSync(
+  const { status, signal, output } = spawnSync(
     process.execPath,
     ["--import", METER, join(root, "lib/twoscale.js"), ...words],
-    { stdio: ["ignore", "ignore", "pipe", "pipe"], timeout: 60_000 },
+    { stdio: ["ignore", "ignore", "pipe", "pipe"], timeout: 30_000 },
   );
+  if (signal) return "Stopped after 30 s";
   if (status !== 0) throw new Error(`twoscale ${words[0]} failed: ${output[2]}`);
   const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(output[3]);
   return `${((userCPUTime + systemCPUTime) / 1e6).toFixed(1)} s, ${Math.round(maxRSS / 1024)} MB`;
@@ -62,7 +63,11 @@ export function heavy() {
       writeFileSync(file, `format = 1\n${text}`);
       row(
         name,
-        ...verbs.map((verb) => (verb !== "sweep" || text.includes("sweep") ? usage(verb, file) : "")),
+        ...verbs.map((verb) =>
+          verb !== "sweep" || text.includes("sweep")
+            ? usage(verb, file, ...(verb === "figure" ? ["-o", join(folder, "figure.svg")] : []))
+            : "",
+        ),
       );
     }
   } finally {
