@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use wasm_encoder::{MemArg, MemArgTarget};
 
-use super::stages::{MAX_PLACES, Place};
+use super::stages::{MAX_PLACES, Place, Stage};
 use super::{Pair, Program};
 use crate::graph::{Table, Tape};
 
@@ -49,6 +49,8 @@ pub(super) struct Frame<'a> {
     pub held: Vec<u32>,
     /// The slots and the carried values between the pair that the loop stands at and the one that is worked on.
     pub ahead: [usize; 2],
+    /// In a stage, the slots and the temporaries that have a local, in order. Otherwise all have one.
+    own: Option<Vec<u32>>,
     first_local: u32,
     first_number: usize,
     /// The values that all lanes share, which are the last inputs.
@@ -62,6 +64,7 @@ impl<'a> Frame<'a> {
             tape: &program.step_index,
             held: Vec::new(),
             ahead: [0; 2],
+            own: None,
             first_local: FIRST_SPARE + SPARES,
             first_number: 0,
             shared: 0,
@@ -70,6 +73,7 @@ impl<'a> Frame<'a> {
             tape: &program.step,
             held: Vec::new(),
             ahead: [0; 2],
+            own: None,
             first_local: step_index.end_of_locals(),
             first_number: step_index.batch(0),
             shared: program.step_index.outputs.len(),
@@ -98,17 +102,37 @@ impl<'a> Frame<'a> {
         (self.tape.inputs - self.shared) as u32
     }
 
-    /// The local of a register: the held values come first, then the inputs and the temporaries.
+    /// The frame for one stage. Stages share their locals, since a browser's time to compile grows with the locals
+    /// times the loops.
+    pub fn for_stage(&self, stage: &Stage) -> Self {
+        let mut own = stage.registers(self.tape);
+        own.retain(|&register| register < self.sources() || register as usize >= self.tape.first_temporary());
+        Self { own: Some(own), ..self.clone() }
+    }
+
+    /// The local of a register: the held values come first, then the shared ones, the slots and the temporaries.
     pub fn local(&self, register: u32) -> u32 {
         if let Some(place) = self.held.iter().position(|&held| held == register) {
             return self.first_local + place as u32;
         }
-        let skipped = if (register as usize) < self.tape.inputs { 0 } else { self.tape.known.len() as u32 };
-        self.first_local + MAX_HELD as u32 + register - skipped
+        let place = match &self.own {
+            _ if (self.sources()..self.tape.inputs as u32).contains(&register) => {
+                return self.first_local + MAX_HELD as u32 + register - self.sources();
+            }
+            Some(own) => own.binary_search(&register).expect("the stage uses it") as u32,
+            None if register < self.sources() => register,
+            None => register - (self.shared + self.tape.known.len()) as u32,
+        };
+        self.first_own() + place
+    }
+
+    fn first_own(&self) -> u32 {
+        self.first_local + (MAX_HELD + self.shared) as u32
     }
 
     pub fn end_of_locals(&self) -> u32 {
-        self.local(self.tape.registers as u32)
+        let all = self.tape.registers - self.shared - self.tape.known.len();
+        self.first_own() + self.own.as_ref().map_or(all, Vec::len) as u32
     }
 
     fn known_index(&self, register: u32) -> Option<usize> {

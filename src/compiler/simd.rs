@@ -18,11 +18,18 @@ const MAX_REPEATED: usize = 400;
 /// The function, and the places of its branches that are almost never taken.
 pub(super) fn function(program: &Program) -> (Function, Vec<BranchHint>) {
     let [step_index, step] = &Frame::of(program);
-    let locals = [(FIRST_SPARE - PAIR, ValType::I32), (step.end_of_locals() - FIRST_SPARE, ValType::V128)];
+    let (stages, carried) = stages(program);
+    let stages: Vec<(Frame, Stage)> =
+        stages.into_iter().map(|stage| (step.for_stage(&stage), stage)).collect();
+    let may_reside =
+        program.slots() <= MAX_RESIDENT && program.cost() < MAX_REPEATED && !program.is_indexed();
+    let frames = stages.iter().map(|stage| &stage.0).chain(may_reside.then_some(step));
+    let end_of_locals = frames.map(Frame::end_of_locals).max().expect("a step has a stage");
+    let locals = [(FIRST_SPARE - PAIR, ValType::I32), (end_of_locals - FIRST_SPARE, ValType::V128)];
     let mut writer = Writer::new(Function::new(locals));
 
     writer.code().i32_const(8 * BATCH as i32).local_set(TICK);
-    if program.slots() <= MAX_RESIDENT && program.cost() < MAX_REPEATED && !program.is_indexed() {
+    if may_reside {
         writer
             .code()
             .local_get(END)
@@ -34,7 +41,7 @@ pub(super) fn function(program: &Program) -> (Function, Vec<BranchHint>) {
         lone_pair(&mut writer, [step_index, step], program);
         writer.code().return_().end();
     }
-    over_steps(&mut writer, [step_index, step], &|writer| over_groups(writer, step, program));
+    over_steps(&mut writer, [step_index, step], &|writer| over_groups(writer, program, &stages, carried));
     writer.code().end();
     (writer.function, writer.rare_branches)
 }
@@ -114,8 +121,8 @@ fn lone_pair(writer: &mut Writer, [step_index, step]: [&Frame; 2], program: &Pro
 }
 
 /// One step of all pairs. They go through the stages in groups, which bounds the memory for what they carry.
-fn over_groups(writer: &mut Writer, frame: &Frame, program: &Program) {
-    let (stages, carried) = stages(program);
+fn over_groups(writer: &mut Writer, program: &Program, stages: &[(Frame, Stage)], carried: usize) {
+    let in_twos = program.cost() < MAX_REPEATED;
     let group_bytes = (16 * GROUP_PAIRS * program.slots()) as i32;
     let mut code = writer.code();
     code.local_get(LANES).local_set(GROUP).loop_(BlockType::Empty);
@@ -129,8 +136,8 @@ fn over_groups(writer: &mut Writer, frame: &Frame, program: &Program) {
         .local_set(GROUP_END);
     code.local_get(GROUP_END).local_get(GROUP_END).local_get(GROUP).i32_sub();
     code.i32_const(32 * program.slots() as i32).i32_rem_u().i32_sub().local_set(TWOS_END);
-    for stage in &stages {
-        over_pairs(writer, frame, stage, [program.slots(), carried], program.cost() < MAX_REPEATED);
+    for (frame, stage) in stages {
+        over_pairs(writer, frame, stage, [program.slots(), carried], in_twos);
     }
     writer.code().local_get(GROUP_END).local_tee(GROUP).local_get(END).i32_ne().br_if(0).end();
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::Program;
 use super::cuts::{MAX_CARRIED, cuts};
-use crate::graph::{Instruction, Op, Span};
+use crate::graph::{Instruction, Op, Span, Tape};
 
 /// A value last read more than this many instructions ago is loaded again, which is cheaper than a spill.
 const RELOAD_DISTANCE: usize = 48;
@@ -34,6 +34,26 @@ pub(super) enum Action {
 pub(super) struct Stage {
     pub times: Range<usize>,
     pub actions: Vec<Action>,
+}
+
+impl Stage {
+    /// The registers that it uses, in order.
+    pub fn registers(&self, tape: &Tape) -> Vec<u32> {
+        let mut registers = Vec::new();
+        for &action in &self.actions {
+            match action {
+                Action::Load(register, _) | Action::Store(register, _) => registers.push(register),
+                Action::Scatter(_, operands) => registers.extend(operands),
+                Action::Run(time, _) => {
+                    let instruction = &tape.instructions[time];
+                    registers.extend(instruction.reads().iter().chain([&instruction.result]));
+                }
+            }
+        }
+        registers.sort_unstable();
+        registers.dedup();
+        registers
+    }
 }
 
 /// The stages of a step, and the number of places that they carry values in.

@@ -17,6 +17,8 @@ use crate::policy::{self, BANDED_PATHS};
 
 /// The sample paths, which are the first ones. They all lie in the first block.
 const TRACED_PATHS: usize = 8;
+/// The most steps in one call of a program. See [`Executable::run`].
+const MAX_CALL: u64 = 1024;
 
 /// The state of some paths.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -133,8 +135,8 @@ impl<'a> Machine<'a> {
             self.executable(projection).run(lanes, 0, 1);
             steps.start = 1;
         }
-        if !steps.is_empty() {
-            self.executable(program).run(lanes, steps.start, (steps.end - steps.start) as u32);
+        for first in steps.clone().step_by(MAX_CALL as usize) {
+            self.executable(program).run(lanes, first, MAX_CALL.min(steps.end - first) as u32);
         }
     }
 
