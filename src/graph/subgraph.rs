@@ -2,15 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Definition, Graph, Node, Op};
+use super::{Definition, Graph, Node, Op, Table};
 
 /// Some nodes as a function of some inputs. Unlike an [`Evaluator`](super::Evaluator) it still tells constants from
-/// parameters, so another graph can take it in. It reads no tables.
+/// parameters, so another graph can take it in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Subgraph {
     /// The values after the inputs, each after its operands.
     values: Vec<Value>,
     outputs: Vec<usize>,
+    /// The tables that it reads, numbered afresh.
+    tables: Vec<Table>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,7 +28,12 @@ impl Subgraph {
         let needed = graph.reachable_above(outputs, inputs);
         let mut places = vec![0; graph.size()];
         inputs.iter().chain(&needed).enumerate().for_each(|(place, node)| places[node.index()] = place);
+        let mut tables = Vec::new();
         let value = |&node: &Node| match graph.definition(node) {
+            Definition::Apply(Op::Lookup { table, column }, [row, ..]) => {
+                tables.push(graph.tables()[table as usize].clone());
+                Value::Apply(Op::Lookup { table: tables.len() as u32 - 1, column }, [places[row.index()]; 3])
+            }
             Definition::Constant(value) => Value::Constant(value),
             Definition::Parameter(value) => Value::Parameter(value),
             Definition::Input => Value::Constant(f64::NAN),
@@ -35,14 +42,14 @@ impl Subgraph {
             }
         };
         let outputs = outputs.iter().map(|output| places[output.index()]).collect();
-        Self { values: needed.iter().map(value).collect(), outputs }
+        Self { values: needed.iter().map(value).collect(), outputs, tables }
     }
 
     /// The outputs at one point.
     pub fn at(&self, point: &[f64]) -> Vec<f64> {
         self.run(point, &mut |value, known| match value {
             Value::Constant(value) | Value::Parameter(value) => value,
-            Value::Apply(op, operands) => op.apply(operands.map(|place| known[place]), &[]),
+            Value::Apply(op, operands) => op.apply(operands.map(|place| known[place]), &self.tables),
         })
     }
 
@@ -51,6 +58,10 @@ impl Subgraph {
         self.run(arguments, &mut |value, known| match value {
             Value::Constant(value) => graph.constant(value),
             Value::Parameter(value) => graph.parameter(value),
+            Value::Apply(Op::Lookup { table, column }, [row, ..]) => {
+                let table = &self.tables[table as usize];
+                graph.lookup(known[row], table.rows(), table.data.clone())[column as usize]
+            }
             Value::Apply(op, operands) => graph.apply(op, &operands.map(|place| known[place])),
         })
     }

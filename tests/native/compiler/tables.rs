@@ -1,7 +1,7 @@
 //! Tables that are read and written at drawn indices, against plain loops.
 
 use crate::compiler::{Backend, Interpreter, Lanes, Program, emit};
-use crate::graph::{Evaluator, Graph, Node, Op};
+use crate::graph::{Evaluator, Graph, Node, Op, Subgraph};
 use crate::noise::Averager;
 
 use super::Dice;
@@ -218,6 +218,17 @@ fn an_index_out_of_range_stays_within_its_table() {
     for (path, index) in emitted.iter().zip(indices) {
         assert_eq!([path[0], path[1], path[count + 2]], [index, 1.0, 2.0]);
     }
+}
+
+#[test]
+fn a_subgraph_takes_its_tables_along() {
+    let (mut graph, mut other) = (Graph::new(), Graph::new());
+    let (index, entries) = (graph.input(), graph.parameters(&[0.5, 0.25, 4.0]));
+    graph.lookup(index, 1, [9.0]);
+    let picked = graph.pick(index, &entries);
+    let (subgraph, k) = (Subgraph::new(&graph, &[index], &[picked]), other.input());
+    let added = subgraph.add_to(&mut other, &[k]);
+    assert_eq!([subgraph.at(&[2.0]), Evaluator::new(&other, &[k], &added).at(&[1.0])], [[4.0], [0.25]]);
 }
 
 /// Q-learning's step on a ring of 200 states with two actions, whose 1,200 outcomes are equally likely.
