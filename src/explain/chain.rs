@@ -33,8 +33,8 @@ pub(super) fn chains(study: &Study) -> Vec<Chain> {
     let (scenario, model) = (&case.scenario, &case.theory.model);
     let describe = |source: &Source| {
         let names = match &scenario.system {
-            System::Mdp(mdp) => (1..=mdp.states).filter(|state| !mdp.terminal[state - 1]).collect(),
-            System::Formulas { .. } => (1..=source.states()).collect(),
+            System::Mdp(_, mdp) => (1..=mdp.states).filter(|state| !mdp.terminal[state - 1]).collect(),
+            System::Formulas { .. } | System::Lines { .. } => (1..=source.states()).collect(),
         };
         let mut chain = Chain { names, ..Chain::default() };
         if let Err(reason) = chain.fill(source, model) {

@@ -38,7 +38,10 @@ pub(super) fn updates(scenario: &Scenario) -> Vec<Update> {
         let (part, step) = (variable.part, &scenario.schedule.steps()[variable.step]);
         let name = part.pick("f", "g");
         let (drift, fields) = match &scenario.system {
-            System::Mdp(mdp) => (notation::mathml(td_drifts(mdp.algorithm).1[part as usize]), Vec::new()),
+            System::Lines { .. } => (String::new(), Vec::new()),
+            System::Mdp(algorithm, _) => {
+                (notation::mathml(td_drifts(*algorithm).1[part as usize]), Vec::new())
+            }
             System::Formulas { f, g, .. } => written_drift(name, part.pick(f, g)),
         };
         let index = if step.is_constant { "" } else { "_k" };
@@ -52,7 +55,8 @@ pub(super) fn updates(scenario: &Scenario) -> Vec<Update> {
             fields,
         }
     };
-    scenario.layout.variables().map(|(variable, _)| update(variable)).collect()
+    let has_lines = matches!(scenario.system, System::Lines { .. });
+    scenario.layout.variables().filter(|_| !has_lines).map(|(variable, _)| update(variable)).collect()
 }
 
 fn symbol(key: &str) -> String {
@@ -88,8 +92,8 @@ fn td_drifts(algorithm: Algorithm) -> (&'static str, [&'static str; 2]) {
 pub(super) fn facts(scenario: &Scenario) -> Vec<Prose> {
     let mut facts = vec![step_sizes(scenario)];
     match &scenario.system {
-        System::Mdp(mdp) => facts.extend(td_facts(mdp).iter().map(|fact| prose(fact))),
-        System::Formulas { noise, .. } => {
+        System::Mdp(algorithm, mdp) => facts.extend(td_facts(*algorithm, mdp).iter().map(|fact| prose(fact))),
+        System::Formulas { noise, .. } | System::Lines { noise, .. } => {
             facts.extend(noise_facts(noise, &scenario.layout).iter().map(|fact| prose(fact)))
         }
     }
@@ -195,9 +199,9 @@ fn describe(source: &Noise, layout: &Layout) -> (String, String, String) {
     (if names.is_empty() { "o".into() } else { names.join(", ") }, set, law + steering)
 }
 
-fn td_facts(mdp: &Mdp) -> [String; 2] {
-    let (name, features) = (td_drifts(mdp.algorithm).0, mdp.features.shape.last().unwrap_or(&0));
-    let more = match mdp.algorithm {
+fn td_facts(algorithm: Algorithm, mdp: &Mdp) -> [String; 2] {
+    let (name, features) = (td_drifts(algorithm).0, mdp.features.shape.last().unwrap_or(&0));
+    let more = match algorithm {
         Algorithm::Tdc => ", $B = γρφ′φ^⊤$, $C = φφ^⊤$",
         Algorithm::Gtd2 => ", $C = φφ^⊤$",
         _ => "",

@@ -92,6 +92,10 @@ impl Notation {
         self.pick("<mn>𝟏</mn>", "\\mathbf{1}")
     }
 
+    pub fn nabla(self) -> String {
+        self.pick("<mi mathvariant=\"normal\">∇</mi>", "\\nabla")
+    }
+
     pub fn digits(self, digits: &str) -> String {
         self.pick(&format!("<mn>{digits}</mn>"), digits)
     }
@@ -123,6 +127,9 @@ impl Notation {
 
     /// A name with its subscript: `A21` is A₂₁, and `alpha_k` is αₖ.
     pub fn name(self, name: &str) -> String {
+        if let Some(plain) = name.strip_suffix('\'') {
+            return self.superscript(&self.name(plain), &self.pick("<mo>′</mo>", "\\prime"));
+        }
         let (head, tail) = name.split_once('_').unwrap_or((name, ""));
         let base = head.trim_end_matches(|last: char| last.is_ascii_digit());
         let mut below = Vec::new();

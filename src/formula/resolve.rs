@@ -18,6 +18,11 @@ pub trait Vocabulary {
         false
     }
 
+    /// Whether `name` counts the steps. It is no factor in a run of letters, since `xk` is more likely x_k.
+    fn is_step_index(&self, _name: &str) -> bool {
+        false
+    }
+
     /// Whether `name` is noise, which papers index by k or by k + 1.
     fn is_noise(&self, _name: &str) -> bool {
         false
@@ -154,7 +159,10 @@ impl Resolver<'_> {
             ),
             _ => return suggest::unknown(name, span, called, &self.0.names()),
         };
-        FormulaError::new(span, message)
+        FormulaError {
+            unknown: name.ends_with(NEXT).then(|| name.into()),
+            ..FormulaError::new(span, message)
+        }
     }
 
     /// What a single name stands for.
@@ -163,7 +171,10 @@ impl Resolver<'_> {
             return Some(Kind::Name(name.into()));
         }
         if let Some((base, is_next)) = step_indexed(name) {
-            let present = format!("{base}_k");
+            let (present, primed) = (format!("{base}_k"), format!("{base}'"));
+            if is_next && self.0.shape(&primed).is_some() {
+                return Some(Kind::Name(primed));
+            }
             return match self.symbol(base).filter(|_| !among(base, "e pi"))? {
                 Kind::Index(whole, _)
                     if is_next && !whole.name().is_some_and(|name| self.0.is_noise(name)) =>
@@ -199,7 +210,10 @@ impl Resolver<'_> {
             length += rest.bytes().skip(length).take_while(u8::is_ascii_digit).count();
             length += if rest[length..].starts_with('_') { 2 } else { 0 };
             let (first, others) = rest.split_at_checked(length)?;
-            if first == "e" || factors.iter().any(|(earlier, _)| *earlier == first) {
+            if first == "e"
+                || self.0.is_step_index(first)
+                || factors.iter().any(|(earlier, _)| *earlier == first)
+            {
                 return None;
             }
             factors.push((first, self.symbol(first)?));

@@ -13,6 +13,9 @@ pub struct Expr {
     pub bracketed: bool,
 }
 
+/// The name under which a derivative is applied.
+pub const GRAD: &str = "grad";
+
 /// The forms that a formula can take.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
@@ -30,6 +33,8 @@ pub enum Kind {
     Power(Box<Expr>, Box<Expr>),
     /// A function and its arguments, of which there are as many as it takes.
     Call(Function, Vec<Expr>),
+    /// What only update lines call: a function of their own, [`GRAD`], or a law.
+    Apply(String, Vec<Expr>),
     /// A component, or a row and a column, counted from 1.
     Index(Box<Expr>, Vec<usize>),
     /// A value and the bracket that follows it, which holds indices that are not all literal. After a number, the
@@ -162,18 +167,19 @@ impl Expr {
         match &self.kind {
             Kind::Number(_) | Kind::Name(_) | Kind::Colon => Vec::new(),
             Kind::Negate(part) | Kind::Index(part, _) => vec![part],
-            Kind::Sum(parts) | Kind::Call(_, parts) => parts.iter().collect(),
+            Kind::Sum(parts) | Kind::Call(_, parts) | Kind::Apply(_, parts) => parts.iter().collect(),
             Kind::Product(factors) => factors.iter().map(|(_, factor)| factor).collect(),
             Kind::Power(first, second) | Kind::Subscript(first, second, _) => vec![first, second],
             Kind::Matrix(rows) => rows.iter().flatten().collect(),
         }
     }
 
-    pub(super) fn parts_mut(&mut self) -> Vec<&mut Expr> {
+    /// As [`Self::parts`], to change them.
+    pub fn parts_mut(&mut self) -> Vec<&mut Expr> {
         match &mut self.kind {
             Kind::Number(_) | Kind::Name(_) | Kind::Colon => Vec::new(),
             Kind::Negate(part) | Kind::Index(part, _) => vec![part],
-            Kind::Sum(parts) | Kind::Call(_, parts) => parts.iter_mut().collect(),
+            Kind::Sum(parts) | Kind::Call(_, parts) | Kind::Apply(_, parts) => parts.iter_mut().collect(),
             Kind::Product(factors) => factors.iter_mut().map(|(_, factor)| factor).collect(),
             Kind::Power(first, second) | Kind::Subscript(first, second, _) => vec![first, second],
             Kind::Matrix(rows) => rows.iter_mut().flatten().collect(),

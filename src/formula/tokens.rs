@@ -212,6 +212,8 @@ impl Lexer {
                     return false;
                 }
                 name.push_str(NEXT);
+            } else if self.peek(0) == '\'' && ["max_", "min_"].iter().any(|extreme| name.contains(extreme)) {
+                self.take(name);
             } else if !self.subscript(name) {
                 return false;
             }

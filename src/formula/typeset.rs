@@ -1,7 +1,7 @@
 //! Sets a formula as a textbook would: fractions stacked, and no bracket or dot that is not needed.
 
 use super::notation::{self, Notation, is_scientific};
-use super::{Brackets, Expr, Function, Kind, Operator, check_name};
+use super::{Brackets, Expr, Function, GRAD, Kind, Operator, check_name};
 
 /// The formula as one MathML Core element, to be put inside `<math>`.
 pub fn mathml(expr: &Expr) -> String {
@@ -51,6 +51,7 @@ impl Typesetter {
             }
             Kind::Power(base, exponent) => self.raised(base, &self.exponent(exponent)),
             Kind::Call(function, arguments) => self.call(*function, arguments),
+            Kind::Apply(name, arguments) => self.applied(name, arguments),
             Kind::Index(base, indices) => {
                 let below = indices.iter().map(|index| notation.digits(&index.to_string())).collect();
                 let plain =
@@ -69,6 +70,25 @@ impl Typesetter {
                     rows.iter().map(|row| row.iter().map(|entry| self.set(entry)).collect()).collect();
                 notation.matrix(&rows)
             }
+        }
+    }
+
+    /// A function that the lines define, a law, or a gradient.
+    fn applied(self, name: &str, arguments: &[Expr]) -> String {
+        let notation = self.notation;
+        let fenced = |arguments: &[Expr]| {
+            notation.fenced(
+                notation::ROUND,
+                &self.listed(arguments.iter().map(|argument| self.set(argument)).collect()),
+            )
+        };
+        match arguments {
+            [formula, variable] if name == GRAD => notation.row(vec![
+                notation.subscript(&notation.nabla(), &self.exponent(variable)),
+                self.within(Binding::Power, formula),
+            ]),
+            [call] if name == GRAD => notation.row(vec![notation.nabla(), self.set(call)]),
+            _ => notation.applied(notation.name(name), fenced(arguments)),
         }
     }
 

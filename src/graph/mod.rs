@@ -24,7 +24,10 @@ mod tape;
 mod writes;
 
 pub use analyse::Degree;
-pub use elaborate::{Scope, Tensor, count_terms, elaborate, evaluate, evaluate_rows};
+pub use elaborate::{
+    IndexUse, Ledger, Possible, Scope, Selection, Tensor, count_terms, elaborate, elaborate_with, evaluate,
+    evaluate_rows, select,
+};
 pub use evaluate::Evaluator;
 pub use op::{Function, Op, Table};
 pub use store::{Definition, Graph, Node};

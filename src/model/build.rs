@@ -1,7 +1,8 @@
 //! From a scenario to its recursion.
 
-use super::recursion::{Recursion, tensor};
-use super::{formulas, mdp};
+use super::recursion::Recursion;
+use super::update::{Update, descend};
+use super::{formulas, lines, mdp};
 use crate::graph::{Graph, Node, Scope, Tensor};
 use crate::scenario::{Array, Problem, Scenario, System};
 
@@ -18,6 +19,16 @@ impl Recursion {
         let mut recursion = Self {
             state: graph.inputs(start.len()),
             step_inputs: graph.inputs(scenario.schedule.steps().len()),
+            step_index: graph.input(),
+            update: Update::default(),
+            no_mean: None,
+            state_variables: Vec::new(),
+            continuous: Vec::new(),
+            first_laws: Vec::new(),
+            steps_steer_noise: false,
+            solution: Vec::new(),
+            line_values: Vec::new(),
+            remarks: Vec::new(),
             actual_drift: Vec::new(),
             constants: Vec::new(),
             graph,
@@ -36,14 +47,25 @@ impl Recursion {
         };
         let mut scope = recursion.scope(scenario);
         match &scenario.system {
-            System::Formulas { f, g, noise } => formulas::add(&mut recursion, [f, g], noise, &scope)?,
-            System::Mdp(problem) => mdp::add(&mut recursion, problem),
+            System::Formulas { f, g, noise } => {
+                formulas::add_noise(&mut recursion, noise, &scope)?;
+                let drift = formulas::drift(&mut recursion, [f, g], &scope)?;
+                recursion.descend_along(drift);
+            }
+            System::Mdp(algorithm, problem) => {
+                let drift = mdp::add(&mut recursion, *algorithm, problem);
+                recursion.descend_along(drift);
+            }
+            System::Lines { lines, noise, mdp } => {
+                formulas::add_noise(&mut recursion, noise, &scope)?;
+                lines::add(&mut recursion, scenario, lines, mdp.as_deref(), &mut scope)?;
+            }
         }
-        recursion.actual_drift = recursion.drift.clone();
-        let zero = recursion.graph.constant(0.0);
-        let vanished: Vec<(Node, Node)> = recursion.step_inputs.iter().map(|&input| (input, zero)).collect();
-        recursion.drift = recursion.graph.substitute(&recursion.actual_drift, &vanished);
-        recursion.constants = recursion.find_constants();
+        recursion.solution = recursion.layout.arranged(&scenario.theory.solution);
+        if recursion.no_mean.is_none() {
+            recursion.constants = recursion.find_constants();
+        }
+        scope.insert_step_index(recursion.step_index);
         for (name, node) in &recursion.measures {
             scope.insert(name, Tensor::scalar(*node));
         }
@@ -60,6 +82,15 @@ impl Recursion {
         Ok(recursion)
     }
 
+    /// Makes the step z ← z − D·`drift`, projected.
+    fn descend_along(&mut self, drift: Vec<Node>) {
+        let (graph, sizes) = (&mut self.graph, self.layout.step_sizes(&self.step_inputs));
+        let (moved, zero) = (descend(graph, &self.state, &sizes, &drift), graph.constant(0.0));
+        let vanished: Vec<(Node, Node)> = self.step_inputs.iter().map(|&input| (input, zero)).collect();
+        (self.update.next, self.sources) = (self.layout.project(graph, &moved), self.update.sources.clone());
+        (self.drift, self.actual_drift) = (graph.substitute(&drift, &vanished), drift);
+    }
+
     /// The names that every formula may use: the params and the iterates.
     fn scope(&mut self, scenario: &Scenario) -> Scope {
         let mut scope = Scope::default();
@@ -73,10 +104,13 @@ impl Recursion {
         }
         for (name, Array { shape, numbers }) in &scenario.constants {
             let nodes = numbers.iter().map(|&number| self.known(number)).collect();
-            scope.insert(name, tensor(shape, nodes));
+            scope.insert_array(name, shape, nodes);
         }
         for (variable, places) in self.layout.variables() {
-            scope.insert_variable(&variable.name, tensor(&variable.shape, self.state[places].to_vec()));
+            scope.insert_variable(
+                &variable.name,
+                Tensor::shaped(&variable.shape, self.state[places].to_vec()),
+            );
         }
         scope
     }

@@ -12,7 +12,14 @@ impl Recursion {
     /// The places at which the drift is 0 whatever it reads. A start that is random, or that a projection may move, is no constant.
     pub(super) fn find_constants(&self) -> Vec<usize> {
         let outcomes: Vec<Node> = self.sources.iter().map(|source| source.outcome).collect();
-        let inputs = [&self.state[..], &outcomes, &self.draw_inputs(), &self.step_inputs].concat();
+        let inputs = [
+            &self.state[..],
+            &outcomes,
+            &self.draw_inputs(),
+            &self.step_inputs,
+            &self.continuous.iter().map(|entry| entry.input).collect::<Vec<_>>(),
+        ]
+        .concat();
         let (degrees, limits) = (self.graph.degrees(&self.actual_drift, &inputs), self.layout.limits());
         let value = |place: usize| {
             Evaluator::new(&self.graph, &inputs, &[self.actual_drift[place]]).at(&vec![0.0; inputs.len()])[0]

@@ -1,24 +1,19 @@
 //! `[model]` and `[[noise]]` as a graph.
 
-use super::recursion::{Recursion, tensor};
+use super::recursion::Recursion;
 use crate::graph::{Evaluator, Node, Scope, Tensor, count_terms};
 use crate::noise::{Distribution, Draw, Source, Transition};
 use crate::scenario::{Array, Cell, Formula, Noise, ProbabilityRows, Problem};
 
-/// Adds the noise, and the drift whose formulas are `[f, g]`.
-pub fn add(
-    recursion: &mut Recursion,
-    drift: [&[Formula]; 2],
-    noise: &[Noise],
-    scope: &Scope,
-) -> Result<(), Problem> {
+/// Adds the `[[noise]]` sources.
+pub fn add_noise(recursion: &mut Recursion, noise: &[Noise], scope: &Scope) -> Result<(), Problem> {
     for (at, source) in noise.iter().enumerate() {
         match source {
             Noise::Finite { independent, states, probabilities, values } => {
                 let outcome = recursion.graph.input();
                 for (name, array) in values {
                     let nodes = value_at(recursion, outcome, array);
-                    recursion.noise_values.push((name.clone(), tensor(&array.shape[1..], nodes)));
+                    recursion.noise_values.push((name.clone(), Tensor::shaped(&array.shape[1..], nodes)));
                 }
                 let (key, meaning) = match independent {
                     true => ("probabilities", "It gives the probability of each value."),
@@ -34,7 +29,7 @@ pub fn add(
                 };
                 let transitions = transitions(recursion, &rows, scope)?;
                 let next = if *independent { vec![0; *states] } else { (0..*states).collect() };
-                recursion.sources.push(Source::new(transitions, next, outcome));
+                recursion.update.sources.push(Source::new(transitions, next, outcome));
             }
             Noise::Normal(draws) => {
                 for (name, dimension) in draws {
@@ -42,11 +37,16 @@ pub fn add(
                     recursion.draws.extend(
                         nodes.iter().map(|&input| Draw { input, distribution: Distribution::Normal }),
                     );
-                    recursion.noise_values.push((name.clone(), tensor(&[*dimension], nodes)));
+                    recursion.noise_values.push((name.clone(), Tensor::shaped(&[*dimension], nodes)));
                 }
             }
         }
     }
+    Ok(())
+}
+
+/// The drift whose formulas are `[f, g]`.
+pub fn drift(recursion: &mut Recursion, drift: [&[Formula]; 2], scope: &Scope) -> Result<Vec<Node>, Problem> {
     let mut scope = scope.clone();
     for (name, value) in &recursion.noise_values {
         scope.insert_noise(name, value.clone());
@@ -65,8 +65,7 @@ pub fn add(
     }
     let f = stacked(recursion, drift[0], &scope, ("f", "x0", recursion.dim_x()))?;
     let g = stacked(recursion, drift[1], &scope, ("g", "y0", recursion.dim_y()))?;
-    recursion.drift = [f, g].concat();
-    Ok(())
+    Ok([f, g].concat())
 }
 
 /// A noise value's entries at `outcome`. One that is the same in every state needs no look-up.

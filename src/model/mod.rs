@@ -4,10 +4,12 @@ mod build;
 mod constants;
 mod equilibrium;
 mod formulas;
+mod lines;
 mod mdp;
 pub(crate) mod mean;
 mod recursion;
 mod tracking;
+pub(crate) mod update;
 
 use std::ops::Deref;
 
@@ -96,7 +98,9 @@ impl Model {
     /// The same model under another `schedule`, which its formulas must not read. There is none if the new ratio of the
     /// steps leads to another equilibrium.
     pub(crate) fn with_schedule(&self, schedule: &Schedule) -> Option<Self> {
-        let recursion = Recursion { schedule: schedule.clone(), ..self.recursion.clone() };
+        let used: Vec<usize> =
+            self.schedule.steps().iter().filter_map(|step| schedule.place(&step.name)).collect();
+        let recursion = Recursion { schedule: schedule.only(&used), ..self.recursion.clone() };
         let equilibrium = match &self.mean {
             Ok(mean) => Equilibrium::find_again(&recursion, mean, self.equilibrium.as_ref().ok())
                 .map_err(|reason| Withheld::no_equilibrium(reason.sentence)),

@@ -1,5 +1,6 @@
 //! A scenario's recursion as a graph.
 
+use super::update::{StateEntry, Update};
 use crate::graph::{Evaluator, Graph, Node, Scope, Tensor, elaborate};
 use crate::linalg::Kernel;
 use crate::noise::{Draw, Source};
@@ -24,6 +25,26 @@ pub struct Recursion {
     pub(crate) step_inputs: Vec<Node>,
     /// The places in z that no step changes. See [`Self::anchor_constants`].
     pub(crate) constants: Vec<usize>,
+    /// The input k.
+    pub(crate) step_index: Node,
+    /// The step as it is simulated. `drift` and `sources` are the same step as theory sees it.
+    pub(crate) update: Update,
+    /// Why theory does not apply, if the lines show that.
+    pub(crate) no_mean: Option<Withheld>,
+    /// The variables that are no iterates.
+    pub(crate) state_variables: Vec<StateVariable>,
+    /// The entries of those that are continuous and that the drift depends on, in terms of the `sources`.
+    pub(crate) continuous: Vec<StateEntry>,
+    /// For each source that lists a variable, the law of its first state. Any other starts from its stationary law.
+    pub(crate) first_laws: Vec<Option<Vec<f64>>>,
+    /// Whether a kernel reads the step sizes, as a policy does that reads new values. The `sources` are its limit as they go to 0.
+    pub(crate) steps_steer_noise: bool,
+    /// For each place in z, where it is declared to end.
+    pub solution: Vec<Option<f64>>,
+    /// What each update line leaves on its left side, in terms of the `update`. A function leaves nothing.
+    pub(crate) line_values: Vec<Tensor>,
+    /// What the author should know about the model as it is written.
+    pub(crate) remarks: Vec<String>,
     /// The finite noise sources, independent given z.
     pub(crate) sources: Vec<Source>,
     /// The continuous draws.
@@ -139,6 +160,12 @@ impl Recursion {
         })
     }
 
+    /// The law of the first state of `source`: the stationary one at the start, or a uniform one where there are several.
+    pub(crate) fn first_law(&self, source: &Source) -> Vec<f64> {
+        self.stationary_at(source, &self.start)
+            .unwrap_or_else(|_| vec![1.0 / source.states() as f64; source.states()])
+    }
+
     /// An entry of a given matrix. Zeros are literal, so that a sparse matrix costs only its entries.
     pub(super) fn known(&mut self, number: f64) -> Node {
         if number == 0.0 { self.graph.constant(0.0) } else { self.graph.parameter(number) }
@@ -174,10 +201,12 @@ impl Recursion {
     }
 }
 
-/// The number, vector or matrix of this shape, whose entries run row after row.
-pub(super) fn tensor(shape: &[usize], nodes: Vec<Node>) -> Tensor {
-    match *shape {
-        [rows, columns] => Tensor::matrix(rows, columns, nodes),
-        _ => Tensor::vector(nodes),
-    }
+/// A variable that is no iterate.
+#[derive(Clone)]
+pub(crate) struct StateVariable {
+    pub name: String,
+    /// The inputs that hold its entries.
+    pub inputs: Vec<Node>,
+    /// If it is finite and the drift depends on it, the place of the source whose states list its values.
+    pub source: Option<usize>,
 }

@@ -89,3 +89,8 @@ pub fn search_iterations(size: usize, jacobian_operations: usize) -> usize {
 pub fn covariance_operations(model: Dimensions, samples: usize) -> f64 {
     samples as f64 * (2 * model.terms + model.size() * model.size()) as f64
 }
+
+/// The most numbers in the iterates of update lines for which theory is worked out. f and g can have as many.
+pub const MAX_THEORY_NUMBERS: usize = 256;
+/// The most entries of a state variable that may count as finite. A larger one is a table of counts.
+pub const MAX_FINITE_ENTRIES: usize = 8;

@@ -97,12 +97,19 @@ pub(super) fn path_of(root: &Item, name: &str, value: &Value) -> Result<String, 
     if name.contains('.') {
         return Ok(name.into());
     }
-    let system = if root.get("mdp").is_some() { "mdp" } else { "model" };
+    for section in ["steps", "variables"] {
+        let mut keys =
+            root.get(section).and_then(Item::as_table_like).into_iter().flat_map(|table| table.iter());
+        if let Some((key, _)) = keys.find(|(key, _)| canonical_name(key) == spelt) {
+            return Ok(format!("{section}.{key}"));
+        }
+    }
+    let system = if root.get("model").is_none() && root.get("mdp").is_some() { "mdp" } else { "model" };
     let homes: [(&str, &[&str]); 5] = [
         ("steps", &Schedule::KEYS),
         ("run", &RunSettings::KEYS),
         (system, &["x0", "y0", "spread"]),
-        ("model", &["f", "g"]),
+        ("model", &["f", "g", "update"]),
         ("mdp", &["algorithm", "discount"]),
     ];
     if let Some((section, _)) = homes.iter().find(|(_, keys)| keys.contains(&&*spelt)) {

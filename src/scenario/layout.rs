@@ -82,7 +82,7 @@ impl Region {
     }
 
     /// The point of the region that is nearest to `point`.
-    fn project(&self, graph: &mut Graph, point: &[Node]) -> Vec<Node> {
+    pub(crate) fn project(&self, graph: &mut Graph, point: &[Node]) -> Vec<Node> {
         match self {
             Self::Box { min, max } => {
                 let [min, max] = [min, max].map(|ends| graph.parameters(ends));
@@ -139,7 +139,7 @@ impl<'a> Reference<'a> {
 
 impl Layout {
     /// The layout of `variables`. Within each part they keep their order.
-    pub(super) fn new(variables: Vec<Variable>) -> Self {
+    pub(crate) fn new(variables: Vec<Variable>) -> Self {
         let (x, y): (Vec<_>, Vec<_>) = variables.into_iter().partition(|variable| variable.part == Part::X);
         Self { variables: [x, y].concat() }
     }
@@ -175,6 +175,15 @@ impl Layout {
         };
         let fast = size(Part::X);
         part.pick(0..fast, fast..fast + size(Part::Y))
+    }
+
+    /// For each place in z, its entry among those that are `given` for some variables by name.
+    pub fn arranged<T: Copy>(&self, given: &[(String, Vec<T>)]) -> Vec<Option<T>> {
+        self.coordinates()
+            .map(|(variable, index)| {
+                given.iter().find(|(name, _)| *name == variable.name).map(|(_, entries)| entries[index])
+            })
+            .collect()
     }
 
     /// The centre of the starting points.

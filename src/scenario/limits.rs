@@ -30,3 +30,13 @@ pub const LINK_LENGTH: usize = 8_000;
 pub const LINK_BYTES: usize = 250_000;
 /// Values that one link changes.
 pub const LINK_CHANGES: usize = 64;
+/// Numbers in all the variables of update lines together.
+pub const NUMBERS: usize = 4_096;
+/// Draws that update lines make in one step.
+pub const DRAWS: usize = 1_024;
+/// Calls of the lines' own functions in one step, counting those within others.
+pub const CALLS: usize = 2_000;
+/// Such calls within one another.
+pub const CALL_DEPTH: usize = 8;
+/// Uses of `grad` within one another.
+pub const GRAD_DEPTH: usize = 4;

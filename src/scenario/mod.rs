@@ -10,6 +10,7 @@ mod idle;
 mod layout;
 pub mod limits;
 pub mod link;
+mod power_law;
 mod probabilities;
 mod problem;
 mod read;
@@ -26,12 +27,13 @@ use std::rc::Rc;
 pub use edit::{edit, set, to_text};
 pub use idle::{Purpose, check_changes};
 pub use layout::{Layout, Part, Reference, Region, Variable};
+pub use power_law::PowerLaw;
 pub(crate) use probabilities::ProbabilityRows;
 pub use problem::{Fix, Problem};
 pub(crate) use schedule::key_symbol;
-pub use schedule::{PowerLaw, Schedule, StepSize};
+pub use schedule::{Schedule, StepSize};
 pub use settings::{Param, RunSettings, SweepAxis, TheorySettings};
-pub use system::{Algorithm, Array, Cell, Formula, Mdp, Noise, System, Transition};
+pub use system::{Algorithm, Array, Cell, Formula, Lines, Mdp, Noise, Policy, System, Transition};
 pub use toml::document;
 pub use value::Value;
 pub(crate) use value::spell;
@@ -54,7 +56,7 @@ pub struct Scenario {
     pub constants: Vec<(String, Array)>,
     /// The drift and the noise.
     pub system: System,
-    /// The variables.
+    /// The variables. With update lines they are all here as declared, and the model says which are iterates.
     pub layout: Layout,
     /// Each coordinate starts uniformly within ± this of its centre.
     pub spread: f64,
@@ -161,10 +163,16 @@ impl Scenario {
             formula.expr.names().iter().any(|name| changed.iter().any(|changed| name.contains(changed)))
         };
         let measures = self.measures.iter().map(|(_, formula)| formula);
+        // Lines read a step size as it is at each step, so its value is no part of their model.
+        let numbers = changed.iter().filter(|name| self.schedule.place(name).is_none());
+        let lines_read_one = matches!(self.system, System::Lines { .. }) && { numbers }
+            .any(|changed| self.system.names().iter().any(|name| name.contains(changed)));
         (&self.system, &self.constants, &self.layout) == (&other.system, &other.constants, &other.layout)
             && (self.spread, &self.measures, self.params.len())
                 == (other.spread, &other.measures, other.params.len())
             && !self.system.formulas().into_iter().chain(measures).any(reads_one)
+            && !lines_read_one
+            && self.theory.solution == other.theory.solution
     }
 
     /// The params and the step keys with their values, as formulas see them.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::{Formula, Layout, Value};
-use crate::formula::{FormulaError, excerpt};
+use crate::formula::{FormulaError, Time, excerpt, timed};
 
 /// Why a scenario is refused.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -69,7 +69,7 @@ impl Problem {
     pub(crate) fn in_formula(formula: &Formula, error: FormulaError) -> Self {
         let unknown = error.unknown.clone();
         let problem = Self::in_text(&formula.path, &formula.text, error);
-        let Some(name) = unknown else { return problem };
+        let Some(name) = unknown.filter(|name| timed(name).1 < Time::Next) else { return problem };
         let slider = [("value", 1.0), ("min", 0.0), ("max", 2.0)];
         let value = Value::Table(slider.map(|(key, number)| (key.into(), number.into())).into());
         problem.with_fix(format!("Make {name} a slider"), format!("params.{name}"), value)
@@ -129,6 +129,9 @@ impl fmt::Display for Problem {
             ("", None) => {}
             ("", Some((line, column))) => write!(f, "line {line}, character {column}: ")?,
             (place, None) => write!(f, "{place}: ")?,
+            (place, Some((line, column))) if self.path == "model.update" => {
+                write!(f, "{place} (line {line}, column {column}): ")?
+            }
             (place, Some((line, _))) => write!(f, "{place} (line {line}): ")?,
         }
         f.write_str(&self.message)

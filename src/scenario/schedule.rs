@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::PowerLaw;
 use crate::graph::{Graph, Node, Subgraph};
 
 /// The step sizes that a model uses, the fastest first. A key of `[steps]` that moves no variable is not among them.
@@ -23,45 +24,40 @@ pub struct StepSize {
     pub power_law: Option<PowerLaw>,
 }
 
-/// The step size `scale` / (k + `offset`)^`power`, for k from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct PowerLaw {
-    /// α or β.
-    pub scale: f64,
-    /// ξ or ν. It is 0 for a constant step.
-    pub power: f64,
-    /// K₀.
-    pub offset: f64,
-}
-
-impl PowerLaw {
-    fn node(self, graph: &mut Graph, step_index: Node) -> Node {
-        // The exponents 0 and 1 are common enough to get a program of their own, without `pow`.
-        let is_plain = self.power == 0.0 || self.power == 1.0;
-        let power = if is_plain { graph.constant(self.power) } else { graph.parameter(self.power) };
-        let [scale, offset] = [self.scale, self.offset].map(|value| graph.parameter(value));
-        let time = graph.add(step_index, offset);
-        let decay = graph.pow(time, power);
-        graph.div(scale, decay)
-    }
-}
-
 impl Schedule {
-    /// The keys of `[steps]`.
+    /// The keys of `[steps]` that no param may be named after.
     pub const KEYS: [&str; 5] = ["alpha", "beta", "alpha_power", "beta_power", "offset"];
 
-    /// The schedule of some named power laws.
-    pub(super) fn of_power_laws(laws: &[(&str, PowerLaw)]) -> Self {
-        let mut graph = Graph::new();
-        let step_index = graph.input();
-        let sizes: Vec<Node> = laws.iter().map(|(_, law)| law.node(&mut graph, step_index)).collect();
-        let step = |(&(name, law), &size): (&(&str, PowerLaw), &Node)| StepSize {
+    /// The schedule of some named `sizes`, which are nodes of `step_index`, each with its power law if it has one.
+    pub(super) fn new(graph: &Graph, step_index: Node, sizes: &[(&str, Node, Option<PowerLaw>)]) -> Self {
+        let step = |&(name, size, power_law): &(&str, Node, Option<PowerLaw>)| StepSize {
             name: name.into(),
             is_constant: graph.value(size).is_some(),
-            power_law: Some(law),
+            power_law,
         };
-        let steps = laws.iter().zip(&sizes).map(step).collect();
-        Self { steps, sizes: Subgraph::new(&graph, &[step_index], &sizes) }
+        let nodes: Vec<Node> = sizes.iter().map(|size| size.1).collect();
+        Self { steps: sizes.iter().map(step).collect(), sizes: Subgraph::new(graph, &[step_index], &nodes) }
+    }
+
+    /// The schedule of the steps at these `places`. Without any, it has one step of size 1, since every iterate has a step.
+    pub(crate) fn only(&self, places: &[usize]) -> Self {
+        let mut graph = Graph::new();
+        let (step_index, one) = (graph.input(), graph.constant(1.0));
+        let all = self.nodes(&mut graph, step_index);
+        let mut sizes: Vec<_> = places
+            .iter()
+            .map(|&place| (self.steps[place].name.as_str(), all[place], self.steps[place].power_law))
+            .collect();
+        sizes.resize(
+            places.len().max(1),
+            ("step", one, Some(PowerLaw { scale: 1.0, power: 0.0, offset: 1.0 })),
+        );
+        Self::new(&graph, step_index, &sizes)
+    }
+
+    /// The place of the step that is called `name`.
+    pub fn place(&self, name: &str) -> Option<usize> {
+        self.steps.iter().position(|step| step.name == name)
     }
 
     /// The step sizes. A [`Variable`](super::Variable) names its own by its place here.

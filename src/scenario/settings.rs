@@ -50,8 +50,10 @@ impl RunSettings {
 /// `[theory]`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TheorySettings {
-    /// The box over which assumptions are checked: the `[min, max]` of each coordinate of z, where one is given.
-    pub region: Vec<Option<[f64; 2]>>,
+    /// The box over which assumptions are checked: the `[min, max]` of each entry of some variables.
+    pub region: Vec<(String, Vec<[f64; 2]>)>,
+    /// Where some variables should end.
+    pub solution: Vec<(String, Vec<f64>)>,
     /// The error for which to report a sample size.
     pub wanted_error: Option<f64>,
 }

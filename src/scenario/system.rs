@@ -1,6 +1,7 @@
 //! The parts of a scenario that define the recursion: its drift and its noise.
 
-use crate::formula::Expr;
+use super::Problem;
+use crate::formula::{Expr, FormulaError, Line, excerpt};
 
 /// A formula as typed, with the place that it came from.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,24 +42,108 @@ pub enum System {
         /// The noise sources, independent given (x, y).
         noise: Vec<Noise>,
     },
-    /// `[mdp]`.
-    Mdp(Mdp),
+    /// `[mdp]` with a named algorithm.
+    Mdp(Algorithm, Mdp),
+    /// The `update` of `[model]`.
+    Lines {
+        /// The lines.
+        lines: Lines,
+        /// The `[[noise]]` that they may read.
+        noise: Vec<Noise>,
+        /// The problem whose transitions they may read.
+        mdp: Option<Box<Mdp>>,
+    },
 }
 
 impl System {
-    /// The formulas of the drift and of the kernels.
+    /// Its decision process, if it has one.
+    pub fn mdp(&self) -> Option<&Mdp> {
+        match self {
+            Self::Formulas { .. } => None,
+            Self::Mdp(_, mdp) => Some(mdp),
+            Self::Lines { mdp, .. } => mdp.as_deref(),
+        }
+    }
+
+    /// The formulas of f and g and of the kernels.
     pub(super) fn formulas(&self) -> Vec<&Formula> {
-        let Self::Formulas { f, g, noise } = self else { return Vec::new() };
-        let mut formulas: Vec<&Formula> = f.iter().chain(g).collect();
+        let (mut formulas, noise): (Vec<&Formula>, _) = match self {
+            Self::Formulas { f, g, noise } => (f.iter().chain(g).collect(), noise),
+            Self::Lines { noise, .. } => (Vec::new(), noise),
+            Self::Mdp(..) => return Vec::new(),
+        };
         for source in noise {
             let Noise::Finite { probabilities, .. } = source else { continue };
-            formulas.extend(probabilities.iter().filter_map(|cell| match cell {
-                Cell::Formula(formula) => Some(&**formula),
-                Cell::Number(_) => None,
-            }));
+            formulas.extend(probabilities.iter().filter_map(Cell::formula));
         }
         formulas
     }
+
+    /// The names that its drift, its lines and its policies read.
+    pub(crate) fn names(&self) -> Vec<&str> {
+        match self {
+            Self::Formulas { f, g, .. } => {
+                f.iter().chain(g).flat_map(|formula| formula.expr.names()).collect()
+            }
+            Self::Mdp(..) => Vec::new(),
+            Self::Lines { lines, mdp, .. } => {
+                let cells = mdp
+                    .iter()
+                    .flat_map(|mdp| mdp.steered_behavior.iter().chain(&mdp.steered_target))
+                    .flat_map(|policy| &policy.cells);
+                let policies = cells.filter_map(Cell::formula).map(|formula| &formula.expr);
+                lines.lines.iter().flat_map(Line::formulas).chain(policies).flat_map(Expr::names).collect()
+            }
+        }
+    }
+}
+
+/// Update lines as typed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lines {
+    /// Their dotted path in the document.
+    pub path: String,
+    /// The text as typed.
+    pub text: String,
+    /// Its statements.
+    pub lines: Vec<Line>,
+    /// The names that no line may define, each with the section that defines it.
+    pub taken: Vec<(String, &'static str)>,
+}
+
+impl Lines {
+    /// The problem of an error at some place in the text.
+    pub(crate) fn problem(&self, error: FormulaError) -> Problem {
+        Problem::in_formula(
+            &Formula { text: self.text.clone(), expr: Expr::number(0.0), path: self.path.clone() },
+            error,
+        )
+    }
+
+    /// One of the lines by its number and its text, for a sentence.
+    pub fn quote(&self, line: &Line) -> String {
+        let words: Vec<&str> = self.text[line.span.clone()].split_whitespace().collect();
+        format!("line {} (“{}”)", line.number, excerpt(&words.join(" ")))
+    }
+}
+
+impl Noise {
+    /// The names that it defines.
+    pub fn names(&self) -> Vec<&str> {
+        match self {
+            Self::Finite { values, .. } => values.iter().map(|(name, _)| name.as_str()).collect(),
+            Self::Normal(draws) => draws.iter().map(|(name, _)| name.as_str()).collect(),
+        }
+    }
+}
+
+/// A policy that reads the state or the variables: the probabilities of the actions, in the present state or in each.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Policy {
+    /// Its dotted path in the document.
+    pub path: String,
+    /// Its entries. A formula may give several.
+    pub cells: Vec<Cell>,
 }
 
 /// One `[[noise]]` source.
@@ -88,11 +173,15 @@ pub enum Cell {
     Formula(Box<Formula>),
 }
 
-/// A policy evaluation problem with linear features.
+impl Cell {
+    fn formula(&self) -> Option<&Formula> {
+        if let Self::Formula(formula) = self { Some(formula) } else { None }
+    }
+}
+
+/// A Markov decision process, with its policies.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mdp {
-    /// The learning rule.
-    pub algorithm: Algorithm,
     /// γ, in [0, 1].
     pub discount: f64,
     /// The number of states.
@@ -102,12 +191,18 @@ pub struct Mdp {
     /// Every transition with a positive probability, ordered by state, action and next state.
     /// None leaves a terminal state.
     pub transitions: Vec<Transition>,
-    /// φ, by (state, feature).
+    /// φ, by (state, feature). Update lines may do without.
     pub features: Array,
     /// The behaviour policy, by (state, action).
     pub behavior: Array,
     /// The target policy, by (state, action).
     pub target: Array,
+    /// The behaviour policy where it is a formula. It then takes the place of the table.
+    pub steered_behavior: Option<Policy>,
+    /// The target policy, likewise.
+    pub steered_target: Option<Policy>,
+    /// The variables that return to their starts when an episode ends, if that is said.
+    pub reset: Option<Vec<String>>,
     /// For each state, whether an episode ends there.
     pub terminal: Vec<bool>,
     /// The law of an episode's first state. Empty for a continuing problem.

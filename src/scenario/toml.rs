@@ -131,10 +131,26 @@ pub(super) fn locate(problem: Problem, text: &str) -> Problem {
         found = item.span().or(found);
     }
     let Some(place) = found else { return problem };
-    // A span within a string carries over only if the string is written with no escapes.
-    let is_verbatim = text.get(place.start + 1..place.end.saturating_sub(1)) == item.as_str();
-    let within = problem.span.as_ref().filter(|_| is_verbatim).map_or(0, |span| span.start as usize + 1);
-    problem.at_offset(text, place.start + within)
+    let within = problem
+        .span
+        .as_ref()
+        .zip(item.as_str())
+        .and_then(|(span, value)| offset_within(&text[place.clone()], value, span.start as usize));
+    problem.at_offset(text, place.start + within.unwrap_or(0))
+}
+
+/// The place in the `written` string of byte `offset` of its `value`. It carries over only along lines that have no escapes.
+fn offset_within(written: &str, value: &str, offset: usize) -> Option<usize> {
+    let is_long = written.starts_with("'''") || written.starts_with("\"\"\"");
+    let inside = if is_long {
+        written[3..].strip_prefix("\r\n").or(written[3..].strip_prefix('\n')).unwrap_or(&written[3..])
+    } else {
+        &written[1..]
+    };
+    let before = value.get(..offset)?;
+    let (row, column) = (before.matches('\n').count(), before.rsplit('\n').next()?);
+    let skipped: usize = inside.split_inclusive('\n').take(row).map(str::len).sum();
+    inside[skipped..].starts_with(column).then_some(written.len() - inside.len() + skipped + column.len())
 }
 
 impl Value {

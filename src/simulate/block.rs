@@ -256,7 +256,7 @@ impl<'a> Machine<'a> {
     fn read(&mut self, block: &mut Block, time: Time, ended: &[bool]) -> Record {
         let plan = self.plan;
         let reading = if time == Time::Tail { &plan.tail } else { &plan.instant };
-        self.executable(&reading.program).run(&mut block.lanes, 0, 1);
+        self.executable(&reading.program).run(&mut block.lanes, block.step, 1);
         let sampled =
             plan.settings.curves && time != Time::Tail && plan.paths_of(block.index).start < BANDED_PATHS;
         let mut record = Record { paths: block.paths as u64, ..Record::default() };

@@ -26,6 +26,10 @@ impl<'a> ControlVariate<'a> {
     /// has a finite variance.
     pub fn new(graph: &mut Graph, theory: &'a Theory) -> Option<Self> {
         let model: &Model = &theory.model;
+        // Its noise is known by outcome, and has mean zero only from a stationary start.
+        if !model.update.has_sources_only() {
+            return None;
+        }
         let equilibrium = model.equilibrium.as_ref().ok().filter(|found| found.attracting)?;
         let (jacobian, mean) = (equilibrium.jacobian.as_ref().ok()?, model.mean.as_ref().ok()?);
         model.require_variance().ok()?;

@@ -16,7 +16,11 @@ use crate::scenario::Part;
 impl Run {
     /// The statistics as they stand. Once the run is done they depend only on its settings and its target.
     pub fn results(&self) -> Results {
-        let mut results = Results { trace: self.trace(), ..Results::default() };
+        let mut results = Results {
+            trace: self.trace(),
+            guard_causes: self.model.update.guards.iter().map(|guard| guard.cause.clone()).collect(),
+            ..Results::default()
+        };
         for checkpoint in self.accumulator.totals.iter().filter(|checkpoint| checkpoint.total.paths > 0) {
             let Time::Step(step) = checkpoint.time else {
                 let last = self.plan.settings.steps;

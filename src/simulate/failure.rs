@@ -17,6 +17,8 @@ pub enum Cause {
     Undefined,
     /// A row of a kernel left [0, 1] or stopped adding up to 1.
     Kernel,
+    /// It broke the model's guard with this number, from 0.
+    Guard(usize),
 }
 
 /// The first path to diverge.
@@ -71,6 +73,10 @@ impl Failure {
 pub(super) fn cause(plan: &Plan, lanes: &Lanes, lane: usize) -> Option<Cause> {
     if plan.fault.is_some_and(|slot| lanes.get(slot, lane) != 0.0) {
         return Some(Cause::Kernel);
+    }
+    if let Some(number) = plan.broken_guard.map(|slot| lanes.get(slot, lane)).filter(|&number| number != 0.0)
+    {
+        return Some(Cause::Guard(number as usize - 1));
     }
     let mut found = None;
     for slot in 0..plan.size {

@@ -21,6 +21,7 @@ impl Results {
             Cause::Undefined => format!(
                 "the drift at {from} is not a number, as with 0/0 or the logarithm or root of a negative number"
             ),
+            Cause::Guard(number) => self.guard_causes[number].clone(),
             Cause::Kernel => {
                 format!("at {from} a row of the noise’s kernel leaves [0, 1] or does not add up to 1")
             }

@@ -68,6 +68,7 @@ pub(super) struct Plan {
     /// The first of the four slots of the random stream.
     pub stream: usize,
     pub fault: Option<usize>,
+    pub broken_guard: Option<usize>,
     pub sums: Range<usize>,
     /// The one among them that sums ‖x − h(y)‖².
     pub tracking_error_sum: usize,
@@ -148,6 +149,7 @@ impl Plan {
             size: model.state.len(),
             stream: builder.place(step.stream[0]),
             fault: step.fault.map(|slot| builder.place(slot)),
+            broken_guard: step.broken_guard.map(|slot| builder.place(slot)),
             sums: builder.places(&sums.nodes()),
             tracking_error_sum: builder.place(sums.fast_error),
             slow_error_sum: observe::samples_slow_error(model, &step)
@@ -216,10 +218,12 @@ pub(super) fn tail_marks(steps: u64) -> [u64; 2] {
 
 /// Whether two paths can differ.
 pub(super) fn is_random(model: &Model) -> bool {
+    let update = &model.update;
     let draws: Vec<Node> =
-        model.sources.iter().filter(|source| source.next.len() > 1).map(|source| source.outcome).collect();
-    model.spread > 0.0
-        || model.graph.depends(&model.actual_drift, &[&draws[..], &model.draw_inputs()].concat())
+        update.laws().filter(|source| source.next.len() > 1).map(|source| source.outcome).collect();
+    let next: Vec<Node> =
+        update.state.iter().map(|entry| entry.next).chain(update.next.iter().copied()).collect();
+    model.spread > 0.0 || model.graph.depends(&next, &[&draws[..], &model.draw_inputs()].concat())
 }
 
 /// `components` has each coordinate's number within its variable.

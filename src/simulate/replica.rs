@@ -9,11 +9,13 @@ use crate::noise::Source;
 pub(super) struct Replica {
     /// The slots of z.
     pub iterates: Vec<Node>,
+    /// The slots of the variables that are state.
+    pub state: Vec<Node>,
     /// The state of each source.
     pub states: Vec<State>,
     /// The slots of the control variate w, if there is one.
     pub control_variate: Vec<Node>,
-    /// The model's inputs (z, the outcomes, the continuous draws), each with what it stands for in this step.
+    /// The model's inputs (z, the state, the outcomes, the continuous draws, the step sizes), each with what it stands for in this step.
     pub bindings: Vec<(Node, Node)>,
     /// z after the step.
     pub next_iterates: Vec<Node>,

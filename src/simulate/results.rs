@@ -117,6 +117,8 @@ pub struct Results {
     pub cloud: Vec<Sample>,
     /// The first path to diverge.
     pub failure: Option<Failure>,
+    /// What it means to break each of the model's guards.
+    pub(super) guard_causes: Vec<String>,
 }
 
 impl Results {

@@ -23,13 +23,22 @@ pub(super) fn updates(graph: &mut Graph, model: &Model, step: &Step) -> Vec<(Nod
     let at_start: Vec<(Node, Node)> = model.state.iter().copied().zip(start.iter().copied()).collect();
 
     let mut updates = Vec::new();
-    for (index, source) in model.sources.iter().enumerate().filter(|(_, source)| source.states() > 1) {
+    for (index, source) in model.update.sources.iter().enumerate().filter(|(_, source)| source.states() > 1) {
         let law = first_law(graph, model, source);
 
         let (only, uniform) = (graph.constant(0.0), stream.fine(graph));
         let state = Source::independent(&law, source.outcome).sample(graph, only, uniform);
         let state = graph.substitute(&[state], &at_start)[0];
         updates.extend(step.replicas.iter().filter_map(|replica| replica.states[index].set(graph, state)));
+    }
+    for (at, entry) in model.update.state.iter().enumerate() {
+        let (values, law): (Vec<f64>, Vec<f64>) = entry.start.iter().copied().unzip();
+        let (values, law, only) = (graph.parameters(&values), graph.parameters(&law), graph.constant(0.0));
+        let drawn = (law.len() > 1)
+            .then(|| stream.fine(graph))
+            .map_or(only, |uniform| Source::independent(&law, only).sample(graph, only, uniform));
+        let value = graph.pick(drawn, &values);
+        updates.extend(step.replicas.iter().map(|replica| (replica.state[at], value)));
     }
     for replica in &step.replicas {
         updates.extend(replica.iterates.iter().copied().zip(start.iter().copied()));
@@ -56,12 +65,9 @@ pub(super) fn first_projection(graph: &mut Graph, model: &Model, step: &Step) ->
 
 /// The stationary law at the path's own start. A chain with several such laws starts uniformly.
 fn first_law(graph: &mut Graph, model: &Model, source: &Source) -> Vec<Node> {
-    let count = source.states();
-    let Ok(at_centre) = model.stationary_at(source, &model.start) else {
-        return graph.parameters(&vec![1.0 / count as f64; count]);
-    };
-
-    let varies = model.spread > 0.0 && source.is_controlled(graph);
+    let varies = model.spread > 0.0
+        && source.is_controlled(graph)
+        && model.stationary_at(source, &model.start).is_ok();
     let own = if varies { source.stationary_nodes(graph).ok() } else { None };
-    own.unwrap_or_else(|| graph.parameters(&at_centre))
+    own.unwrap_or_else(|| graph.parameters(&model.first_law(source)))
 }

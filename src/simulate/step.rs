@@ -1,20 +1,16 @@
 //! One whole step of a path, as nodes: draw the noise, move the iterates, move their control variate.
 
-use rustc_hash::FxHashMap;
-
 use super::builder::StepBuilder;
 use super::control_variate::ControlVariate;
 use super::replica::{Replica, State};
 use super::tables::Tables;
-use crate::graph::{Definition, Graph, Node, Op};
+use crate::graph::{Graph, Node, Op};
 use crate::model::Model;
+use crate::model::update::descend;
 use crate::noise::{Stream, Uniform};
 
 use crate::policy::MAX_ENTRIES_WITH_CONTROL_VARIATE;
 use crate::theory::Theory;
-
-/// A factor counts as shared from this many uses on.
-const MIN_COMMON: usize = 4;
 
 /// A step of all replicas.
 pub(super) struct Step {
@@ -24,6 +20,8 @@ pub(super) struct Step {
     pub stream: [Node; 4],
     /// A slot that is set once a kernel has failed to be a law. There is none if no kernel can.
     pub fault: Option<Node>,
+    /// A slot that holds the number, from 1, of the first of the model's guards to break. There is none without guards.
+    pub broken_guard: Option<Node>,
     pub replicas: Vec<Replica>,
     pub updates: Vec<(Node, Node)>,
 }
@@ -40,37 +38,47 @@ impl Step {
         let control_variate =
             if variance_reduced { ControlVariate::new(&mut builder.graph, theory) } else { None };
         let stream_slots = [(); 4].map(|()| builder.slots(1)[0]);
-        let fault = model.is_controlled().then(|| builder.slots(1)[0]);
+        let update = &model.update;
+        let fault = update
+            .sources
+            .iter()
+            .any(|source| source.is_controlled(&model.graph))
+            .then(|| builder.slots(1)[0]);
+        let broken_guard = (!update.guards.is_empty()).then(|| builder.slots(1)[0]);
 
         let graph = &mut builder.graph;
-        let step_index = graph.input();
+        let step_index = model.step_index;
         let mut stream = Stream::new(stream_slots);
-        let uniforms: Vec<Uniform> =
-            model.sources.iter().map(|source| source.uniform(graph, &mut stream)).collect();
+        let uniforms: Vec<Uniform> = update.laws().map(|source| source.uniform(graph, &mut stream)).collect();
         let draws: Vec<(Node, Node)> = model
             .draws
             .iter()
             .map(|draw| (draw.input, draw.distribution.sample(graph, &mut stream)))
             .collect();
         let updates = stream_slots.into_iter().zip(stream.state).collect();
-        let mut step = Self { step_index, stream: stream_slots, fault, replicas: Vec::new(), updates };
+        let mut step =
+            Self { step_index, stream: stream_slots, fault, broken_guard, replicas: Vec::new(), updates };
 
         for scale in if extrapolated { &[1.0, 2.0][..] } else { &[1.0] } {
-            let iterates = if *scale == 1.0 { model.state.clone() } else { builder.slots(model.state.len()) };
-            let mut replica = step.draw(builder, model, iterates, &uniforms);
-            replica.bindings.extend(&draws);
             let sizes = step_sizes(&mut builder.graph, model, step_index, *scale);
-            replica.bindings.extend(model.step_inputs.iter().copied().zip(sizes.iter().copied()));
-            let sizes = model.layout.step_sizes(&sizes);
-            let drift = builder.graph.substitute(&model.actual_drift, &replica.bindings);
-            let moved = descend(&mut builder.graph, &replica.iterates, &sizes, &drift);
-            replica.next_iterates = model.layout.project(&mut builder.graph, &moved);
+            let given = draws
+                .iter()
+                .copied()
+                .chain(model.step_inputs.iter().copied().zip(sizes.iter().copied()))
+                .collect();
+            let mut replica = step.draw(builder, model, given, &uniforms);
+            replica.next_iterates = builder.graph.substitute(&update.next, &replica.bindings);
             replica.tables = Tables::new(&mut builder.graph, &replica.iterates, &replica.next_iterates);
             let next = replica.tables.after(&mut builder.graph, &replica.iterates, &replica.next_iterates);
+            let next_state: Vec<Node> = update.state.iter().map(|entry| entry.next).collect();
+            step.updates.extend(
+                replica.state.iter().copied().zip(builder.graph.substitute(&next_state, &replica.bindings)),
+            );
             if let Some(control_variate) = &control_variate
                 && replica.tables.entries.len() <= MAX_ENTRIES_WITH_CONTROL_VARIATE
             {
-                replica.control_variate = builder.slots(moved.len());
+                let sizes = model.layout.step_sizes(&sizes);
+                replica.control_variate = builder.slots(sizes.len());
                 let drift = control_variate.drift(&mut builder.graph, model, &replica);
                 replica.next_control_variate =
                     descend(&mut builder.graph, &replica.control_variate, &sizes, &drift);
@@ -89,6 +97,10 @@ impl Step {
             let faults = step.faults(&mut builder.graph, model, fault);
             step.updates.push((fault, faults));
         }
+        if let Some(slot) = broken_guard {
+            let number = step.first_broken_guard(&mut builder.graph, model, slot);
+            step.updates.push((slot, number));
+        }
         step
     }
 
@@ -97,27 +109,41 @@ impl Step {
         &self.replicas[0].tables
     }
 
-    /// A replica whose sources have moved.
+    /// A new replica whose sources have moved, and whose choices are drawn. `bindings` has the continuous draws and the step sizes.
     fn draw(
         &mut self,
         builder: &mut StepBuilder,
         model: &Model,
-        iterates: Vec<Node>,
+        mut bindings: Vec<(Node, Node)>,
         uniforms: &[Uniform],
     ) -> Replica {
-        let own: Vec<(Node, Node)> = model.state.iter().copied().zip(iterates.iter().copied()).collect();
-        let (mut states, mut bindings) = (Vec::new(), own.clone());
-        for (source, &uniform) in model.sources.iter().zip(uniforms) {
+        let update = &model.update;
+        let inputs: Vec<Node> = update.state.iter().map(|entry| entry.input).collect();
+        let (iterates, state) = if self.replicas.is_empty() {
+            builder.slots.extend(&inputs);
+            (model.state.clone(), inputs.clone())
+        } else {
+            (builder.slots(model.state.len()), builder.slots(inputs.len()))
+        };
+        bindings
+            .extend(model.state.iter().chain(&inputs).copied().zip(iterates.iter().chain(&state).copied()));
+        let mut states = Vec::new();
+        for (source, &uniform) in update.sources.iter().zip(uniforms) {
             let state = State::new(builder, source);
             let outcome = source.sample(&mut builder.graph, state.index, uniform);
-            let outcome = builder.graph.substitute(&[outcome], &own)[0];
+            let outcome = builder.graph.substitute(&[outcome], &bindings)[0];
             let next = source.next_state(&mut builder.graph, outcome);
             self.updates.extend(state.set(&mut builder.graph, next));
             states.push(state);
             bindings.push((source.outcome, outcome));
         }
+        for (choice, &uniform) in update.choices.iter().zip(&uniforms[states.len()..]) {
+            let outcome = choice.laws.sample(&mut builder.graph, choice.row, uniform);
+            bindings.push((choice.laws.outcome, builder.graph.substitute(&[outcome], &bindings)[0]));
+        }
         Replica {
             iterates,
+            state,
             states,
             control_variate: Vec::new(),
             bindings,
@@ -129,10 +155,22 @@ impl Step {
 
     /// `fault`, or NaN where a kernel that depends on the iterates is not a law.
     fn faults(&self, graph: &mut Graph, model: &Model, fault: Node) -> Node {
-        let sources = model.sources.iter().zip(&self.replicas[0].states);
+        let sources = model.update.sources.iter().zip(&self.replicas[0].states);
         sources
             .filter(|(source, _)| source.is_controlled(&model.graph))
             .fold(fault, |fault, (source, state)| source.check_law(graph, state.index, fault))
+    }
+
+    /// `number` if that is not 0, and otherwise the number of the first guard that this step breaks, or 0.
+    fn first_broken_guard(&self, graph: &mut Graph, model: &Model, number: Node) -> Node {
+        let masks: Vec<Node> = model.update.guards.iter().map(|guard| guard.is_broken).collect();
+        let (masks, zero) = (graph.substitute(&masks, &self.replicas[0].bindings), graph.constant(0.0));
+        let now = masks.iter().enumerate().rfold(zero, |later, (at, &mask)| {
+            let own = graph.constant(at as f64 + 1.0);
+            graph.select(mask, own, later)
+        });
+        let is_set = graph.less(zero, number);
+        graph.select(is_set, number, now)
     }
 }
 
@@ -140,40 +178,4 @@ impl Step {
 fn step_sizes(graph: &mut Graph, model: &Model, step_index: Node, scale: f64) -> Vec<Node> {
     let sizes = model.schedule.nodes(graph, step_index);
     sizes.into_iter().map(|size| graph.with(Op::Mul, size, scale)).collect()
-}
-
-/// `from` − `sizes`·`drift`. Where many coordinates share a factor, as a TD error, the size multiplies that once.
-fn descend(graph: &mut Graph, from: &[Node], sizes: &[Node], drift: &[Node]) -> Vec<Node> {
-    let one = graph.constant(1.0);
-    let mut uses: FxHashMap<Node, usize> = FxHashMap::default();
-    let products: Vec<Option<Vec<[Node; 2]>>> = drift.iter().map(|&entry| products(graph, entry)).collect();
-    products.iter().flatten().flatten().flatten().for_each(|&factor| *uses.entry(factor).or_default() += 1);
-    let moved = |at: usize| {
-        let common_first = |&[a, b]: &[Node; 2]| {
-            let factors = if uses[&a] < uses[&b] { [b, a] } else { [a, b] };
-            (uses[&factors[0]] >= MIN_COMMON).then_some(factors)
-        };
-        let terms = products[at].as_ref().and_then(|terms| terms.iter().map(common_first).collect());
-        let term = |[common, own]: [Node; 2]| {
-            let scaled = graph.mul(sizes[at], common);
-            graph.mul(scaled, own)
-        };
-        let terms: Vec<Node> =
-            terms.unwrap_or_else(|| vec![[one, drift[at]]]).into_iter().map(term).collect();
-        let change = graph.sum(&terms);
-        graph.sub(from[at], change)
-    };
-    (0..from.len()).map(moved).collect()
-}
-
-/// The factors of each term, if `node` is a product or the sum of two.
-fn products(graph: &Graph, node: Node) -> Option<Vec<[Node; 2]>> {
-    let factors = |node: Node| match graph.definition(node) {
-        Definition::Apply(Op::Mul, [a, b, _]) => Some([a, b]),
-        _ => None,
-    };
-    match graph.definition(node) {
-        Definition::Apply(Op::Add, [a, b, _]) => Some(vec![factors(a)?, factors(b)?]),
-        _ => Some(vec![factors(node)?]),
-    }
 }

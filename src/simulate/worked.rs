@@ -35,7 +35,7 @@ impl Run {
             let bound = graph.substitute(nodes, &replica.bindings);
             Evaluator::new(&graph, &inputs, &bound).at(&point)
         };
-        let outcomes: Vec<Node> = model.sources.iter().map(|source| source.outcome).collect();
+        let outcomes: Vec<Node> = model.update.sources.iter().map(|source| source.outcome).collect();
         Some(WorkedStep {
             step: arrived - 1,
             before: slots[..self.plan.size].to_vec(),

@@ -8,7 +8,6 @@ use crate::formula::unicode::greek_letter;
 use crate::model::Model;
 use crate::policy::MAX_UNASKED_SECOND_MOMENTS;
 use crate::report::{Remark, number};
-use crate::scenario::System;
 use crate::simulate::{Results, Tail};
 use crate::theory::Theory;
 
@@ -78,7 +77,7 @@ impl Case {
         let model = &self.theory.model;
         let mut notices = Vec::new();
         notices.extend(self.no_run.as_ref().map(|reason| warning("too-large", &reason.sentence)));
-        if let (System::Mdp(mdp), Ok(_)) = (&self.scenario.system, &model.mean) {
+        if let (Some(mdp), Ok(_)) = (self.scenario.system.mdp(), &model.mean) {
             notices.extend(mdp.absorbing_states().map(|text| warning("absorbing", text)));
         }
         if let Some(results) = self.results() {
@@ -97,6 +96,7 @@ impl Case {
         // A sweep replaces the scenario's own values, which then say nothing about what is shown.
         if self.run.is_some() || self.sweep.is_none() {
             notices.extend(of_model(model));
+            notices.extend(model.remarks.iter().map(|remark| warning("terminal-value", remark)));
             notices.extend(of_steps(model, self.scenario.run.steps_or_default()));
         }
         if self.run.is_some() || matches!(goal, Goal::Theory) {

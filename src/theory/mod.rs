@@ -165,7 +165,7 @@ impl Theory {
     fn with_settings(model: Model, scenario: &Scenario) -> Self {
         let mut theory = Self::new(Rc::new(model));
         theory.wanted_error = scenario.theory.wanted_error.unwrap_or(DEFAULT_WANTED_ERROR);
-        theory.constant.wanted_box = scenario.theory.region.clone();
+        theory.constant.wanted_box = theory.model.layout.arranged(&scenario.theory.region);
         theory
     }
 

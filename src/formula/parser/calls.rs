@@ -1,16 +1,23 @@
 //! What starts with a name or a command: calls, methods, roots and fractions.
 
 use super::brackets::Contents;
-use super::{Parsed, Parser};
+use super::{Dialect, Parsed, Parser};
 use crate::formula::error::excerpt;
 use crate::formula::glyphs::among;
-use crate::formula::tokens::Lexeme;
-use crate::formula::{Expr, FormulaError, Function, Kind, Operator};
+use crate::formula::tokens::{Lexeme, Token};
+use crate::formula::{Expr, FormulaError, Function, GRAD, Kind, Operator};
 
 impl Parser<'_> {
     pub(super) fn named(&mut self, name: String) -> Parsed {
         let start = self.here();
         self.at += 1;
+        if let Dialect::Lines { functions } = self.dialect
+            && self.symbol(0) == Some('(')
+            && (functions.contains(&name.as_str()) || (name == GRAD && !(self.is_defined)(&name)))
+        {
+            let arguments = self.contents_with("")?.rows.concat();
+            return Ok(self.made(Kind::Apply(name, arguments), start));
+        }
         let function =
             Function::named(&name).filter(|_| Function::is_reserved(&name) || !(self.is_defined)(&name));
         // Julia's `exp.(x)`.
@@ -22,6 +29,22 @@ impl Parser<'_> {
             _ if opens && among(&name, "array asarray tensor") => self.bracketed(),
             _ => self.indexed(self.made(Kind::Name(name), start)),
         }
+    }
+
+    /// `∇_x L(x, y)`, or `∇L(x)`.
+    pub(super) fn nabla(&mut self) -> Parsed {
+        let start = self.here();
+        self.at += 1;
+        let variable = match (self.skip('_'), self.peek(0).clone()) {
+            (false, _) => None,
+            (true, Token { lexeme: Lexeme::Name(name), span, .. }) => {
+                self.at += 1;
+                Some(Expr::new(Kind::Name(name), span))
+            }
+            (true, _) => Some(self.bracketed()?),
+        };
+        let formula = self.nested(Self::operand)?;
+        Ok(self.made(Kind::Apply(GRAD.into(), [formula].into_iter().chain(variable).collect()), start))
     }
 
     /// The function of a method that comes next, such as `.sum()`.

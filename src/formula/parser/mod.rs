@@ -21,7 +21,25 @@ pub fn parse(text: &str) -> Result<Expr, FormulaError> {
 
 /// As [`parse`], where some names are known to be defined. Such a name wins over most functions.
 pub fn parse_among(text: &str, is_defined: &dyn Fn(&str) -> bool) -> Result<Expr, FormulaError> {
-    let tokens = tokens(text)?;
+    parse_tokens(text, tokens(text)?, is_defined, Dialect::Formula)
+}
+
+/// What is being read.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Dialect<'a> {
+    /// A formula by itself.
+    Formula,
+    /// A side of an update line, which may call `grad` and these functions.
+    Lines { functions: &'a [&'a str] },
+}
+
+/// As [`parse_among`], for some `tokens` of `text`.
+pub(super) fn parse_tokens(
+    text: &str,
+    tokens: Vec<Token>,
+    is_defined: &dyn Fn(&str) -> bool,
+    dialect: Dialect,
+) -> Result<Expr, FormulaError> {
     let counts_from_zero = indices::counts_from_zero(&tokens);
     let mut parser = Parser {
         text,
@@ -32,8 +50,11 @@ pub fn parse_among(text: &str, is_defined: &dyn Fn(&str) -> bool) -> Result<Expr
         is_latex: text.contains('\\'),
         counts_from_zero,
         is_defined,
+        dialect,
     };
-    parser.skip_left_side();
+    if dialect == Dialect::Formula {
+        parser.skip_left_side();
+    }
     let formula = parser.comparison()?;
     // A formula that ends a sentence or a line of code keeps its punctuation.
     let _ = parser.skip('.') || parser.skip(',') || parser.skip(';');
@@ -65,6 +86,7 @@ struct Parser<'a> {
     /// Whether some index is `[0]`, which shows that all of them count as in Python.
     counts_from_zero: bool,
     is_defined: &'a dyn Fn(&str) -> bool,
+    dialect: Dialect<'a>,
 }
 
 impl Parser<'_> {
@@ -234,6 +256,7 @@ impl Parser<'_> {
                         | '⟨'
                         | '√'
                         | '∛'
+                        | '∇'
                         | FRACTION
                         | BOLD_ONE
                         | OPEN_BAR
@@ -324,6 +347,7 @@ impl Parser<'_> {
             }
             Lexeme::Name(name) => self.named(name),
             Lexeme::Symbol('√' | '∛') => self.root(),
+            Lexeme::Symbol('∇') if self.dialect != Dialect::Formula => self.nabla(),
             Lexeme::Symbol(FRACTION) => self.fraction(),
             Lexeme::Symbol(BOLD_ONE) => self.bold_one(),
             Lexeme::Symbol(':') if matches!(self.symbol(1), Some(',' | ']' | ')')) => {

@@ -140,13 +140,13 @@ impl Elaborator<'_> {
 
     /// A length, which shapes the graph and so cannot follow a slider. `user` names the function that takes it.
     pub(super) fn size(&mut self, argument: &Expr, user: &str) -> Result<usize, FormulaError> {
-        let size = self.tensor(argument)?.as_scalar().and_then(|node| self.graph.literal(node));
-        size.filter(|size| (1.0..=2000.0).contains(size) && size.fract() == 0.0)
+        let size = self.tensor(argument)?.as_scalar().and_then(|node| self.graph.value(node));
+        size.filter(|size| (1.0..=4096.0).contains(size) && size.fract() == 0.0)
             .map(|size| size as usize)
             .ok_or_else(|| {
                 FormulaError::new(
                     &argument.span,
-                    format!("A size in {user}(…) is a whole number from 1 to 2000, written out."),
+                    format!("A size in {user}(…) is a whole number from 1 to 4096."),
                 )
             })
     }

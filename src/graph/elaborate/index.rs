@@ -1,9 +1,11 @@
 //! Entries, rows and columns that a formula picks, and the brackets that turn out to be factors.
 
 use super::possible::Possible;
-use super::{Elaborated, Elaborator, Tensor};
-use crate::formula::{Brackets, Expr, FormulaError, Function, Kind, Operator, Span};
-use crate::graph::{Graph, Node, Op};
+use super::{Elaborated, Elaborator, IndexUse, Selection, Tensor};
+use crate::formula::{
+    Brackets, Expr, FormulaError, Function, Kind, Operator, Span, Vocabulary, resolve, timed,
+};
+use crate::graph::{Definition, Graph, Node, Op};
 use crate::report::number;
 
 /// An index that is whole, and is not known to be out of range.
@@ -34,33 +36,107 @@ impl Elaborator<'_> {
         brackets: Brackets,
         span: &Span,
     ) -> Elaborated {
-        let (mut tensor, name, indices) =
-            (self.tensor(base)?, base.name().unwrap_or("This"), inside.listed());
-        let is_vector = tensor.as_vector().is_some();
-        if indices.len() > 2 || (indices.len() == 1 && !is_vector && brackets == Brackets::Round) {
-            let wanted = if is_vector { "one index" } else { "a row and a column" };
-            let message = format!("{name} is {}, so it takes {wanted}. {FOR_A_PRODUCT}", tensor.describe());
+        let (name, indices) = (base.name().unwrap_or("This"), inside.listed());
+        let layered = self
+            .scope
+            .layered(name)
+            .zip(self.scope.get(name))
+            .map(|(shape, tensor)| (shape.to_vec(), tensor.clone()));
+        let (shape, tensor) = match layered {
+            Some(found) => found,
+            None => self.tensor(base).map(|tensor| (tensor.axes(indices.len()), tensor))?,
+        };
+        let indices: Vec<(&Expr, Brackets)> = indices.into_iter().map(|index| (index, brackets)).collect();
+        let (selection, checked) = self.selection(name, &tensor, &shape, &indices, span)?;
+        let mut value = selection.read(self.graph, &tensor);
+        for index in checked {
+            value.entries.iter_mut().for_each(|entry| *entry = index.guarded(self.graph, *entry));
+        }
+        Ok(value)
+    }
+
+    /// The entries that `indices` name in a `tensor` with the axes `shape`, and those indices that are no colon.
+    fn selection(
+        &mut self,
+        name: &str,
+        tensor: &Tensor,
+        shape: &[usize],
+        indices: &[(&Expr, Brackets)],
+        span: &Span,
+    ) -> Result<(Selection, Vec<Index>), FormulaError> {
+        let is_short =
+            indices.len() < shape.len() && indices.iter().any(|(_, brackets)| *brackets == Brackets::Round);
+        if indices.len() > shape.len()
+            || is_short
+            || (shape.len() == 3 && indices.iter().all(|(index, _)| index.kind == Kind::Colon))
+        {
+            let message = match shape.len() {
+                3 => format!("{name} takes three indices, as in {name}[a, s, :]."),
+                _ if tensor.as_vector().is_some() => {
+                    format!("{name} is {}, so it takes one index. {FOR_A_PRODUCT}", tensor.describe())
+                }
+                _ => format!(
+                    "{name} is {}, so it takes a row and a column. {FOR_A_PRODUCT}",
+                    tensor.describe()
+                ),
+            };
             return Err(FormulaError::new(span, message));
         }
-        if indices.len() == 1 && is_vector {
-            tensor = Tensor::vector(tensor.entries);
-        }
-        // Each index picks among the rows, and leaves the other axis as the rows.
-        for index in &indices {
-            tensor = tensor.transposed();
+        let (mut checked, mut nodes) = (Vec::new(), Vec::new());
+        for (&(index, brackets), &length) in indices.iter().zip(shape) {
             if index.kind != Kind::Colon {
-                let place = self.counted_from_one(index, brackets, tensor.columns, name)?;
-                let place = self.checked_index(&place, tensor.columns, name)?;
-                self.spend(tensor.entries.len(), span)?;
-                tensor =
-                    Tensor::vector((0..tensor.rows).map(|row| self.pick(tensor.row(row), &place)).collect());
+                let place = self.counted_from_one(index, brackets, length, name)?;
+                checked.push(self.checked_index(&place, length, name)?);
             }
+            nodes.push(checked.last().filter(|_| index.kind != Kind::Colon).map(|index| index.from_zero));
         }
-        Ok(match tensor.as_vector() {
-            Some(_) => Tensor::vector(tensor.entries),
-            None if indices.len() == 1 => tensor.transposed(),
-            None => tensor,
-        })
+        self.spend(tensor.entries.len(), span)?;
+        Ok((Selection::new(self.graph, shape, &nodes), checked))
+    }
+
+    /// The entries of `whole` that the left side of a line names, as in `x`, `x(2)`, `Q(s, a)` or `Q[s][a]`.
+    pub(super) fn left_side(&mut self, left: &Expr, whole: &Tensor) -> Result<Selection, FormulaError> {
+        let (mut base, mut indices) = (left, Vec::new());
+        loop {
+            let (inner, own, brackets): (&Expr, Vec<Expr>, _) = match &base.kind {
+                Kind::Index(inner, numbers) => (
+                    inner,
+                    numbers
+                        .iter()
+                        .map(|&number| Expr { span: base.span.clone(), ..Expr::number(number as f64) })
+                        .collect(),
+                    Brackets::Round,
+                ),
+                Kind::Subscript(inner, inside, brackets) => {
+                    (inner, inside.listed().into_iter().cloned().collect(), *brackets)
+                }
+                Kind::Product(factors) => {
+                    (&factors[0].1, factors[1].1.listed().into_iter().cloned().collect(), Brackets::Round)
+                }
+                _ => break,
+            };
+            indices.splice(..0, own.into_iter().map(|index| (index, brackets)));
+            base = inner;
+        }
+        let name = base.name().map_or("This", |name| timed(name).0);
+        if indices.is_empty() {
+            return Ok(Selection::whole(whole));
+        } else if indices.iter().any(|(index, _)| {
+            matches!(index.kind, Kind::Sum(_)) && index.names() == ["k"] && self.scope.is_step_index("k")
+        }) {
+            return Err(FormulaError::new(
+                &left.span,
+                format!(
+                    "For the next value of {name}, write {name}_{{k+1}} = …, with {name}_k on the right."
+                ),
+            ));
+        }
+        for (index, _) in indices.iter_mut().filter(|(index, _)| index.name() != Some("end")) {
+            *index = resolve(index, self.scope)?;
+        }
+        let indices: Vec<(&Expr, Brackets)> =
+            indices.iter().map(|(index, brackets)| (index, *brackets)).collect();
+        Ok(self.selection(name, whole, &whole.axes(indices.len()), &indices, &left.span)?.0)
     }
 
     /// The index as it counts from 1, along an axis of `length`.
@@ -118,7 +194,7 @@ impl Elaborator<'_> {
                 value.describe()
             ));
         };
-        let possible = Possible::of(self.graph, node);
+        let possible = Possible::of(self.graph, node, &self.ledger.domains);
         if !possible.is_whole() {
             return refuse(format!(
                 "{subject} is not always a whole number, as an index must be. {FOR_A_PRODUCT}"
@@ -134,20 +210,22 @@ impl Elaborator<'_> {
             )),
             None => {
                 let graph = &mut *self.graph;
-                let is_outside = possible.values().is_none().then(|| {
+                if self.is_guarded && graph.value(node).is_none() {
+                    self.ledger.indices.push(IndexUse {
+                        node,
+                        length,
+                        name: name.into(),
+                        span: index.span.clone(),
+                    });
+                }
+                let is_outside = (possible.values().is_none() && !self.is_guarded).then(|| {
                     let offset = graph.with(Op::Sub, node, (length + 1) as f64 / 2.0);
                     let (distance, reach) = (graph.abs(offset), graph.constant(length as f64 / 2.0));
                     graph.less(reach, distance)
                 });
-                Ok(Index { from_zero: graph.with(Op::Sub, node, 1.0), is_outside })
+                Ok(Index { from_zero: less_one(graph, node), is_outside })
             }
         }
-    }
-
-    /// The entry at `index`.
-    fn pick(&mut self, entries: &[Node], index: &Index) -> Node {
-        let entry = self.graph.pick(index.from_zero, entries);
-        index.guarded(self.graph, entry)
     }
 
     /// `c[x - y]^2` as the product that it is where c is a number.
@@ -162,7 +240,10 @@ impl Elaborator<'_> {
         let Kind::Subscript(base, inside, Brackets::Square | Brackets::Python) = &inner.stem().kind else {
             return Ok(None);
         };
-        if inner.stem().bracketed || self.tensor(base)?.as_scalar().is_none() {
+        if inner.stem().bracketed
+            || base.name().is_some_and(|name| self.scope.layered(name).is_some())
+            || self.tensor(base)?.as_scalar().is_none()
+        {
             return Ok(None);
         }
         if inside.literal().is_some_and(|place| place == 0.0) {
@@ -228,6 +309,9 @@ impl Elaborator<'_> {
             return Ok(false);
         };
         let indices = bracket.listed();
+        if self.scope.layered(name).is_some() {
+            return Ok(indices.len() == 3);
+        }
         let lengths = match indices.len() {
             1 if bracket.bracketed => vec![tensor.entries.len()],
             2 if tensor.as_vector().is_none() => vec![tensor.rows, tensor.columns],
@@ -236,7 +320,7 @@ impl Elaborator<'_> {
         let (mut is_drawn, mut is_literal) = (false, true);
         for (index, length) in indices.iter().zip(lengths) {
             let Some(node) = self.tensor(index)?.as_scalar() else { return Ok(false) };
-            let possible = Possible::of(self.graph, node);
+            let possible = Possible::of(self.graph, node, &self.ledger.domains);
             // Nobody puts a lone name in brackets to multiply by it, so one that is out of range is a faulty index.
             let range = if index.name().is_some() { 0.0..=f64::INFINITY } else { 1.0..=length as f64 };
             let fits = |values: &[f64]| values.iter().all(|value| range.contains(value));
@@ -260,6 +344,15 @@ impl Elaborator<'_> {
             return Err(FormulaError::new(&bracket.span, message));
         }
         Ok(is_drawn)
+    }
+}
+
+/// A whole number less 1. A drawn index is most often an outcome plus 1 already.
+fn less_one(graph: &mut Graph, node: Node) -> Node {
+    match graph.definition(node) {
+        Definition::Apply(Op::Add, [a, b, _]) if graph.literal(a) == Some(1.0) => b,
+        Definition::Apply(Op::Add, [a, b, _]) if graph.literal(b) == Some(1.0) => a,
+        _ => graph.with(Op::Sub, node, 1.0),
     }
 }
 

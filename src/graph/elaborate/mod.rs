@@ -4,17 +4,19 @@ mod algebra;
 mod choices;
 mod functions;
 mod index;
+mod ledger;
 mod possible;
 mod scalar;
+mod selection;
 mod tensor;
 
+pub use ledger::{IndexUse, Ledger};
+pub use possible::Possible;
+pub use selection::Selection;
 pub use tensor::{Scope, Tensor};
 
 use super::{Graph, Node, Op};
 use crate::formula::{Expr, FormulaError, Function, Kind, Span, Vocabulary, resolve};
-
-/// The most entries that all the parts of one formula may have together.
-const MAX_ENTRIES: usize = 4 * Graph::MAX_NODES;
 
 type Elaborated = Result<Tensor, FormulaError>;
 
@@ -24,6 +26,27 @@ pub fn elaborate(graph: &mut Graph, expr: &Expr, scope: &Scope) -> Result<Tensor
         return Ok(Tensor::scalar(graph.constant(value)));
     }
     Elaborator::new(graph, scope).tensor(&resolve(expr, scope)?)
+}
+
+/// As [`elaborate`], for one of the formulas that share a `ledger`. An index that may be out of range is noted there.
+pub fn elaborate_with(
+    graph: &mut Graph,
+    expr: &Expr,
+    scope: &Scope,
+    ledger: &mut Ledger,
+) -> Result<Tensor, FormulaError> {
+    Elaborator::sharing(graph, scope, ledger, &mut |elaborator| elaborator.tensor(&resolve(expr, scope)?))
+}
+
+/// The entries of `whole` that the left side of a line names.
+pub fn select(
+    graph: &mut Graph,
+    left: &Expr,
+    whole: &Tensor,
+    scope: &Scope,
+    ledger: &mut Ledger,
+) -> Result<Selection, FormulaError> {
+    Elaborator::sharing(graph, scope, ledger, &mut |elaborator| elaborator.left_side(left, whole))
 }
 
 /// The numbers that a formula is written with. A name counts its entries other than literal zeros, and a component
@@ -40,6 +63,19 @@ pub fn count_terms(graph: &Graph, expr: &Expr, scope: &Scope) -> usize {
                 count += scope.get(name).map_or(1, filled);
             }
             Kind::Number(_) | Kind::Index(..) => count += 1,
+            Kind::Subscript(base, inside, _)
+                if base
+                    .name()
+                    .and_then(|name| scope.get(name))
+                    .is_some_and(|table| table.as_scalar().is_none()) =>
+            {
+                let is_row = inside.listed().iter().any(|index| index.kind == Kind::Colon);
+                count += base
+                    .name()
+                    .and_then(|name| scope.get(name))
+                    .filter(|_| is_row)
+                    .map_or(1, |table| table.columns);
+            }
             _ => pending.extend(part.parts()),
         }
     }
@@ -100,29 +136,34 @@ impl Vocabulary for &[(&str, f64)] {
 struct Elaborator<'a> {
     graph: &'a mut Graph,
     scope: &'a Scope,
-    /// The entries made so far. Copying them costs time even where it adds no node.
-    entries: usize,
+    ledger: Ledger,
+    /// Whether someone reads the ledger's indices, and guards them.
+    is_guarded: bool,
     /// Whether a vector that changes from step to step has been transposed to a row.
     has_row: bool,
 }
 
 impl<'a> Elaborator<'a> {
     fn new(graph: &'a mut Graph, scope: &'a Scope) -> Self {
-        Self { graph, scope, entries: 0, has_row: false }
+        Self { graph, scope, ledger: Ledger::default(), is_guarded: false, has_row: false }
+    }
+
+    fn sharing<T>(
+        graph: &'a mut Graph,
+        scope: &'a Scope,
+        ledger: &mut Ledger,
+        work: &mut dyn FnMut(&mut Self) -> T,
+    ) -> T {
+        let mut elaborator =
+            Self { ledger: std::mem::take(ledger), is_guarded: true, ..Self::new(graph, scope) };
+        let result = work(&mut elaborator);
+        *ledger = elaborator.ledger;
+        result
     }
 
     /// Accounts for `count` more entries or operations, before they are made.
     fn spend(&mut self, count: usize, span: &Span) -> Result<(), FormulaError> {
-        self.entries = self.entries.saturating_add(count);
-        if self.entries <= MAX_ENTRIES && !self.graph.exhausted() {
-            return Ok(());
-        }
-        let limit = Graph::MAX_NODES;
-        let message = format!(
-            "The model is too large: the limit is {limit} operations on numbers. A product of matrices \
-             is cheaper from the right, as in A*(B*x)."
-        );
-        Err(FormulaError::new(span, message))
+        self.ledger.spend(self.graph, count, span)
     }
 
     fn tensor(&mut self, expr: &Expr) -> Elaborated {
@@ -132,6 +173,15 @@ impl<'a> Elaborator<'a> {
         }
         let tensor = match &expr.kind {
             Kind::Number(value) => self.number(*value),
+            Kind::Name(name) if self.scope.layered(name).is_some() => {
+                return Err(FormulaError::new(
+                    span,
+                    format!("{name} has three indices, so it needs some of them, as in {name}[a, s, :]."),
+                ));
+            }
+            Kind::Apply(name, _) => {
+                return Err(FormulaError::new(span, format!("Only update lines can call {name}.")));
+            }
             Kind::Name(name) => match self.scope.get(name) {
                 Some(tensor) => tensor.clone(),
                 None => self.number(if name == "pi" { std::f64::consts::PI } else { std::f64::consts::E }),

@@ -7,6 +7,7 @@ use crate::graph::{Definition, Function, Graph, Node, Op};
 /// The most combinations of its operands' values that are tried for one operation.
 const MAX_COMBINATIONS: usize = 10_000;
 
+/// What a node can be.
 #[derive(Clone)]
 pub enum Possible {
     /// One value for each outcome of the noise source whose outcome is this node.
@@ -20,12 +21,13 @@ pub enum Possible {
 }
 
 impl Possible {
-    pub fn of(graph: &Graph, root: Node) -> Self {
+    /// What `root` can be, given the `domains` of some inputs.
+    pub fn of(graph: &Graph, root: Node, domains: &FxHashMap<Node, Self>) -> Self {
         let mut known: FxHashMap<Node, Self> = FxHashMap::default();
         for node in graph.reachable(&[root]) {
             let possible = match graph.definition(node) {
                 Definition::Constant(value) | Definition::Parameter(value) => Self::Among(vec![value]),
-                Definition::Input => Self::Any,
+                Definition::Input => domains.get(&node).cloned().unwrap_or(Self::Any),
                 Definition::Apply(Op::Lookup { table, column }, [outcome, ..])
                     if known[&outcome].values().is_none() =>
                 {
@@ -46,6 +48,7 @@ impl Possible {
         if let Self::ByOutcome(_, values) | Self::Among(values) = self { Some(values) } else { None }
     }
 
+    /// Whether it is always a whole number.
     pub fn is_whole(&self) -> bool {
         self.values()
             .map_or(matches!(self, Self::Whole), |values| values.iter().all(|value| value.fract() == 0.0))

@@ -33,6 +33,23 @@ impl Tensor {
         Self { rows, columns, entries }
     }
 
+    /// The array of this shape, whose last index runs fastest. With three indices, its matrices lie one below another.
+    pub fn shaped(shape: &[usize], entries: Vec<Node>) -> Self {
+        match *shape {
+            [_, .., columns] => Self::matrix(entries.len() / columns, columns, entries),
+            _ => Self::vector(entries),
+        }
+    }
+
+    /// The lengths of its axes, where it is given `indices` of them. A row or a column takes one.
+    pub(super) fn axes(&self, indices: usize) -> Vec<usize> {
+        if indices == 1 && self.as_vector().is_some() {
+            vec![self.entries.len()]
+        } else {
+            vec![self.rows, self.columns]
+        }
+    }
+
     /// The only entry, if there is just one.
     pub fn as_scalar(&self) -> Option<Node> {
         if let [only] = self.entries[..] { Some(only) } else { None }
@@ -70,12 +87,58 @@ pub struct Scope {
     variables: Vec<String>,
     noises: Vec<String>,
     decaying: Vec<String>,
+    /// The shape of each array that has three indices.
+    layered: Vec<(String, Vec<usize>)>,
+    step_index: Option<Node>,
 }
 
 impl Scope {
     /// Defines `name`, in any of its spellings, in place of what it stood for before.
     pub fn insert(&mut self, name: &str, tensor: Tensor) {
         self.tensors.insert(canonical_name(name), tensor);
+    }
+
+    /// Defines a `name` that no formula could spell, and that is in the syntax tree as it is here.
+    pub fn insert_as_spelt(&mut self, name: &str, tensor: Tensor) {
+        self.tensors.insert(name.into(), tensor);
+    }
+
+    /// Forgets a name in its canonical spelling.
+    pub fn remove(&mut self, name: &str) {
+        self.tensors.remove(name);
+    }
+
+    /// Defines `name` as an array with up to three indices.
+    pub fn insert_array(&mut self, name: &str, shape: &[usize], entries: Vec<Node>) {
+        self.layered.extend((shape.len() == 3).then(|| (canonical_name(name), shape.into())));
+        self.insert(name, Tensor::shaped(shape, entries));
+    }
+
+    /// Defines k, unless that name is taken.
+    pub fn insert_step_index(&mut self, node: Node) {
+        if !self.is_taken("k") {
+            self.step_index = Some(node);
+            self.insert("k", Tensor::scalar(node));
+        }
+    }
+
+    /// Defines `name` and `name_k` as the present size of a step.
+    pub fn insert_step_size(&mut self, name: &str, size: Node) {
+        self.decaying.retain(|step| step != name);
+        self.insert(name, Tensor::scalar(size));
+    }
+
+    /// Whether a name in its canonical spelling is defined.
+    pub fn is_taken(&self, name: &str) -> bool {
+        self.get(name).is_some()
+    }
+
+    /// The shape of `name`, if it has three indices.
+    pub(super) fn layered(&self, name: &str) -> Option<&[usize]> {
+        let found = self.layered.iter().find(|(own, _)| own == name);
+        found.map(|(_, shape)| &shape[..]).filter(|shape| {
+            self.get(name).is_some_and(|tensor| tensor.entries.len() == shape.iter().product::<usize>())
+        })
     }
 
     /// Defines `name` as a variable of the model.
@@ -111,7 +174,11 @@ impl Vocabulary for Scope {
     }
 
     fn is_noise(&self, name: &str) -> bool {
-        self.noises.iter().any(|noise| noise == name)
+        self.noises.iter().any(|noise| noise == name) && !self.is_taken(&format!("{name}'"))
+    }
+
+    fn is_step_index(&self, name: &str) -> bool {
+        name == "k" && self.step_index.is_some()
     }
 
     fn decays(&self, name: &str) -> bool {

@@ -20,13 +20,15 @@ use crate::policy;
 use crate::scenario::{Algorithm, Mdp};
 
 /// One outcome of a step under the behaviour policy. States count only those that are not terminal.
-struct Sample {
+pub(super) struct Sample {
+    /// Its place among the problem's transitions.
+    pub transition: usize,
     from: usize,
     to: usize,
     probability: f64,
     /// ρ, the importance ratio.
-    ratio: f64,
-    reward: f64,
+    pub ratio: f64,
+    pub reward: f64,
     /// γ, or 0 where an episode ends.
     discount: f64,
 }
@@ -122,27 +124,19 @@ impl Products for Observed {
     }
 }
 
-/// Adds the problem's source and drift, and where its chain has one stationary law, F̄ and the measures.
-pub fn add(recursion: &mut Recursion, mdp: &Mdp) {
+/// The algorithm's drift. Adds the problem's source, and where its chain has one stationary law, F̄ and the measures.
+pub fn add(recursion: &mut Recursion, algorithm: Algorithm, mdp: &Mdp) -> Vec<Node> {
     let living: Vec<usize> = (0..mdp.states).filter(|&state| !mdp.terminal[state]).collect();
-    let samples = samples(mdp, &living);
+    let (source, samples) = source(&mut recursion.graph, mdp);
     let rows: Vec<&[f64]> = mdp.features.numbers.chunks(recursion.dim_y()).collect();
     let features: Rc<[f64]> = living.iter().flat_map(|&state| rows[state]).copied().collect();
     let (omega, theta) = recursion.split(&recursion.state);
     let (omega, theta) = (omega.to_vec(), theta.to_vec());
-    let cause = mdp.absorbing_states().unwrap_or_else(|| {
-        "Under the behaviour policy, some states of the MDP never reach each other, so what is learnt depends on where a path starts.".into()
-    });
-    recursion.several_laws = Some(format!("There is no averaged drift. {cause}"));
+    recursion.several_laws = Some(several_laws(mdp));
     recursion.terms = policy::TERMS_PER_FEATURE * theta.len();
 
     let graph = &mut recursion.graph;
-    let outcome = graph.input();
-    let mut transitions = vec![Vec::new(); living.len()];
-    for (at, sample) in samples.iter().enumerate() {
-        transitions[sample.from]
-            .push(Transition { outcome: at, probability: graph.parameter(sample.probability) });
-    }
+    let outcome = source.outcome;
     let row = |sample: &Sample| {
         [sample.from as f64, sample.to as f64, sample.ratio, sample.reward, sample.discount]
     };
@@ -163,16 +157,12 @@ pub fn add(recursion: &mut Recursion, mdp: &Mdp) {
         reward,
         discount,
     };
-    recursion.drift = drift(graph, mdp.algorithm, &observed, &omega, &theta);
+    let own = drift(graph, algorithm, &observed, &omega, &theta);
     if let Some(averages) = averages::Averages::new(&samples, &features, living.len()) {
-        recursion.known_mean = Some(drift(graph, mdp.algorithm, &averages, &omega, &theta));
+        recursion.known_mean = Some(drift(graph, algorithm, &averages, &omega, &theta));
         recursion.measures = averages.measures(graph, &theta);
     }
-    recursion.sources.push(Source::new(
-        transitions,
-        samples.iter().map(|sample| sample.to).collect(),
-        outcome,
-    ));
+    recursion.update.sources.push(source);
     recursion.noise_values = vec![
         ("phi".into(), Tensor::vector(observed.features)),
         ("phi_next".into(), Tensor::vector(observed.next_features)),
@@ -180,6 +170,27 @@ pub fn add(recursion: &mut Recursion, mdp: &Mdp) {
         ("r".into(), Tensor::scalar(observed.reward)),
         ("gamma".into(), Tensor::scalar(observed.discount)),
     ];
+    own
+}
+
+/// Why there is no averaged drift, if the behaviour policy's chain has several stationary laws.
+pub(super) fn several_laws(mdp: &Mdp) -> String {
+    let cause = mdp.absorbing_states().unwrap_or_else(|| {
+"Under the behaviour policy, some states of the MDP never reach each other, so what is learnt depends on where a path starts.".into()
+});
+    format!("There is no averaged drift. {cause}")
+}
+
+/// The transitions under the behaviour policy as a source, and the sample of each outcome.
+pub(super) fn source(graph: &mut Graph, mdp: &Mdp) -> (Source, Vec<Sample>) {
+    let living: Vec<usize> = (0..mdp.states).filter(|&state| !mdp.terminal[state]).collect();
+    let (samples, outcome) = (samples(mdp, &living), graph.input());
+    let mut transitions = vec![Vec::new(); living.len()];
+    for (at, sample) in samples.iter().enumerate() {
+        transitions[sample.from]
+            .push(Transition { outcome: at, probability: graph.parameter(sample.probability) });
+    }
+    (Source::new(transitions, samples.iter().map(|sample| sample.to).collect(), outcome), samples)
 }
 
 fn samples(mdp: &Mdp, living: &[usize]) -> Vec<Sample> {
@@ -187,13 +198,14 @@ fn samples(mdp: &Mdp, living: &[usize]) -> Vec<Sample> {
     let starts: Vec<(usize, f64)> =
         mdp.start.iter().copied().enumerate().filter(|start| start.1 > 0.0).collect();
     let mut samples = Vec::new();
-    for step in &mdp.transitions {
+    for (transition, step) in mdp.transitions.iter().enumerate() {
         let at = step.from * mdp.actions + step.action;
         let (behavior, target) = (mdp.behavior.numbers[at], mdp.target.numbers[at]);
         let onward = [(step.to, 1.0)];
         let (nexts, discount) =
             if mdp.terminal[step.to] { (&starts[..], 0.0) } else { (&onward[..], mdp.discount) };
         samples.extend(nexts.iter().filter(|_| behavior > 0.0).map(|&(to, share)| Sample {
+            transition,
             from: number(step.from),
             to: number(to),
             probability: behavior * step.probability * share,

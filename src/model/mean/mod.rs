@@ -36,6 +36,7 @@ impl Mean {
     /// Adds the average of the first `count` coordinates of F to the recursion's graph, by the quadrature of `level`.
     pub(super) fn new(recursion: &mut Recursion, count: usize, level: usize) -> Finding<Self> {
         recursion.require_mean(&recursion.drift[..count])?;
+        recursion.no_mean.clone().map_or(Ok(()), Err)?;
         let Recursion { graph, sources, state, draws, .. } = recursion;
         let drift = &recursion.drift[..count];
         let chains = Chain::read_by(graph, sources, drift)

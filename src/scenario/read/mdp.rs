@@ -3,31 +3,57 @@
 use super::array::describe;
 use super::field::{Field, Read};
 use super::random_mdp;
-use crate::formula::GYMNASIUM;
-use crate::scenario::{Algorithm, Array, Mdp, ProbabilityRows, System, Transition, Value, limits};
+use crate::formula::{GYMNASIUM, canonical_name, excerpt};
+use crate::scenario::problem::suggestion;
+use crate::scenario::{
+    Algorithm, Array, Cell, Mdp, Policy, ProbabilityRows, System, Transition, Value, limits,
+};
 
-const KEYS: [&str; 14] = [
-    "algorithm",
-    "discount",
-    "transition",
-    "reward",
-    "features",
-    "behavior",
-    "target",
-    "terminal",
-    "start",
-    "random",
-    "x0",
-    "y0",
-    "spread",
-    "projection",
-];
+/// The keys of the problem, and those that only a named algorithm has.
+const KEYS: [&str; 9] =
+    ["discount", "transition", "reward", "features", "behavior", "target", "terminal", "start", "random"];
+const ALGORITHM_KEYS: [&str; 5] = ["algorithm", "x0", "y0", "spread", "projection"];
 
 /// The problem, and the starts of x and y.
 pub fn system(field: &Field) -> Read<(System, [Vec<f64>; 2])> {
-    field.only(&KEYS)?;
+    field.only(&[&ALGORITHM_KEYS[..1], &KEYS, &ALGORITHM_KEYS[1..]].concat())?;
     let names = Algorithm::NAMED.map(|(name, _)| name);
-    let algorithm = Algorithm::NAMED[field.need("algorithm", "algorithm = \"tdc\"")?.choice(&names)?].1;
+    let algorithm = Algorithm::NAMED[field
+        .need("algorithm", "algorithm = \"tdc\", or your own update lines under [model]")?
+        .choice(&names)?]
+    .1;
+    let mdp = problem(field, true)?;
+    let features = mdp.features.shape[1];
+    let point = |key: &str| field.get(key).map_or(Ok(vec![0.0; features]), |point| point.vector_of(features));
+    let x = if algorithm == Algorithm::Td { Vec::new() } else { point("x0")? };
+    Ok((System::Mdp(algorithm, mdp), [x, point("y0")?]))
+}
+
+/// The problem that update lines with these `variables` read.
+pub fn for_lines(field: &Field, variables: &[&str]) -> Read<Mdp> {
+    if let Some(key) = ALGORITHM_KEYS.iter().find_map(|key| field.get(key)) {
+        return key.refuse("With update lines there is no named algorithm. Starts go under [variables], and spread and projection under [model]. Remove this.");
+    }
+    field.only(&[&KEYS[..], &["reset"]].concat())?;
+    let mut mdp = problem(field, false)?;
+    if let Some(reset) = field.get("reset") {
+        mdp.reset = Some(field.each("reset", limits::KEYS, &|item| match canonical_name(&item.text()?) {
+            name if variables.contains(&name.as_str()) => Ok(name),
+            name => item.refuse(format!(
+                "“{}” is not a variable. {}",
+                excerpt(&name),
+                suggestion(&name, variables)
+            )),
+        })?);
+        if mdp.start.is_empty() && mdp.reset != Some(Vec::new()) {
+            return reset.refuse("Only episodes have a reset. List the terminal states too, or remove it.");
+        }
+    }
+    Ok(mdp)
+}
+
+/// The problem, for update lines or for a named algorithm, which `needs_features` and policies that are tables.
+fn problem(field: &Field, needs_features: bool) -> Read<Mdp> {
     let discount = field.need("discount", "discount = 0.9")?;
     let discount = discount.number_where(|value| (0.0..=1.0).contains(&value), "between 0 and 1")?;
     let mut mdp = match field.get("random") {
@@ -36,22 +62,18 @@ pub fn system(field: &Field) -> Read<(System, [Vec<f64>; 2])> {
             if let Some(given) = clash.iter().flatten().next() {
                 return given.refuse("A random MDP draws this itself. Remove it, or remove random.");
             }
-            random_mdp::generate(&random, algorithm, discount)?
+            random_mdp::generate(&random, needs_features, discount)?
         }
-        None => written(field, algorithm, discount)?,
+        None => written(field, needs_features, discount)?,
     };
-    policies(field, &mut mdp)?;
+    policies(field, &mut mdp, !needs_features)?;
     let restarts = mdp.start.iter().filter(|&&probability| probability > 0.0).count();
     let outcomes = mdp.transitions.iter().map(|step| if mdp.terminal[step.to] { restarts } else { 1 });
     field.at_most(outcomes.fold(0, usize::saturating_add), limits::TRANSITIONS, "transitions")?;
-
-    let features = mdp.features.shape[1];
-    let point = |key: &str| field.get(key).map_or(Ok(vec![0.0; features]), |point| point.vector_of(features));
-    let x = if algorithm == Algorithm::Td { Vec::new() } else { point("x0")? };
-    Ok((System::Mdp(mdp), [x, point("y0")?]))
+    Ok(mdp)
 }
 
-fn written(field: &Field, algorithm: Algorithm, discount: f64) -> Read<Mdp> {
+fn written(field: &Field, needs_features: bool, discount: f64) -> Read<Mdp> {
     let transition = field.need("transition", "a matrix of probabilities for each action, or use random")?;
     if matches!(transition.value, Value::Table(_)) {
         return transition.refuse(GYMNASIUM);
@@ -85,7 +107,9 @@ fn written(field: &Field, algorithm: Algorithm, discount: f64) -> Read<Mdp> {
         [] => [0, 0, 0],
         [rows] if rows == states => [0, 1, 0],
         [rows, columns] if [rows, columns] == [states, actions] => [1, actions, 0],
-        _ if rewards.shape == cells.shape => [states * states, states, 1],
+        _ if rewards.shape == cells.shape || rewards.shape == [actions, states, states] => {
+            [states * states, states, 1]
+        }
         _ => {
             return reward.refuse(format!(
                 "This should be {states} × {actions} (state, action) or {actions} × {states} × {states} \
@@ -104,9 +128,25 @@ fn written(field: &Field, algorithm: Algorithm, discount: f64) -> Read<Mdp> {
             }
         }
     }
-    let features = features(&field.need("features", "a row of features for each state")?, states)?;
+    let features = match field.get("features") {
+        None if !needs_features => Array { shape: vec![states, 0], numbers: Vec::new() },
+        _ => features(&field.need("features", "a row of features for each state")?, states)?,
+    };
     let (behavior, target) = (Mdp::uniform_policy(states, actions), Mdp::uniform_policy(states, actions));
-    Ok(Mdp { algorithm, discount, states, actions, transitions, features, behavior, target, terminal, start })
+    Ok(Mdp {
+        steered_behavior: None,
+        steered_target: None,
+        reset: None,
+        discount,
+        states,
+        actions,
+        transitions,
+        features,
+        behavior,
+        target,
+        terminal,
+        start,
+    })
 }
 
 fn features(field: &Field, states: usize) -> Read<Array> {
@@ -161,13 +201,19 @@ fn episodes(field: &Field, states: usize) -> Read<(Vec<bool>, Vec<f64>)> {
 }
 
 /// Reads the policies that are given. A written problem with no target is on-policy.
-fn policies(field: &Field, mdp: &mut Mdp) -> Read<()> {
-    if let Some(behavior) = field.get("behavior") {
+fn policies(field: &Field, mdp: &mut Mdp, may_steer: bool) -> Read<()> {
+    let steered =
+        |key: &str| field.get(key).filter(|_| may_steer).map_or(Ok(None), |policy| steered(&policy));
+    (mdp.steered_behavior, mdp.steered_target) = (steered("behavior")?, steered("target")?);
+    if let Some(behavior) = field.get("behavior").filter(|_| mdp.steered_behavior.is_none()) {
         mdp.behavior = policy(&behavior, mdp)?;
     }
     match field.get("target") {
+        Some(_) if mdp.steered_target.is_some() => mdp.target = mdp.behavior.clone(),
         Some(target) => mdp.target = policy(&target, mdp)?,
-        None if field.get("random").is_none() => mdp.target = mdp.behavior.clone(),
+        None if field.get("random").is_none() => {
+            (mdp.target, mdp.steered_target) = (mdp.behavior.clone(), mdp.steered_behavior.clone())
+        }
         None => {}
     }
     let is_unseen = |&at: &usize| {
@@ -182,6 +228,17 @@ fn policies(field: &Field, mdp: &mut Mdp) -> Read<()> {
         )),
         None => Ok(()),
     }
+}
+
+/// The policy, if it reads more than the numbers of `[params]`.
+fn steered(field: &Field) -> Read<Option<Policy>> {
+    let cells = match (field.cells(0), field.value) {
+        (Ok(cells), _) if cells.evaluate(field.numbers).is_ok() => return Ok(None),
+        (Ok(cells), Value::List(_)) => cells.cells,
+        (Err(problem), Value::List(_)) => return Err(problem),
+        _ => vec![Cell::Formula(Box::new(field.formula()?))],
+    };
+    Ok(Some(Policy { path: field.path.clone(), cells }))
 }
 
 /// A row for each state, or one row that every state shares.

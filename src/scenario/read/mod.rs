@@ -2,25 +2,41 @@
 
 mod array;
 mod field;
+mod lines;
 mod mdp;
 mod model;
 mod numbers;
 mod random_mdp;
 mod run;
+mod steps;
 mod variables;
 mod view;
 
 use field::{Field, Read};
 pub(super) use view::default_panels;
 
-use super::{FORMAT, Formula, Scenario, Value, limits};
+use super::{FORMAT, Formula, Scenario, System, Value, limits};
 use crate::formula::canonical_name;
 use crate::report::number;
 
 /// The keys at the top of a document.
-pub(super) const SECTIONS: [&str; 15] = [
-    "format", "title", "params", "model", "noise", "mdp", "measures", "steps", "run", "theory", "sweep",
-    "compare", "view", "panel", "lesson",
+pub(super) const SECTIONS: [&str; 16] = [
+    "format",
+    "title",
+    "params",
+    "variables",
+    "model",
+    "noise",
+    "mdp",
+    "measures",
+    "steps",
+    "run",
+    "theory",
+    "sweep",
+    "compare",
+    "view",
+    "panel",
+    "lesson",
 ];
 
 pub(super) fn scenario(
@@ -32,24 +48,25 @@ pub(super) fn scenario(
     let root = Field { value: document, path: String::new(), numbers: &[], names: &names };
     check_format(&root)?;
     root.only(&SECTIONS)?;
-    let params = numbers::params(&root)?;
+    let keys = steps::StepKeys::read(&root.section("steps"))?;
+    let (params, all_steps) = numbers::params(&root, &keys)?;
     let numbers: Vec<(&str, f64)> = params.iter().map(|param| (param.name.as_str(), param.value)).collect();
     let root = Field { numbers: &numbers, ..root };
     let constants = numbers::constants(&root)?;
 
-    let (section, (system, starts)) = match (root.get("mdp"), root.get("model").or(root.get("noise"))) {
-        (Some(_), Some(other)) => {
-            return other.refuse("An [mdp] is a whole model. Remove either it or this.");
-        }
-        (Some(section), None) => ("mdp", mdp::system(&section)?),
-        (None, _) => {
-            let names = params.iter().map(|param| &param.name).chain(constants.iter().map(|(name, _)| name));
-            ("model", model::system(&root, names.cloned().collect())?)
-        }
+    let has_lines = root.section("model").get("update").is_some();
+    let section = root.section(if has_lines || root.get("mdp").is_none() { "model" } else { "mdp" });
+    let (system, layout, schedule) = if has_lines {
+        let (system, layout) = lines::system(&root, &params, &constants)?;
+        (system, layout, all_steps)
+    } else {
+        let taken = params.iter().map(|param| &param.name).chain(constants.iter().map(|(name, _)| name));
+        let (system, starts) = short_form(&root, taken.cloned().collect())?;
+        let (layout, schedule) = variables::x_and_y(&section, starts, &all_steps, &system.names())?;
+        variables::check_names(&root, &layout)?;
+        (system, layout, schedule)
     };
-    let section = root.section(section);
-    let (layout, schedule) = variables::x_and_y(&section, starts, &params)?;
-    variables::check_names(&root, &layout)?;
+    keys.refuse_unused(&system.names())?;
     let mut scenario = Scenario {
         text: text.into(),
         title: root.text_at("title")?,
@@ -57,7 +74,7 @@ pub(super) fn scenario(
         measures: measures(&root.section("measures"))?,
         schedule,
         run: run::run(&root.section("run"))?,
-        theory: run::theory(&root.section("theory"), &layout)?,
+        theory: run::theory(&root.section("theory"), &layout, &constants)?,
         sweep: run::sweep(&root.section("sweep"))?,
         compare: root.each("compare", limits::ITEMS, &run::variant)?,
         sliders: Vec::new(),
@@ -70,11 +87,28 @@ pub(super) fn scenario(
         system,
         layout,
     };
+    steps::check(&scenario.schedule, scenario.run.steps_or_default())?;
     scenario.sliders = view::sliders(&root, &scenario)?;
     Ok(scenario)
 }
 
-/// The names of the params, the noise and the measures, sorted.
+/// A model that is given by f and g or by a named algorithm, and its starts of x and y.
+fn short_form(root: &Field, taken: Vec<String>) -> Read<(System, [Vec<f64>; 2])> {
+    if let Some(variables) = root.get("variables") {
+        return variables.refuse(
+            "These are the variables of update lines. Add the lines as update under [model], or remove them.",
+        );
+    }
+    match (root.get("mdp"), root.get("model").or(root.get("noise"))) {
+        (Some(_), Some(other)) => {
+            other.refuse("An [mdp] goes with an algorithm, or with update lines. Remove either it or this.")
+        }
+        (Some(section), None) => mdp::system(&section),
+        (None, _) => model::system(root, taken),
+    }
+}
+
+/// The names of the params, the variables, the noise and the measures, sorted.
 fn defined_names(document: &Value) -> Vec<String> {
     let sources = match document.child("noise") {
         Some(Value::List(sources)) => &sources[..],
@@ -82,7 +116,7 @@ fn defined_names(document: &Value) -> Vec<String> {
     };
     let noise = sources.iter().flat_map(|source| [source.child("values"), source.child("normal")]);
     let mut names = Vec::new();
-    for table in noise.chain([document.child("params"), document.child("measures")]) {
+    for table in noise.chain(["params", "variables", "measures"].map(|key| document.child(key))) {
         if let Some(Value::Table(entries)) = table {
             names.extend(entries.iter().take(limits::KEYS).map(|(key, _)| canonical_name(key)));
         }

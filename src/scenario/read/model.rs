@@ -5,9 +5,9 @@ use super::field::{Field, Read};
 use crate::scenario::{Array, Formula, Noise, Problem, System, limits};
 
 /// The drift and noise, and the starts of x and y. `taken` are the names that the params use.
-pub fn system(root: &Field, mut taken: Vec<String>) -> Read<(System, [Vec<f64>; 2])> {
-    let model = root.need("model", "a [model] with f, g, x0 and y0, or an [mdp]")?;
-    model.only(&["f", "g", "x0", "y0", "spread", "projection"])?;
+pub fn system(root: &Field, taken: Vec<String>) -> Read<(System, [Vec<f64>; 2])> {
+    let model = root.need("model", "a [model] with update lines, or with f, g, x0 and y0, or an [mdp]")?;
+    model.only(&["update", "f", "g", "x0", "y0", "spread", "projection"])?;
     let f = formulas(&model.need("f", "the fast drift, such as f = \"x - y\"")?)?;
     let x = model.need("x0", "the fast start, such as x0 = 0, or a list for a vector")?.point()?;
     let (g, y) = if model.get("g").is_some() || model.get("y0").is_some() {
@@ -16,6 +16,11 @@ pub fn system(root: &Field, mut taken: Vec<String>) -> Read<(System, [Vec<f64>; 
     } else {
         (Vec::new(), Vec::new())
     };
+    Ok((System::Formulas { f, g, noise: noise(root, taken)? }, [x, y]))
+}
+
+/// The `[[noise]]` sources, whose names must not be `taken`.
+pub fn noise(root: &Field, mut taken: Vec<String>) -> Read<Vec<Noise>> {
     let mut noise = Vec::new();
     let mut draws = 0;
     for field in root.each("noise", limits::SOURCES, &|field| Ok(field.clone()))? {
@@ -25,7 +30,7 @@ pub fn system(root: &Field, mut taken: Vec<String>) -> Read<(System, [Vec<f64>; 
             field.at_most(draws, 2 * limits::DIMENSION, "normal draws in a step")?;
         }
     }
-    Ok((System::Formulas { f, g, noise }, [x, y]))
+    Ok(noise)
 }
 
 fn formulas(field: &Field) -> Read<Vec<Formula>> {

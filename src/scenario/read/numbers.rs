@@ -2,6 +2,7 @@
 
 use super::array::{describe, is_array};
 use super::field::{Field, Read, value_of};
+use super::steps::StepKeys;
 use crate::report::number;
 use crate::scenario::{Array, Formula, Param, Problem, Schedule, Value};
 
@@ -14,12 +15,12 @@ fn value_field<'a>(param: &Field<'a>) -> Read<Field<'a>> {
     param.need("value", "value = 1")
 }
 
-/// The numbers of `[params]`, and then the step keys.
-pub fn params(root: &Field) -> Read<Vec<Param>> {
+/// The numbers of `[params]`, and then the step keys, with the schedule of all the steps.
+pub fn params(root: &Field, keys: &StepKeys) -> Read<(Vec<Param>, Schedule)> {
     let mut definitions: Vec<(String, Formula)> = Vec::new();
     let entries = root.section("params").named_entries()?;
     for (at, (name, param)) in entries.iter().enumerate() {
-        if Schedule::KEYS.contains(&name.as_str()) {
+        if Schedule::KEYS.contains(&name.as_str()) || keys.0.iter().any(|(key, _)| key == name) {
             return param.refuse(format!(
                 "{name} is a key of [steps], where it has a slider already. Give this param another name."
             ));
@@ -32,24 +33,21 @@ pub fn params(root: &Field) -> Read<Vec<Param>> {
             definitions.push((name.clone(), value.formula()?));
         }
     }
-    let steps = root.section("steps");
-    steps.only(&Schedule::KEYS)?;
-    let defaults = [None, None, Some(0.0), Some(0.0), Some(1.0)].map(|default| default.map(Value::Number));
-    for (key, default) in Schedule::KEYS.iter().zip(&defaults) {
-        let field = match default {
-            Some(default) => steps.get(key).unwrap_or_else(|| steps.within(key, default)),
-            None => steps.need(key, &format!("{key} = 0.01 under [steps]"))?,
-        };
-        definitions.push((key.to_string(), field.formula()?));
-    }
-    let values = solve(&definitions)?;
-    let param = |((name, formula), value): ((String, Formula), f64)| Param {
-        is_step_key: Schedule::KEYS.contains(&name.as_str()),
-        name,
-        value,
-        tie: formula.has_names().then_some(formula),
+    let free = definitions.len();
+    definitions.extend(keys.0.iter().cloned());
+    let has_k = root.defines("k");
+    let (values, varying) = solve(&definitions, &|name| keys.is_step(name), has_k)?;
+    let param = |(at, (name, formula)): (usize, &(String, Formula))| Param {
+        is_step_key: at >= free,
+        name: name.clone(),
+        value: values[at],
+        tie: formula.has_names().then(|| formula.clone()),
     };
-    Ok(definitions.into_iter().zip(values).map(param).collect())
+    let mut params =
+        definitions.iter().enumerate().filter(|(at, _)| !varying.contains(at)).map(param).collect();
+    let schedule =
+        keys.schedule(&varying.iter().map(|&at| &definitions[at]).collect::<Vec<_>>(), &mut params)?;
+    Ok((params, schedule))
 }
 
 /// The definitions that the one at `reader` reads. A name that is not defined may be a product, as `ab` is.
@@ -67,15 +65,20 @@ fn needs(definitions: &[(String, Formula)], reader: usize) -> Vec<usize> {
     all.filter(|&at| is_read[at]).collect()
 }
 
-/// Evaluates each definition once those that it reads are known.
-fn solve(definitions: &[(String, Formula)]) -> Read<Vec<f64>> {
+/// Evaluates each definition once those that it reads are known. Also gives the steps that read k instead, in that order.
+fn solve(
+    definitions: &[(String, Formula)],
+    is_step: &dyn Fn(&str) -> bool,
+    defines_k: bool,
+) -> Read<(Vec<f64>, Vec<usize>)> {
+    let mut varying = Vec::new();
     let reads: Vec<Vec<usize>> = (0..definitions.len()).map(|at| needs(definitions, at)).collect();
     let mut numbers: Vec<(&str, f64)> =
         definitions.iter().map(|(name, _)| (name.as_str(), f64::NAN)).collect();
     loop {
         let is_open = |at: &usize| numbers[*at].1.is_nan();
         let Some(first_open) = (0..numbers.len()).find(is_open) else {
-            return Ok(numbers.iter().map(|(_, value)| *value).collect());
+            return Ok((numbers.iter().map(|(_, value)| *value).collect(), varying));
         };
         let Some(ready) = (0..numbers.len()).filter(is_open).find(|&at| !reads[at].iter().any(is_open))
         else {
@@ -85,9 +88,34 @@ fn solve(definitions: &[(String, Formula)]) -> Read<Vec<f64>> {
             let message = format!("{name} is defined in terms of itself. Give it a number.");
             return Err(Problem::at(&formula.path, message));
         };
-        numbers[ready].1 = value_of(&definitions[ready].1, &numbers)?;
+        let (name, formula) = &definitions[ready];
+        let read = reads[ready].iter().find(|at| varying.contains(*at)).map(|&at| &definitions[at].0);
+        match read {
+            Some(step) if !is_step(name) => {
+                return Err(Problem::at(
+                    &formula.path,
+                    format!("{step} changes with k, so only other steps and update lines can read it."),
+                ));
+            }
+            _ if is_step(name) && (read.is_some() || (!defines_k && formula.expr.names().contains(&"k"))) => {
+                varying.push(ready);
+                numbers[ready].1 = 0.0;
+            }
+            _ => {
+                numbers[ready].1 =
+                    value_of(formula, &numbers).map_err(|problem| counted_by_k(problem, is_step(name)))?
+            }
+        }
         check_sign(numbers[ready].0, numbers[ready].1)?;
     }
+}
+
+/// Tells someone who writes a step in n or t what the step index is called.
+fn counted_by_k(mut problem: Problem, is_step: bool) -> Problem {
+    if is_step && problem.fixes.iter().any(|fix| ["params.n", "params.t"].contains(&fix.path.as_str())) {
+        problem.message += " The number of the step is k, from 0.";
+    }
+    problem
 }
 
 /// The vectors and matrices of `[params]`.
@@ -97,9 +125,9 @@ pub fn constants(root: &Field) -> Read<Vec<(String, Array)>> {
         let field = value_field(&param)?;
         if is_array(&field) {
             let array = field.array()?;
-            if array.shape.len() > 2 {
+            if array.shape.len() > 3 {
                 let found = describe(&array.shape);
-                return field.refuse(format!("A param is a number, a vector or a matrix, not {found}."));
+                return field.refuse(format!("A param has at most three indices, but this is {found}."));
             }
             constants.push((name, array));
         }

@@ -7,7 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::field::{Field, Read};
 
-use crate::scenario::{Algorithm, Array, Mdp, Transition, limits};
+use crate::scenario::{Array, Mdp, Transition, limits};
 
 struct Draws(Xoshiro256PlusPlus);
 
@@ -46,10 +46,14 @@ impl Draws {
 }
 
 /// The problem that `random = { states, actions, features, branching, seed }` describes.
-pub fn generate(field: &Field, algorithm: Algorithm, discount: f64) -> Read<Mdp> {
+pub fn generate(field: &Field, needs_features: bool, discount: f64) -> Read<Mdp> {
     field.only(&["states", "actions", "features", "branching", "seed"])?;
     let states = field.need("states", "states = 20")?.count(limits::STATES)?;
-    let dimension = field.need("features", "features = 4")?.count(limits::DIMENSION)?;
+    let dimension = if needs_features || field.get("features").is_some() {
+        field.need("features", "features = 4")?.count(limits::DIMENSION)?
+    } else {
+        0
+    };
     let actions = field.get("actions").map_or(Ok(2), |actions| actions.count(limits::ACTIONS))?;
     let branching = field.get("branching").map_or(Ok(states.min(3)), |branching| branching.count(states))?;
     let seed = field.get("seed").map_or(Ok(1), |seed| seed.whole(0, limits::SEED))?;
@@ -74,7 +78,9 @@ pub fn generate(field: &Field, algorithm: Algorithm, discount: f64) -> Read<Mdp>
     let scale = libm::sqrt(3.0 / dimension as f64);
     let numbers = (0..states * dimension).map(|_| scale * draws.signed()).collect();
     Ok(Mdp {
-        algorithm,
+        steered_behavior: None,
+        steered_target: None,
+        reset: None,
         discount,
         states,
         actions,

@@ -1,10 +1,13 @@
 //! `[run]`, `[theory]`, `[sweep]` and `[[compare]]`.
 
 use super::field::{Field, Read};
+use super::variables::{by_name, start};
 use crate::formula::{canonical_name, excerpt};
 use crate::scenario::problem::suggestion;
 use crate::scenario::spell;
-use crate::scenario::{Layout, Part, RunSettings, Scale, SweepAxis, TheorySettings, Value, Variant, limits};
+use crate::scenario::{
+    Array, Layout, Part, RunSettings, Scale, SweepAxis, TheorySettings, Value, Variant, limits,
+};
 
 pub fn run(run: &Field) -> Read<RunSettings> {
     run.only(&RunSettings::KEYS)?;
@@ -18,19 +21,37 @@ pub fn run(run: &Field) -> Read<RunSettings> {
     })
 }
 
-pub fn theory(theory: &Field, layout: &Layout) -> Read<TheorySettings> {
-    theory.only(&["box", "wanted_error"])?;
-    let region = theory.section("box");
-    region.only(&Part::ALL.map(Part::name))?;
-    let mut ranges = Vec::new();
-    for part in Part::ALL {
-        let size = layout.places(part).len();
-        match region.get(part.name()) {
-            Some(side) => ranges.extend(side.ranges(size)?.into_iter().map(Some)),
-            None => ranges.extend(vec![None; size]),
-        }
+pub fn theory(theory: &Field, layout: &Layout, constants: &[(String, Array)]) -> Read<TheorySettings> {
+    theory.only(&["box", "solution", "wanted_error"])?;
+    let mut names: Vec<&str> = layout.variables().map(|(variable, _)| variable.name.as_str()).collect();
+    let size = |name: &str| layout.variable(name).map_or(0, |(_, places)| places.len());
+    let mut settings = TheorySettings {
+        wanted_error: theory.optional("wanted_error", Field::positive)?,
+        ..TheorySettings::default()
+    };
+    for (name, field) in by_name(&theory.section("solution"), &names)? {
+        let entries = match start(&field, constants)?.numbers {
+            numbers if numbers.len() == 1 || numbers.len() == size(&name) => {
+                numbers.into_iter().cycle().take(size(&name)).collect()
+            }
+            numbers => {
+                return field.refuse(format!(
+                    "This has {} entries, and {name} has {}.",
+                    numbers.len(),
+                    size(&name)
+                ));
+            }
+        };
+        settings.solution.push((name, entries));
     }
-    Ok(TheorySettings { region: ranges, wanted_error: theory.optional("wanted_error", Field::positive)? })
+    if names == ["x"] || names == ["y"] {
+        names = Part::ALL.map(Part::name).into();
+    }
+    for (name, side) in by_name(&theory.section("box"), &names)? {
+        let ranges = side.ranges(size(&name))?;
+        settings.region.push((name, ranges));
+    }
+    Ok(settings)
 }
 
 /// `name` with Greek letters spelt out, if it is one of the numbers or of `others`.

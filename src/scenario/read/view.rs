@@ -40,7 +40,15 @@ pub fn sliders(root: &Field, scenario: &Scenario) -> Read<Vec<Slider>> {
 /// The numbers that are neither tied, swept nor set by every compared case, with the steps first.
 fn free_numbers(scenario: &Scenario) -> Vec<String> {
     let steps = scenario.schedule.steps();
-    let powers = steps.iter().filter(|_| !scenario.schedule.is_constant()).map(StepSize::power_key);
+    let is_number = |step: &&StepSize| {
+        scenario.params.iter().any(|param| {
+            param.name == step.name && param.tie.as_ref().is_none_or(|tie| !tie.expr.names().contains(&"k"))
+        })
+    };
+    let powers = steps
+        .iter()
+        .filter(|step| !scenario.schedule.is_constant() && is_number(step))
+        .map(StepSize::power_key);
     let step_keys: Vec<String> = steps.iter().map(|step| step.name.clone()).chain(powers).collect();
     let steps = scenario.params.iter().filter(|param| step_keys.contains(&param.name));
     let params = scenario.params.iter().filter(|param| !param.is_step_key);
@@ -105,7 +113,7 @@ pub fn default_panels(document: &Value) -> Vec<&'static str> {
         _ => 0,
     };
     match size("sweep") {
-        0 if size("mdp") > 0 => vec!["measure", "mse"],
+        0 if document.get("mdp.algorithm").is_some() => vec!["measure", "mse"],
         0 if size("measures") > 0 => vec!["paths", "measure"],
         0 => vec!["paths", "mse"],
         1 => vec!["sweep-mse", "sweep-bias"],

@@ -65,7 +65,7 @@ fn features_take_every_spelling_of_a_matrix() {
             "format = 1\nsteps = {{ alpha = 0.1, beta = 0.1 }}\n[mdp]\nalgorithm = 'td'\ndiscount = 0.5
             transition = 'ones(2, 2)/2'\nreward = '0 1'\nfeatures = '{written}'"
         );
-        let System::Mdp(mdp) = Scenario::parse(&text).unwrap().system else { panic!("no MDP") };
+        let System::Mdp(_, mdp) = Scenario::parse(&text).unwrap().system else { panic!("no MDP") };
         mdp.features.numbers
     };
     assert_eq!(["np.eye(2)", "diag([1, 1])", "[2 0; 0 2]/2"].map(features), [[1.0, 0.0, 0.0, 1.0]; 3]);

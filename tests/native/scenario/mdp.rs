@@ -14,7 +14,7 @@ fn random(algorithm: &str, size: &str) -> String {
 }
 
 fn problem(text: &str) -> Mdp {
-    let System::Mdp(mdp) = Scenario::parse(text).unwrap().system else { panic!("no MDP") };
+    let System::Mdp(_, mdp) = Scenario::parse(text).unwrap().system else { panic!("no MDP") };
     mdp
 }
 
