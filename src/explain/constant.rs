@@ -7,6 +7,11 @@ use crate::theory::constant::{Guarantees, MseBound, Origin};
 
 /// The sections for a model with constant steps, the assumptions first.
 pub(super) fn sections(theory: &Theory) -> Vec<Section> {
+    if let Err(reason) = theory.is_as_in_the_paper() {
+        let mut section = Section::new("Assumptions and bounds", "Lamouri et al.");
+        section.withheld(&reason.after("The paper’s theorems do not cover this model."));
+        return vec![prediction(theory), section];
+    }
     let found = theory.guarantees();
     let mut sections = vec![assumptions(theory, &found), prediction(theory)];
     if theory.model.dim_x() > 0 && theory.model.dim_y() > 0 {
@@ -51,6 +56,13 @@ fn prediction(theory: &Theory) -> Section {
         &found.curvature,
         "the part that comes from the curvature of the averaged drift",
     );
+    if theory.model.reads_steps() {
+        section.vector(
+            "b_{steps}",
+            &found.steps,
+            "the part that comes from reading a new value or a step size",
+        );
+    }
     if let Some(mse) = moments.mse_x.filter(|_| fast > 0) {
         section.value("MSE_x", mse, "$E‖x − h(y)‖²$");
     }

@@ -6,11 +6,15 @@ use crate::theory::{Regime, StableRatios, Theory};
 
 /// The most noise states whose stationary law is listed.
 const MAX_LISTED_STATES: usize = 16;
+const NOT_LINEAR: &str = "The model is not linear, so these are the covariances of a central limit theorem, for paths that \
+                          converge to this equilibrium. Rare wild paths can keep the mean squared error above them.";
 
 /// The sections that apply to the model's steps.
 pub(super) fn sections(theory: &Theory) -> Vec<Section> {
     let mut sections = if theory.model.schedule.is_constant() {
         vec![steady_state(theory), noise(theory)]
+    } else if theory.model.has_several_fast_steps() {
+        vec![assumptions(theory), noise(theory), limit_by_variable(theory), tuning(theory)]
     } else {
         vec![assumptions(theory), noise(theory), limit(theory), tuning(theory), averaging(theory)]
     };
@@ -24,6 +28,12 @@ fn assumptions(theory: &Theory) -> Section {
     for check in theory.assumptions() {
         let verdict = check.holds.map_or(Verdict::Unknown, Verdict::from);
         section.check(&format!("{}: {}", check.name, check.statement), verdict, &check.evidence);
+    }
+    if theory.model.has_several_fast_steps() {
+        section.note(
+            "The papers’ theorems cover two time scales only. These conditions, and the limits below, repeat their \
+             argument for one scale after another.",
+        );
     }
     section
 }
@@ -39,6 +49,22 @@ fn noise(theory: &Theory) -> Section {
         section.matrix("Γ^x", &covariance.xx, "the long-run covariance of $f$ at the equilibrium");
         section.matrix("Γ^{xy}", &covariance.xy, "of $f$ with $g$");
         section.matrix("Γ^y", &covariance.yy, "the long-run covariance of $g$");
+    }
+    section
+}
+
+fn limit_by_variable(theory: &Theory) -> Section {
+    let mut section = Section::new("Limit covariances", "");
+    let finding = theory.limit_by_variable();
+    let Some(found) = section.given(&finding) else { return section };
+    for (variable, sigma) in found {
+        let (name, step) = (&variable.name, &theory.model.schedule.steps()[variable.step].name);
+        let meaning =
+            format!("of ${name}$ about where the slower scales would hold it, per unit of ${step}_k$");
+        section.matrix(&format!("Σ^{{{name}}}"), sigma, &meaning);
+    }
+    if !theory.is_linear() {
+        section.note(NOT_LINEAR);
     }
     section
 }
@@ -61,10 +87,7 @@ fn limit(theory: &Theory) -> Section {
         }
     }
     if limit.slow.is_ok() && !theory.is_linear() {
-        section.note(
-            "The model is not linear, so these are the covariances of a central limit theorem, for paths that \
-             converge to this equilibrium. Rare wild paths can keep the mean squared error above them.",
-        );
+        section.note(NOT_LINEAR);
     }
     if let Ok(remainder) = theory.remainder_exponents() {
         let (fast, slow) = (number(remainder.fast), number(remainder.slow));
@@ -119,6 +142,17 @@ fn classes(theory: &Theory) -> Section {
     else {
         return section;
     };
+    if theory.model.has_several_fast_steps() {
+        if section.given(&theory.two_scale_stable()).is_some() {
+            section.note("Each time scale is stable once the faster ones have settled.");
+        }
+        section.note(if classes.equal_steps {
+            "Equal steps converge."
+        } else {
+            "Equal steps do not converge."
+        });
+        return section;
+    }
     section.note(match (classes.two_scale, classes.equal_steps, &classes.some_ratio) {
         (true, true, _) => "Two time scales converge, and so do equal steps (classes $D$ and $C$).",
         (true, false, _) => "Two time scales converge, but equal steps do not (class $D$, not $C$).",

@@ -4,7 +4,7 @@
 //! rows, and is pulled back to its start in its own. That model has the same paths, since the entry never leaves its start.
 
 use super::recursion::Recursion;
-use crate::graph::{Degree, Evaluator, Node};
+use crate::graph::{Degree, Evaluator, Graph, Node};
 use crate::linalg::{self, Matrix};
 use crate::scenario::{Part, Region};
 
@@ -58,6 +58,15 @@ impl Recursion {
                 drift[place] = graph.mul(rate, offset);
             }
         }
+    }
+
+    /// Another version of the `drift`, with the anchors of the theory's own.
+    pub(crate) fn anchored(&self, graph: &mut Graph, drift: &[Node]) -> Vec<Node> {
+        let start = |&place: &usize| (self.state[place], graph.parameter(self.start[place]));
+        let held: Vec<(Node, Node)> = self.constants.iter().map(start).collect();
+        let mut drift = graph.substitute(drift, &held);
+        self.constants.iter().for_each(|&place| drift[place] = self.drift[place]);
+        drift
     }
 
     /// The places of a part that some step changes.

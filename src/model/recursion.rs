@@ -93,18 +93,46 @@ impl Recursion {
         self.layout.step_sizes(&self.schedule.at(k))
     }
 
-    /// (αₖ, βₖ), the step sizes of x and of y. A missing part takes the other's.
+    /// (αₖ, βₖ), the step sizes of x and of y. A missing part takes the other's, and an x with several takes the least.
     pub fn alpha_beta(&self, k: u64) -> (f64, f64) {
         let sizes = self.schedule.at(k);
-        self.layout.steps_of_parts().map(|step| sizes[step]).into()
+        let [alpha, beta] = self.layout.steps_of_parts().map(|step| sizes[step]);
+        (self.layout.steps_of_x().into_iter().map(|step| sizes[step]).fold(alpha, f64::min), beta)
     }
 
-    /// The power laws of those two steps.
-    pub fn power_laws(&self) -> Finding<[PowerLaw; 2]> {
-        match self.layout.steps_of_parts().map(|step| self.schedule.steps()[step].power_law) {
-            [Some(fast), Some(slow)] => Ok([fast, slow]),
-            _ => Err(Withheld::inapplicable("This result needs steps that are powers of k.")),
+    /// Whether x has several steps, as it does on three time scales.
+    pub fn has_several_fast_steps(&self) -> bool {
+        self.layout.steps_of_x().len() > 1
+    }
+
+    /// Fails if x has several steps.
+    pub fn require_one_fast_step(&self) -> Finding<()> {
+        if !self.has_several_fast_steps() {
+            return Ok(());
         }
+        let steps =
+            self.layout.steps_of_x().into_iter().map(|step| self.schedule.steps()[step].name.as_str());
+        Err(Withheld::inapplicable(format!(
+            "This result is for at most two step sizes, and here the faster variables alone have {}.",
+            steps.collect::<Vec<_>>().join(" and ")
+        )))
+    }
+
+    /// The power laws of the one step of x and of that of y.
+    pub fn power_laws(&self) -> Finding<[PowerLaw; 2]> {
+        self.require_one_fast_step()?;
+        Ok([self.schedule.steps()[self.layout.steps_of_parts()[0]].law()?, self.slow_law()?])
+    }
+
+    /// The power law of the step of y.
+    pub fn slow_law(&self) -> Finding<PowerLaw> {
+        self.schedule.steps()[self.layout.steps_of_parts()[1]].law()
+    }
+
+    /// F at the sizes that the steps have at the start, as nodes of `graph`.
+    pub(crate) fn drift_at_first_steps(&self, graph: &mut Graph) -> Vec<Node> {
+        let sizes = graph.parameters(&self.schedule.at(0));
+        graph.substitute(&self.actual_drift, &self.step_inputs.iter().copied().zip(sizes).collect::<Vec<_>>())
     }
 
     /// The sizes that the [`policy`](crate::policy) goes by.
@@ -123,7 +151,7 @@ impl Recursion {
         graph.substitute(roots, &held)
     }
 
-    /// Whether the drift reads a step size that changes with k.
+    /// Whether the drift reads a step size, as it does where a line reads a new value.
     pub(crate) fn reads_steps(&self) -> bool {
         self.graph.depends(&self.actual_drift, &self.step_inputs)
     }

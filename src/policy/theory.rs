@@ -47,6 +47,8 @@ pub const MAX_SOLVED_RATIO_SIZE: usize = 12;
 
 /// The most numbers in the drift matrices from which exact moments are built.
 pub const MAX_EXACT_ENTRIES: usize = 1 << 21;
+/// The most different products of changing step sizes in a drift that has exact moments.
+pub const MAX_STEP_PRODUCTS: usize = 32;
 /// The most operations in setting up exact moments, or their fixed point.
 pub const MAX_EXACT_SETUP: f64 = 1e9;
 /// The most operations in stepping exact moments through a run: some ten seconds.

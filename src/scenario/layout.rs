@@ -1,5 +1,6 @@
 //! The variables of a model, and where each lies in the vector z of all their numbers.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::graph::{Graph, Node, Op};
@@ -196,7 +197,14 @@ impl Layout {
         self.coordinates().map(|(variable, _)| sizes[variable.step]).collect()
     }
 
-    /// The places in the schedule of the steps of x and of y. A missing part takes the other's.
+    /// The places in the schedule of the steps that move x, in increasing order.
+    pub fn steps_of_x(&self) -> Vec<usize> {
+        let fast = self.variables.iter().filter(|variable| variable.part == Part::X);
+        fast.map(|variable| variable.step).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The places in the schedule of the steps of x and of y. A missing part takes the other's, and an x with several
+    /// takes its first variable's.
     pub fn steps_of_parts(&self) -> [usize; 2] {
         [self.variables.first(), self.variables.last()]
             .map(|variable| variable.map_or(0, |variable| variable.step))

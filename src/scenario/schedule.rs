@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::PowerLaw;
 use crate::graph::{Graph, Node, Subgraph};
+use crate::report::{Finding, Withheld};
 
 /// The step sizes that a model uses, the fastest first. A key of `[steps]` that moves no variable is not among them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,6 +83,16 @@ impl Schedule {
 }
 
 impl StepSize {
+    /// Its power law, for a result that needs one.
+    pub fn law(&self) -> Finding<PowerLaw> {
+        self.power_law.ok_or_else(|| {
+            Withheld::inapplicable(format!(
+                "This result needs steps that are powers of k, and {} is none.",
+                self.name
+            ))
+        })
+    }
+
     /// The key in `[steps]` of its exponent.
     pub fn power_key(&self) -> String {
         format!("{}_power", self.name)

@@ -4,6 +4,7 @@ use super::local::rate;
 use super::{Outcomes, Regime, Theory};
 use crate::linalg;
 use crate::report::{Finding, number};
+use crate::scenario::PowerLaw;
 
 /// The most noise states for which the second eigenvalue of K is given.
 const MAX_MIXING_STATES: usize = 64;
@@ -33,6 +34,9 @@ impl Theory {
     /// The assumptions of Theorem 4.1 that concern the variables which the model has, and under steps that
     /// decay alike, those of a single time scale.
     pub fn assumptions(&self) -> Vec<Check> {
+        if self.model.has_several_fast_steps() {
+            return self.assumptions_on_several_scales();
+        }
         let (model, (xi, nu), beta) = (&self.model, self.powers(), self.scales().1);
         let positive =
             |matrix: &str, rate: f64| (rate > 0.0, format!("$min Re λ({matrix})$ = {}", number(rate)));
@@ -60,6 +64,9 @@ impl Theory {
                 Ok((holds, evidence)),
             ));
         }
+        if let Err(reason) = model.power_laws() {
+            checks.push(Check::new("3.3", "the steps are powers of $k$", Ok((false, reason.sentence))));
+        }
         if self.regime() == Ok(Regime::OneScale) && model.dim_x() > 0 {
             let rate = self.single_scale_rate();
             let verdict = rate.clone().map(|rate| positive("A_κ", rate));
@@ -86,6 +93,42 @@ impl Theory {
                 (beta * rate > 0.5, if rate > 0.0 { evidence } else { "no $β$ is large enough".into() })
             });
             checks.push(Check::new("3.3", "$−(Δ − I/2β)$ is Hurwitz", verdict));
+        }
+        checks
+    }
+
+    /// What stands in for them where x has several steps.
+    fn assumptions_on_several_scales(&self) -> Vec<Check> {
+        let rates = self.time_scales().and_then(|scales| {
+            scales.iter().map(|scale| Ok((scale.names.clone(), scale.rate()?))).collect::<Finding<Vec<_>>>()
+        });
+        let stable = rates.as_ref().map_err(Clone::clone).map(|rates| {
+            let each: Vec<String> =
+                rates.iter().map(|(names, rate)| format!("{} for {names}", number(*rate))).collect();
+            (rates.iter().all(|rate| rate.1 > 0.0), format!("$min Re λ$ = {}", each.join(", ")))
+        });
+        let decay = self
+            .steps_decay_in_order()
+            .map_or_else(|reason| (false, reason.sentence), |()| (true, String::new()));
+        let mut checks = vec![
+            Check::new("3.1", "each time scale is stable once the faster ones have settled", stable),
+            Check::new("3.2", "the noise is irreducible and aperiodic", self.outcomes().map(mixing)),
+            Check::new(
+                "3.3",
+                "the steps’ exponents are at most 1, and each is above half of the slowest’s",
+                Ok(decay),
+            ),
+        ];
+        if let (Ok(PowerLaw { scale, power: 1.0, .. }), Some(&(_, rate))) =
+            (self.model.slow_law(), rates.iter().flatten().last())
+        {
+            let evidence =
+                format!("its constant times $min Re λ$ is {}, and must be above ½", number(scale * rate));
+            checks.push(Check::new(
+                "3.3",
+                "the slowest step is large enough for the rate $1/k$",
+                Ok((scale * rate > 0.5, evidence)),
+            ));
         }
         checks
     }

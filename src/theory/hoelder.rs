@@ -14,6 +14,15 @@ const RADII: [f64; 2] = [1e-5, 1e-9];
 impl Theory {
     /// Fails if the drift is too rough in x for the model's steps.
     pub(super) fn smooth_enough(&self) -> Finding<()> {
+        if self.model.has_several_fast_steps() {
+            return if self.rough_mean()?.is_some() {
+                Err(Withheld::inapplicable(
+                    "With three or more step sizes, the limit needs an averaged drift that is smooth at the equilibrium.",
+                ))
+            } else {
+                Ok(())
+            };
+        }
         let (rho, (xi, nu)) = (self.hoelder_exponent()?, self.powers());
         if rho == 1.0 || xi * (1.0 + rho) > nu + 1e-9 {
             return Ok(());
@@ -27,18 +36,22 @@ impl Theory {
         )))
     }
 
+    /// F̄, unless it is plainly smooth at the equilibrium.
+    fn rough_mean(&self) -> Finding<Option<Field>> {
+        if self.is_linear() {
+            return Ok(None);
+        }
+        let (model, z) = (&self.model, self.point()?);
+        let mean = model.mean.as_ref().map_err(Withheld::clone)?;
+        Ok(Some(Field::new(&mut model.graph.clone(), &model.state, &mean.drift))
+            .filter(|field| field.switches_at(z)))
+    }
+
     /// ρ, to two decimals. It is 1 where the drift is twice differentiable.
     fn hoelder_exponent(&self) -> Finding<f64> {
         let (model, z, jacobian) = (&self.model, self.point()?, self.jacobian()?);
         let (fast, slow) = (model.dim_x(), model.dim_y());
-        if self.is_linear() {
-            return Ok(1.0);
-        }
-        let mean = model.mean.as_ref().map_err(Withheld::clone)?;
-        let field = Field::new(&mut model.graph.clone(), &model.state, &mean.drift);
-        if !field.switches_at(z) {
-            return Ok(1.0);
-        }
+        let Some(field) = self.rough_mean()? else { return Ok(1.0) };
         let passed =
             &jacobian.yx * linalg::inverse(&jacobian.xx).map_err(|failure| failure.withholds("Σʸ"))?;
         // How far each slope in x of ḡ − J_yx J_xx⁻¹ f̄, which is the drift that y feels, is from 0.

@@ -8,6 +8,7 @@ use super::{Reduction, Regime, Theory, cross_term};
 use crate::graph::{Degree, Node};
 use crate::linalg::{self, Matrix};
 use crate::report::{Finding, Withheld, number};
+use crate::scenario::Part;
 
 /// The leading terms of the second moments of x̂ = x − h(y) and ŷ = y − y*.
 #[derive(Clone, Debug)]
@@ -44,6 +45,7 @@ pub struct Separated {
 
 impl Separated {
     pub(super) fn new(theory: &Theory) -> Finding<Self> {
+        theory.model.require_one_fast_step()?;
         theory.two_scale_stable()?;
         let (jacobian, noise) = (theory.jacobian()?, theory.noise_covariance()?);
         let fast = linalg::lyapunov(&jacobian.xx, &noise.xx).map_err(|failure| failure.withholds("Σˣ"))?;
@@ -56,6 +58,13 @@ impl Separated {
 
 impl LimitCovariance {
     pub(super) fn new(theory: &Theory) -> Self {
+        if let Err(reason) = theory.model.require_one_fast_step() {
+            let reason = Withheld {
+                sentence: format!("{reason} Each variable has a limit covariance of its own."),
+                ..reason
+            };
+            return Self { fast: Err(reason.clone()), cross: Err(reason), slow: slowest(theory) };
+        }
         let found = theory.regime().and_then(|regime| match regime {
             Regime::OneScale => one_scale(theory),
             _ => two_scales(theory),
@@ -66,6 +75,12 @@ impl LimitCovariance {
             slow: Err(reason),
         })
     }
+}
+
+/// Σʸ where x has several steps.
+fn slowest(theory: &Theory) -> Finding<Matrix> {
+    let (whole, slow) = (theory.limit_on_scales()?, theory.model.layout.places(Part::Y));
+    Ok(linalg::block(whole, (slow.start, slow.start), (slow.len(), slow.len())))
 }
 
 fn two_scales(theory: &Theory) -> Finding<LimitCovariance> {
@@ -129,9 +144,13 @@ impl Theory {
         }
     }
 
-    /// The reduction, if −J_xx and −Δ are both Hurwitz (Assumption 3.1).
+    /// The reduction, if −J_xx and −Δ are both Hurwitz (Assumption 3.1). Where x has several steps, each time scale must
+    /// be stable instead.
     pub fn two_scale_stable(&self) -> Finding<&Reduction> {
         let reduction = self.reduction()?;
+        if self.model.has_several_fast_steps() {
+            return super::scales::all_stable(&self.scales_with_y_apart()?).map(|()| reduction);
+        }
         let rates = [("J’s fast block", "x", reduction.fast_rate()?), ("Δ", "y", reduction.slow_rate()?)];
         match rates.into_iter().find(|&(_, _, rate)| rate <= 0.0) {
             None => Ok(reduction),
@@ -140,6 +159,15 @@ impl Theory {
                 number(rate)
             ))),
         }
+    }
+
+    /// WΓWᵀ, the noise that y feels once x's share has passed through to it.
+    pub(super) fn slow_noise(&self) -> Finding<Matrix> {
+        if !self.model.has_several_fast_steps() {
+            return Ok(self.separated()?.slow_noise.clone());
+        }
+        let scales = self.scales_with_y_apart()?;
+        Ok(scales[scales.len() - 1].noise(&self.noise_covariance()?.whole))
     }
 
     /// Whether y is the running average of x near the equilibrium, as with g = y − x and an f free of y.
@@ -161,6 +189,7 @@ impl Theory {
                 "Averaging applies to a fast recursion that does not read y.",
             ));
         }
+        self.model.require_one_fast_step()?;
         let drift = &self.jacobian()?.xx;
         if super::local::rate(drift)? <= 0.0 {
             return Err(Withheld::inapplicable(

@@ -27,6 +27,7 @@ mod poisson;
 mod ratio;
 mod regime;
 mod report;
+mod scales;
 mod single_scale;
 mod tuning;
 mod values;
@@ -49,6 +50,7 @@ pub use crate::linalg::Matrix;
 pub use ratio::{EigenvalueCurves, StableRatios};
 pub use regime::Regime;
 pub use report::report;
+pub use scales::TimeScale;
 pub use single_scale::Stability;
 pub use tuning::{BetaConstant, RemainderExponents};
 
@@ -114,6 +116,9 @@ struct Found {
     separated: Lazy<Separated>,
     single_scale: Lazy<Blocks>,
     limit: OnceCell<LimitCovariance>,
+    on_scales: Lazy<Matrix>,
+    exact_system: Lazy<exact::System>,
+    linearised_system: Lazy<exact::System>,
     beta_constant: Lazy<BetaConstant>,
     best_beta: Lazy<f64>,
     sample_size: Lazy<f64>,
@@ -190,7 +195,7 @@ impl Theory {
     pub fn is_linear(&self) -> bool {
         let (graph, state) = (&self.model.graph, &self.model.state);
         *self.common.linear.get_or_init(|| {
-            graph.degree(&self.model.drift, state) <= Degree::Affine
+            graph.degree(&[&self.model.drift[..], &self.model.actual_drift].concat(), state) <= Degree::Affine
                 && graph.degree(&self.probabilities(), state) == Degree::Free
         })
     }
@@ -272,12 +277,19 @@ impl Theory {
 
     /// The recursion of a linear model's moments.
     fn exact_system(&self) -> Finding<&exact::System> {
-        cached(&self.common.exact_system, || exact::System::new(self))
+        let cell =
+            if self.model.reads_steps() { &self.found.exact_system } else { &self.common.exact_system };
+        cached(cell, || exact::System::new(self))
     }
 
     /// That of the model linearised at its equilibrium.
     fn linearised_system(&self) -> Finding<&exact::System> {
-        cached(&self.common.linearised_system, || exact::System::linearised(self))
+        let cell = if self.model.reads_steps() {
+            &self.found.linearised_system
+        } else {
+            &self.common.linearised_system
+        };
+        cached(cell, || exact::System::linearised(self))
     }
 
     /// U₀ and Δ.
@@ -292,7 +304,10 @@ impl Theory {
 
     /// The ratios α/β at which a single time scale is stable.
     pub fn stable_ratios(&self) -> Finding<&StableRatios> {
-        cached(&self.found.stable_ratios, || StableRatios::new(self.jacobian()?))
+        cached(&self.found.stable_ratios, || {
+            self.model.require_one_fast_step()?;
+            StableRatios::new(self.jacobian()?)
+        })
     }
 
     /// The eigenvalues of a single time scale as α/β varies.
@@ -313,6 +328,11 @@ impl Theory {
     /// Σˣ, Σˣʸ and Σʸ for the model's own steps, in any [`Regime`].
     pub fn limit(&self) -> &LimitCovariance {
         self.found.limit.get_or_init(|| LimitCovariance::new(self))
+    }
+
+    /// The limit covariances within each time scale, where x has several steps.
+    fn limit_on_scales(&self) -> Finding<&Matrix> {
+        cached(&self.found.on_scales, || scales::covariances(self))
     }
 
     /// The constant of MSE_y as a function of β.

@@ -3,6 +3,7 @@
 use super::{Blocks, Check, Entry, Moments, Regime, StableRatios, Theory};
 use crate::linalg::Matrix;
 use crate::report::{Finding, Withheld};
+use crate::scenario::Variable;
 
 /// The whole theory, given the `exact` moments at the end of the run.
 ///
@@ -74,7 +75,7 @@ fn stability(theory: &Theory) -> Finding<Entry> {
 
 fn asymptotic(theory: &Theory) -> Finding<Entry> {
     if theory.model.schedule.is_constant() {
-        theory.regime()?;
+        theory.steps_decay_in_order()?;
     }
     let (limit, model) = (theory.limit(), &theory.model);
     let is_one_scale = theory.regime() == Ok(Regime::OneScale) && model.dim_x() > 0 && model.dim_y() > 0;
@@ -87,11 +88,16 @@ fn asymptotic(theory: &Theory) -> Finding<Entry> {
     let remainder = theory.remainder_exponents().map(|found| {
         Entry::record([("x", found.fast.into()), ("xy", found.cross.into()), ("y", found.slow.into())])
     });
+    let by_variable = model.has_several_fast_steps().then(|| {
+        let named = |(variable, sigma): &(&Variable, Matrix)| (variable.name.clone(), sigma.into());
+        theory.limit_by_variable().map(|all| Entry::Record(all.iter().map(named).collect()))
+    });
     Ok(Entry::record([
         ("assumptions", Entry::List(theory.assumptions().iter().map(Entry::from).collect())),
         ("sigma_x", sigma(&limit.fast)),
         ("sigma_xy", sigma(&limit.cross)),
         ("sigma_y", sigma(&limit.slow)),
+        ("sigma_by_variable", by_variable.into()),
         ("min_beta", theory.min_beta().into()),
         ("best_beta", theory.best_beta().into()),
         ("mse_constant", theory.mse_constant().into()),

@@ -10,7 +10,8 @@ use crate::report::{Finding, Withheld, number};
 /// Which kinds of steps make the equilibrium attract.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stability {
-    /// Class D: −J_xx and −Δ are Hurwitz, so two time scales converge for any α and β.
+    /// Class D: −J_xx and −Δ are Hurwitz, so two time scales converge for any α and β. Where x has several steps, every
+    /// time scale is stable once the faster ones have settled.
     pub two_scale: bool,
     /// Class C: −J is Hurwitz, so equal steps converge.
     pub equal_steps: bool,
@@ -22,6 +23,7 @@ impl Stability {
     pub(super) fn new(theory: &Theory) -> Finding<Self> {
         let equal_steps = rate(&theory.jacobian()?.whole)? > 0.0;
         let two_scale = match theory.reduction() {
+            Ok(_) if theory.model.has_several_fast_steps() => theory.two_scale_stable().is_ok(),
             Ok(reduction) => reduction.fast_rate()? > 0.0 && reduction.slow_rate()? > 0.0,
             Err(_) => false,
         };
@@ -44,6 +46,7 @@ impl Theory {
 
     /// min Re λ(A_κ) at the model's own κ. A single time scale converges where it is positive.
     pub fn single_scale_rate(&self) -> Finding<f64> {
+        self.model.power_laws()?;
         rate(&self.jacobian()?.scaled_rows(self.ratio(), 1.0))
     }
 }

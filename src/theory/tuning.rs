@@ -29,8 +29,8 @@ impl BetaConstant {
         let delta = &theory.reduction()?.delta;
         let equation =
             Sylvester::new(delta, &delta.transpose()).map_err(|failure| failure.withholds("Σʸ"))?;
-        let (noise, reach) =
-            (theory.separated()?.slow_noise.clone(), (12.0 * min_beta).max(1.5 * theory.scales().1));
+        let own = theory.model.slow_law().map_or(0.0, |law| law.scale);
+        let (noise, reach) = (theory.slow_noise()?, (12.0 * min_beta).max(1.5 * own));
         Ok(Self { equation, noise, min_beta, reach, curve: OnceCell::new() })
     }
 
@@ -105,7 +105,7 @@ impl Theory {
     /// σ² = β tr Σʸ, so that MSE_y ≈ σ²/k^ν (Theorem 4.3, whose proof leaves out the β).
     pub fn mse_constant(&self) -> Finding<f64> {
         self.with_slow_variable()?;
-        Ok(self.scales().1 * self.limit().slow.as_ref().map_err(Clone::clone)?.trace())
+        Ok(self.limit().slow.as_ref().map_err(Clone::clone)?.trace() * self.model.slow_law()?.scale)
     }
 
     /// The proved orders of the remainders.
@@ -114,6 +114,11 @@ impl Theory {
         if self.regime()? != Regime::Harmonic || !self.is_linear() {
             return Err(Withheld::inapplicable(
                 "The remainder is bounded only for a linear model with ½ < ξ < 1 and βₖ = β/(k + K₀).",
+            ));
+        }
+        if self.model.reads_steps() {
+            return Err(Withheld::inapplicable(
+                "The remainder is bounded only for a drift that reads no new value and no step size.",
             ));
         }
         let xi = self.powers().0;

@@ -97,6 +97,8 @@ export interface Asymptotic
   sigma_x: Matrix | null;
   sigma_xy: Matrix | null;
   sigma_y: Matrix | null;
+  /** With three or more step sizes: each variable's limit covariance, per unit of its own step. */
+  sigma_by_variable: Record<string, Matrix> | null;
   remainder_exponents: Numbers<"x" | "xy" | "y"> | null;
   averaged_covariance: Matrix | null;
 }
@@ -151,7 +153,7 @@ export interface Theory {
   exact: Moments | null;
   exact_stationary: Moments | null;
   mean_square: { stable: boolean; spectral_radius: number | null } | null;
-  first_order: (Moments & { memory: Split; curvature: Split; covariance: Matrix }) | null;
+  first_order: (Moments & { memory: Split; curvature: Split; steps: Split; covariance: Matrix }) | null;
   decoupling: { riccati: Matrix; sylvester: Matrix; fast_block: Matrix; slow_block: Matrix } | null;
   thresholds: Thresholds | null;
   bounds: Bounds | null;

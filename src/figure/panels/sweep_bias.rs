@@ -42,26 +42,28 @@ impl Swept for Bias<'_> {
     }
 }
 
-/// Adds the two terms of the first-order bias, where both matter.
+/// Adds the terms of the first-order bias, where several matter.
 fn add_terms(figure: &mut Draft, bias: Bias, sweep: &Sweep) {
     type Term = fn(&FirstOrder) -> &[f64];
-    let terms: [(&str, Term); 2] = [("memory", |all| &all.memory), ("curvature", |all| &all.curvature)];
+    let terms: [(&str, &str, Term); 3] = [
+        ("memory", "the noise’s memory", |all| &all.memory),
+        ("curvature", "curvature", |all| &all.curvature),
+        ("new values", "reading new values", |all| &all.steps),
+    ];
     let points: Vec<&Point> = sweep.points.iter().collect();
-    let lines = terms.map(|(_, term)| {
+    let lines = terms.map(|(_, _, term)| {
         line_over(&points, &|_, theory| {
             let size = bias.of(&theory.model, term(theory.first_order().ok()?));
             Some(if is_rounding(size, theory) { 0.0 } else { size })
         })
     });
-    match lines {
-        [Some(memory), Some(curvature)] => {
-            for (hue, ((name, _), line)) in (2..).zip(terms.into_iter().zip([memory, curvature])) {
-                figure.add(Series::new(Role::Reference, name, line).in_hue(hue));
-            }
-        }
-        [Some(_), None] => figure.note("To first order, all of the bias comes from the noise’s memory."),
-        [None, Some(_)] => figure.note("To first order, all of the bias comes from curvature."),
-        [None, None] => {}
+    let present: Vec<_> =
+        (2..).zip(terms).zip(lines).filter_map(|(term, line)| Some((term, line?))).collect();
+    if let [((_, (_, cause, _)), _)] = present[..] {
+        return figure.note(&format!("To first order, all of the bias comes from {cause}."));
+    }
+    for ((hue, (name, ..)), line) in present {
+        figure.add(Series::new(Role::Reference, name, line).in_hue(hue));
     }
 }
 

@@ -77,6 +77,7 @@ impl Guarantees {
             assumptions::check(theory, asked);
         let given = |count: usize| {
             theory.steps_on_two_scales()?;
+            theory.is_as_in_the_paper()?;
             let needed = &assumptions[..count];
             let refuted = needed.iter().filter(|check| check.holds == Some(false));
             refuted.chain(needed).try_for_each(assumptions::proved)?;
@@ -143,7 +144,9 @@ impl Theory {
     /// The diagonal of D, if it is constant and positive.
     fn constant_steps(&self) -> Finding<Vec<f64>> {
         if !self.model.schedule.is_constant() {
-            return Err(Withheld::inapplicable("This result is for constant steps, and here they decay."));
+            return Err(Withheld::inapplicable(
+                "This result is for constant steps, and here they change with k.",
+            ));
         }
         let steps = self.model.step_sizes(0);
         if steps.contains(&0.0) {
@@ -152,12 +155,24 @@ impl Theory {
         Ok(steps)
     }
 
+    /// Fails unless the recursion has the form that the assumptions and the bounds are about.
+    pub fn is_as_in_the_paper(&self) -> Finding<()> {
+        self.model.require_one_fast_step()?;
+        if self.model.reads_steps() {
+            return Err(Withheld::inapplicable(
+                "The theorems are for variables that all move at once, by a drift that reads no new value and no step size.",
+            ));
+        }
+        Ok(())
+    }
+
     /// (α, β), if they are constant and positive and each moves a variable.
     fn steps_on_two_scales(&self) -> Finding<(f64, f64)> {
         self.constant_steps()?;
         if self.model.dim_x() == 0 || self.model.dim_y() == 0 {
             return Err(Withheld::inapplicable("This result needs both a fast and a slow variable."));
         }
+        self.model.require_one_fast_step()?;
         Ok(self.model.alpha_beta(0))
     }
 }

@@ -5,9 +5,11 @@
 //!
 //! ```text
 //! (DJ) W + W (DJ)ᵀ = D Γ D
-//! bias = J⁻¹ E[(∇u) D F]  −  ½ J⁻¹ Σ W_ij ∂_i∂_j F̄
-//!        memory              curvature
+//! bias = J⁻¹ E[(∇u) D F]  −  ½ J⁻¹ Σ W_ij ∂_i∂_j F̄  −  J⁻¹ F̄_D(z*)
+//!        memory              curvature                   steps
 //! ```
+//!
+//! F̄_D is the averaged drift at the real steps, which differs from F̄ where a line reads a new value.
 
 use super::length;
 use crate::graph::{Degree, Evaluator};
@@ -26,6 +28,8 @@ pub struct FirstOrder {
     pub memory: Vec<f64>,
     /// The part of E z − z* that comes from the curvature of F̄. It is 0 for an affine F̄.
     pub curvature: Vec<f64>,
+    /// The part of E z − z* that arises where the drift reads a new value or a step size. It is 0 elsewhere.
+    pub steps: Vec<f64>,
     /// W, the covariance of z.
     pub covariance: Matrix,
 }
@@ -49,8 +53,10 @@ impl FirstOrder {
         };
         let (memory, curvature) =
             (shift(&total(&memory, z.len()))?, shift(&curvature(theory, &covariance)?)?);
-        let bias: Vec<f64> = memory.iter().zip(&curvature).map(|(a, b)| a + b).collect();
-        let prediction = Self { moments: theory.moments(&bias, &covariance), memory, curvature, covariance };
+        let steps = shift(&pull_of_steps(theory)?)?;
+        let bias: Vec<f64> = (0..z.len()).map(|at| memory[at] + curvature[at] + steps[at]).collect();
+        let prediction =
+            Self { moments: theory.moments(&bias, &covariance), memory, curvature, steps, covariance };
         prediction.check(theory, &pull)?;
         Ok(prediction)
     }
@@ -102,6 +108,24 @@ impl<'a> Pull<'a> {
             .map_err(|failure| failure.withholds("The steady-state covariance"))?;
         Ok(linalg::tidy_covariance(&solved))
     }
+}
+
+/// −F̄_D(z*).
+fn pull_of_steps(theory: &Theory) -> Finding<Vec<f64>> {
+    let (model, z) = (&theory.model, theory.point()?);
+    let mut terms = Vec::new();
+    if model.reads_steps() {
+        let (noise, mut graph) = (theory.outcomes()?, model.graph.clone());
+        let drifts = [model.drift_at_first_steps(&mut graph), model.drift.clone()].concat();
+        let drifts = model.at_point(&mut graph, &drifts, z);
+        // Taking F̄(z*) off removes what is left of it by rounding.
+        noise.spreads(model, graph, &drifts, &mut |outcome, spread| {
+            let ((real, limit), weight) = (spread.mean.split_at(z.len()), noise.weights[outcome]);
+            let change = |(&real, &limit): (&f64, &f64)| weight * linalg::beyond_rounding(limit, real);
+            terms.extend(real.iter().zip(limit).map(change).filter(|_| weight > 0.0));
+        })?;
+    }
+    Ok(total(&terms, z.len()))
 }
 
 /// −½ Σ W_ij ∂_i∂_j F̄, as one second derivative along axis i and along row i of W, for each i.

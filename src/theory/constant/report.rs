@@ -15,6 +15,7 @@ pub fn entries(theory: &Theory) -> Vec<(&'static str, Entry)> {
         let more = [
             ("memory", parts(&found.memory)),
             ("curvature", parts(&found.curvature)),
+            ("steps", parts(&found.steps)),
             ("covariance", (&found.covariance).into()),
         ];
         extended((&found.moments).into(), more.into())
@@ -34,7 +35,8 @@ pub fn entries(theory: &Theory) -> Vec<(&'static str, Entry)> {
         ];
         extended(numbers(&Thresholds::NAMED.map(|(name, read)| (name, read(found)))), norms.into())
     });
-    let bounds = theory.constant_steps().map(|_| bounds(&theory.guarantees(), fast));
+    let bounds =
+        theory.constant_steps().and(theory.is_as_in_the_paper()).map(|()| bounds(&theory.guarantees(), fast));
     vec![
         ("first_order", first_order.into()),
         ("decoupling", decoupling.into()),

@@ -55,8 +55,10 @@ impl FirstOrder {
     fn clear_of_walls(&self, theory: &Theory, factors: &[Vec<f64>]) -> Finding<()> {
         let (model, z) = (&theory.model, theory.point()?);
         for (region, places) in model.layout.projections() {
-            let centre: Vec<f64> =
-                places.clone().map(|at| z[at] + self.memory[at] + self.curvature[at]).collect();
+            let centre: Vec<f64> = places
+                .clone()
+                .map(|at| z[at] + self.memory[at] + self.curvature[at] + self.steps[at])
+                .collect();
             // The points that lie farthest out in the cloud: along each axis, and away from a ball's centre.
             let mut normals = linalg::rows(&linalg::identity(places.len()));
             if let Region::Ball { center, .. } = region {

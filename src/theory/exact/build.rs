@@ -4,6 +4,7 @@
 //! which keeps their mean and a factor of their covariance. So the cost of a step follows the pairs of
 //! states that are joined, and not the number of outcomes.
 
+use super::polynomial::{Product, expand};
 use super::system::{Branch, System, place, second_moments};
 use crate::graph::Node;
 use crate::linalg::{Matrix, beyond_rounding};
@@ -15,7 +16,8 @@ use crate::theory::{Moments, Outcomes, Theory};
 impl System {
     pub fn new(theory: &Theory) -> Finding<Self> {
         Self::applies(theory)?;
-        Self::of(theory, drift_matrices(theory, theory.outcomes()?)?)
+        let (products, drifts) = drift_matrices(theory, theory.outcomes()?, true)?;
+        Self::of(theory, products, drifts)
     }
 
     /// Fails for a model whose moments obey no closed recursion.
@@ -30,11 +32,6 @@ impl System {
                 "A projection makes the step nonlinear, so there are no exact moments.",
             ));
         }
-        if theory.model.reads_steps() {
-            return Err(Withheld::inapplicable(
-                "Exact moments need a drift that does not read a decaying step size.",
-            ));
-        }
         Ok(())
     }
 
@@ -42,20 +39,26 @@ impl System {
     /// added at every outcome.
     pub fn linearised(theory: &Theory) -> Finding<Self> {
         let (noise, jacobian) = (theory.outcomes()?, &theory.jacobian()?.whole);
-        let (mut drifts, size) = (drift_matrices(theory, noise)?, jacobian.nrows());
+        let ((products, mut drifts), size) = (drift_matrices(theory, noise, true)?, jacobian.nrows());
+        let limits = theory.model.reads_steps().then(|| drift_matrices(theory, noise, false)).transpose()?;
         for (row, column) in (0..size * size).map(|at| (at / size, at % size)) {
             let at = row * (size + 1) + column;
-            let possible = drifts.iter().zip(&noise.weights).filter(|(_, weight)| **weight > 0.0);
+            let possible = limits
+                .as_ref()
+                .map_or(&drifts, |limits| &limits.1)
+                .iter()
+                .zip(&noise.weights)
+                .filter(|(_, weight)| **weight > 0.0);
             let missing = beyond_rounding(
                 jacobian[(row, column)],
                 possible.map(|(drift, weight)| weight * drift.mean[at]).sum(),
             );
             drifts.iter_mut().for_each(|drift| drift.mean[at] += missing);
         }
-        Self::of(theory, drifts)
+        Self::of(theory, products, drifts)
     }
 
-    fn of(theory: &Theory, drifts: Vec<Spread>) -> Finding<Self> {
+    fn of(theory: &Theory, products: Vec<Product>, drifts: Vec<Spread>) -> Finding<Self> {
         let (noise, size) = (theory.outcomes()?, theory.model.state.len());
 
         // The first state is drawn from the stationary law, so a transient state is never seen.
@@ -96,7 +99,7 @@ impl System {
             }
         }
         let steps = theory.model.layout.coordinates().map(|(variable, _)| variable.step).collect();
-        Ok(Self { steps, size, law, branches })
+        Ok(Self { steps, products, size, law, branches })
     }
 
     /// The state at the start, with each coordinate uniform within ± `spread` of `offset`.
@@ -116,33 +119,50 @@ pub fn moments(fast: usize, size: usize, slope: Option<&Matrix>, part: &[f64]) -
     Moments::new(fast, slope, &part[place(size, 0)..], &second_moments(size, part))
 }
 
-/// G = [∂F/∂z, F(z*)] row after row, with its spread over the draws, for every outcome.
-fn drift_matrices(theory: &Theory, noise: &Outcomes) -> Finding<Vec<Spread>> {
+/// G = [∂F/∂z, F(z*)] row after row, with its spread over the draws, for every outcome. F is taken `at_real_steps`, or as they go to 0.
+///
+/// Where F reads steps that change with k, G has a coefficient for each of some products of them, one after another.
+fn drift_matrices(
+    theory: &Theory,
+    noise: &Outcomes,
+    at_real_steps: bool,
+) -> Finding<(Vec<Product>, Vec<Spread>)> {
     let (model, point) = (&theory.model, theory.point()?);
     let (size, samples) = (point.len(), noise.next.len() * (model.draws.len() + 1));
-    let entries = size * (size + 1);
     let too_large =
         Withheld::too_costly("The model has too many variables and noise outcomes for exact moments.");
-    let factoring = samples as f64 * (entries * entries.min(samples / noise.law.len())) as f64;
-    if samples as f64 * entries as f64 > MAX_EXACT_ENTRIES as f64 || factoring > MAX_EXACT_SETUP {
+    let is_large = |entries: usize| {
+        let factoring = samples as f64 * entries as f64 * entries.min(samples / noise.law.len()) as f64;
+        samples as f64 * entries as f64 > MAX_EXACT_ENTRIES as f64 || factoring > MAX_EXACT_SETUP
+    };
+    if is_large(size * (size + 1)) {
         return Err(too_large);
     }
     let mut graph = model.graph.clone();
+    let drift = if !(at_real_steps && model.reads_steps()) {
+        model.drift.clone()
+    } else if model.schedule.is_constant() {
+        let drift = model.drift_at_first_steps(&mut graph);
+        model.anchored(&mut graph, &drift)
+    } else {
+        model.anchored(&mut graph, &model.actual_drift)
+    };
     let one = graph.constant(1.0);
-    let mut columns: Vec<Vec<Node>> = model
-        .state
-        .iter()
-        .map(|&input| graph.directional_derivatives(&model.drift, &[(input, one)]))
-        .collect();
-    columns.push(model.drift.clone());
+    let mut columns: Vec<Vec<Node>> =
+        model.state.iter().map(|&input| graph.directional_derivatives(&drift, &[(input, one)])).collect();
+    columns.push(drift);
     let matrix: Vec<Node> = (0..size).flat_map(|row| columns.iter().map(move |column| column[row])).collect();
     let matrix = model.at_point(&mut graph, &matrix, point);
-    if graph.exhausted() || samples as f64 * graph.reachable(&matrix).len() as f64 > MAX_EXACT_SETUP {
+    let (products, matrix) = expand(&mut graph, &matrix, &model.step_inputs)?;
+    if graph.exhausted()
+        || is_large(matrix.len())
+        || samples as f64 * graph.reachable(&matrix).len() as f64 > MAX_EXACT_SETUP
+    {
         return Err(too_large);
     }
     let mut matrices = Vec::new();
     noise.spreads(model, graph, &matrix, &mut |_, spread| matrices.push(spread))?;
-    Ok(matrices)
+    Ok((products, matrices))
 }
 
 fn alike(a: &[(usize, f64)], b: &[(usize, f64)]) -> bool {

@@ -10,6 +10,7 @@
 
 mod build;
 mod job;
+mod polynomial;
 mod run;
 mod sample_size;
 mod stationary;

@@ -19,7 +19,7 @@ const CONFIRMATION: f64 = 4.0;
 
 pub(in crate::theory) fn sample_size(theory: &Theory) -> Finding<f64> {
     let (model, wanted) = (&theory.model, theory.wanted_error);
-    let by_leading_term = libm::pow(theory.mse_constant()? / wanted, 1.0 / theory.powers().1);
+    let by_leading_term = libm::pow(theory.mse_constant()? / wanted, 1.0 / model.slow_law()?.power);
     let system = theory.exact_system().map_err(|reason| {
         reason.after("A sample size needs the error itself, and not only its leading term.")
     })?;
@@ -65,14 +65,18 @@ pub(in crate::theory) fn sample_size(theory: &Theory) -> Finding<f64> {
     Ok(reached)
 }
 
-/// What one step adds to the state, as a matrix. It is a quadratic in the step sizes.
-struct Change {
+/// What one step adds to the state, as a matrix. Unless the drift reads the step sizes, it is a quadratic in them.
+struct Change<'a> {
+    system: &'a System,
     /// Each coefficient with its two factors, which are places in the sizes followed by a 1.
     terms: Vec<([usize; 2], Matrix)>,
 }
 
-impl Change {
-    fn new(system: &System, steps: usize) -> Self {
+impl<'a> Change<'a> {
+    fn new(system: &'a System, steps: usize) -> Self {
+        if system.products.len() > 1 {
+            return Self { system, terms: Vec::new() };
+        }
         let at = |sizes: &[(usize, f64)]| {
             let size = |step: usize| sizes.iter().find(|size| size.0 == step).map_or(0.0, |size| size.1);
             system.matrix(&(0..steps).map(size).collect::<Vec<_>>())
@@ -88,10 +92,13 @@ impl Change {
                 ([step, other], at(&[(step, 1.0), (other, 1.0)]) - forward - &alone[other] + &still)
             }));
         }
-        Self { terms }
+        Self { system, terms }
     }
 
     fn at(&self, sizes: &[f64]) -> Matrix {
+        if self.terms.is_empty() {
+            return self.system.matrix(sizes) - linalg::identity(self.system.unknowns() + 1);
+        }
         let weight = |factors: &[usize; 2]| {
             factors.iter().map(|&place| sizes.get(place).unwrap_or(&1.0)).product::<f64>()
         };

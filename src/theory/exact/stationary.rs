@@ -27,7 +27,7 @@ pub struct ExactStationary {
 impl ExactStationary {
     pub(in crate::theory) fn new(theory: &Theory) -> Finding<Self> {
         if !theory.model.schedule.is_constant() {
-            return Err(Withheld::inapplicable("The steps decay, so there is no steady state."));
+            return Err(Withheld::inapplicable("The steps change with k, so there is no steady state."));
         }
         System::applies(theory)?;
         Self::affordable(Self::unknowns(theory), theory.sharers)?;

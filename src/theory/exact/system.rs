@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::polynomial::Product;
 use crate::linalg::{Arithmetic, Floats, Matrix};
 
 /// The outcomes that lead to one state and say the same about the state before.
@@ -17,7 +18,7 @@ pub struct Branch {
     /// The probability of the branch given that state.
     pub share: f64,
     /// The drift is G e. First comes the mean of G, then matrices N with Cov(G e) = Σ N e eᵀ Nᵀ. Each
-    /// is stored row after row.
+    /// is a polynomial in the step sizes, with a coefficient for each of the system's `products`, stored row after row.
     pub factors: Vec<Vec<f64>>,
 }
 
@@ -26,6 +27,8 @@ pub struct Branch {
 pub struct System {
     /// For each coordinate, the place of its step size in the schedule.
     pub steps: Vec<usize>,
+    /// The products of step sizes that the drift reads. The first is the empty one.
+    pub products: Vec<Product>,
     /// The dimension of z.
     pub size: usize,
     /// The stationary law.
@@ -98,12 +101,21 @@ impl System {
         mixed.push(one);
         let mixed: Vec<_> = (0..width * width).map(|at| mixed[place(at / width, at % width)]).collect();
 
+        let weight =
+            |product: &Product| product.iter().fold(unit, |weight, &step| numbers.mul(weight, sizes[step]));
+        let weights: Vec<_> = self.products.iter().map(weight).collect();
+
         let mut moved = vec![zero; part];
         for (index, factor) in branch.factors.iter().enumerate() {
             // H = I − D G for the mean, and −D N for the rest.
-            let mut h = Vec::with_capacity(factor.len());
-            for (at, &entry) in factor.iter().enumerate() {
-                let (row, entry) = (at / width, numbers.literal(-entry));
+            let mut entries = vec![zero; size * width];
+            for (&weight, coefficients) in weights.iter().zip(factor.chunks(size * width)) {
+                let coefficients: Vec<_> = coefficients.iter().map(|entry| numbers.literal(-entry)).collect();
+                add_multiple(numbers, &mut entries, weight, &coefficients);
+            }
+            let mut h = Vec::with_capacity(entries.len());
+            for (at, entry) in entries.into_iter().enumerate() {
+                let row = at / width;
                 let change = numbers.mul(sizes[self.steps[row]], entry);
                 h.push(if index == 0 && at % width == row { numbers.add(unit, change) } else { change });
             }

@@ -6,6 +6,7 @@ mod limits;
 mod panels;
 mod random_model;
 mod ratios;
+mod real_steps;
 mod scope;
 
 use crate::compiler::Interpreter;

@@ -57,11 +57,16 @@ fn draw(study: &Study, _: &Panel) -> Finding<Draft> {
         top = top.max(HEIGHT * lowest(constant.curve())).max(1.5 * lowest(&exact));
         if !exact.is_empty() {
             add(Role::Exact, EXACT, Shape::Line(exact));
-        } else if let Ok([_, PowerLaw { scale, power: 1.0, .. }]) = theory.model.power_laws() {
+        } else if let Ok(PowerLaw { scale, power: 1.0, .. }) = theory.model.slow_law() {
             figure.add(Series::new(Role::Reference, "this $β$", Shape::Vertical(scale)));
         }
         figure.x.reach.push(0.8 * smallest);
-        if theory.regime() != Ok(Regime::Harmonic) && theory.model.dim_x() > 0 {
+        if theory.model.has_several_fast_steps() {
+            figure.note_case(
+                case,
+                "The limit is for a slowest step $β/k$, with the other exponents between ½ and 1.",
+            );
+        } else if theory.regime() != Ok(Regime::Harmonic) && theory.model.dim_x() > 0 {
             figure
                 .note_case(case, "The limit is for $β_k ∝ 1/k$ and ½ < $ξ$ < 1, not for the present steps.");
         }
@@ -77,7 +82,7 @@ fn exact(case: &Case) -> Vec<Point> {
     else {
         return Vec::new();
     };
-    let offset = case.theory.model.power_laws().map_or(f64::NAN, |[_, slow]| slow.offset);
+    let offset = case.theory.model.slow_law().map_or(f64::NAN, |slow| slow.offset);
     let point = |point: &study::Point| {
         let (steps, moments) = point.exact().filter(|exact| exact.is_done())?.points().last()?;
         Some([point.at[0], (*steps as f64 + offset) * moments.mse_y])

@@ -9,6 +9,7 @@ use crate::figure::panels::needs;
 use crate::figure::panels::quantity::{Quantity, chosen};
 use crate::figure::panels::subject::{Subject, subjects};
 use crate::figure::{Axis, Figure, Role, Shape};
+use crate::formula::unicode::greek_letter;
 use crate::linalg::{self, Matrix};
 use crate::report::{Finding, Withheld};
 use crate::scenario::{Panel, Part};
@@ -38,8 +39,8 @@ struct Errors<'a> {
 
 impl Errors<'_> {
     fn root_of_step(&self, coordinate: Quantity) -> f64 {
-        let (alpha, beta) = self.subject.model.alpha_beta(self.step);
-        coordinate.part.pick(alpha, beta).sqrt()
+        let model = self.subject.model;
+        model.step_sizes(self.step)[coordinate.places(model).start].sqrt()
     }
 
     fn scaled(&self, coordinate: Quantity) -> Vec<f64> {
@@ -132,9 +133,14 @@ impl Errors<'_> {
     }
 }
 
-fn axis(coordinate: Quantity) -> Axis {
+fn axis(study: &Study, coordinate: Quantity) -> Axis {
     let index = coordinate.index.map_or(String::new(), |index| format!("_{{{}}}", index + 1));
-    let (error, step) = coordinate.part.pick(("x − h(y)", "α"), ("y − y^*", "β"));
+    let (layout, error) = (&study.scenario.layout, coordinate.part.pick("x − h(y)", "y − y^*"));
+    let own = layout.coordinates().nth(layout.places(coordinate.part).start + coordinate.index.unwrap_or(0));
+    let name = own.map_or(coordinate.part.pick("alpha", "beta"), |(variable, _)| {
+        &study.scenario.schedule.steps()[variable.step].name
+    });
+    let step = greek_letter(name).map_or(name.into(), String::from);
     Axis::linear(&format!("$({error}){index}/{step}_k^{{1/2}}$"))
 }
 
@@ -144,9 +150,11 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     let shown: Vec<Quantity> =
         coordinates.take(2).map(|found| found.within_part(&study.scenario.layout)).collect();
     let (&across, up) = (shown.first().unwrap_or(&usual), shown.get(1).copied());
-    let up_axis = up.map_or(Axis::linear("density").reaching(0.0), axis);
-    let mut figure =
-        Draft::new(Figure { plane: up.is_some(), ..Figure::new("Scaled errors", axis(across), up_axis) });
+    let up_axis = up.map_or(Axis::linear("density").reaching(0.0), |up| axis(study, up));
+    let mut figure = Draft::new(Figure {
+        plane: up.is_some(),
+        ..Figure::new("Scaled errors", axis(study, across), up_axis)
+    });
 
     for subject in &subjects(study, &[()], &|()| (String::new(), across.hue())) {
         if shown.iter().any(|coordinate| coordinate.places(subject.model).is_empty()) {

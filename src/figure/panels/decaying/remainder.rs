@@ -27,7 +27,7 @@ fn remainder(point: &Point, horizon: u64) -> Option<(f64, f64)> {
     let (theory, reached) = (point.theory()?, point.exact()?.points());
     reached.last().filter(|last| last.0 >= horizon)?;
     let (step, moments) = reached.iter().rfind(|found| found.0 <= horizon)?;
-    let [_, slow] = theory.model.power_laws().ok()?;
+    let slow = theory.model.slow_law().ok()?;
     let limit = theory.limit().slow.as_ref().ok()?.trace();
     Some((*step as f64 + slow.offset, moments.mse_y / theory.model.alpha_beta(*step).1 - limit))
 }

@@ -97,6 +97,9 @@ fn add(figure: &mut Draft, study: &Study, subject: &Subject<Term>, has_room: boo
     if needed.iter().any(|&part| subject.model.layout.places(part).is_empty()) {
         return figure.note_case(case, "The model has only one kind of variable.");
     }
+    if let (Term::Fast, Err(reason)) = (term, subject.model.require_one_fast_step()) {
+        return figure.note_withheld(case, "scaled error of x", &reason);
+    }
     figure.note_divergence(case, subject.results);
     if let Some(reason) = needed.iter().find_map(|&part| missing(part, subject.model)) {
         return figure.note_case(case, &reason.sentence);
