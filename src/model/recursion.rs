@@ -156,6 +156,16 @@ impl Recursion {
         self.graph.depends(&self.actual_drift, &self.step_inputs)
     }
 
+    /// Fails if a kernel reads the step sizes, for a result that needs the kernel at the real steps.
+    pub(crate) fn require_kernel_free_of_steps(&self) -> Finding<()> {
+        if !self.steps_steer_noise {
+            return Ok(());
+        }
+        Err(Withheld::inapplicable(
+            "This result needs draws whose probabilities read no new value and no step size. Draw before the update.",
+        ))
+    }
+
     /// Whether the kernel of some source depends on the iterates.
     pub fn is_controlled(&self) -> bool {
         self.sources.iter().any(|source| source.is_controlled(&self.graph))

@@ -117,6 +117,7 @@ struct Found {
     single_scale: Lazy<Blocks>,
     limit: OnceCell<LimitCovariance>,
     on_scales: Lazy<Matrix>,
+    system_from_start: Lazy<exact::System>,
     exact_system: Lazy<exact::System>,
     linearised_system: Lazy<exact::System>,
     beta_constant: Lazy<BetaConstant>,
@@ -279,7 +280,14 @@ impl Theory {
     fn exact_system(&self) -> Finding<&exact::System> {
         let cell =
             if self.model.reads_steps() { &self.found.exact_system } else { &self.common.exact_system };
-        cached(cell, || exact::System::new(self))
+        cached(cell, || exact::System::new(self, None))
+    }
+
+    /// The same from the law that the noise starts with, which need not be the stationary one.
+    fn exact_system_from_start(&self) -> Finding<&exact::System> {
+        exact::System::applies(self)?;
+        let Some(first) = exact::first_law(self)? else { return self.exact_system() };
+        cached(&self.found.system_from_start, || exact::System::new(self, Some(&first)))
     }
 
     /// That of the model linearised at its equilibrium.

@@ -158,6 +158,7 @@ impl Theory {
     /// Fails unless the recursion has the form that the assumptions and the bounds are about.
     pub fn is_as_in_the_paper(&self) -> Finding<()> {
         self.model.require_one_fast_step()?;
+        self.model.require_kernel_free_of_steps()?;
         if self.model.reads_steps() {
             return Err(Withheld::inapplicable(
                 "The theorems are for variables that all move at once, by a drift that reads no new value and no step size.",

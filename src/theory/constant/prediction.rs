@@ -113,6 +113,7 @@ impl<'a> Pull<'a> {
 /// −F̄_D(z*).
 fn pull_of_steps(theory: &Theory) -> Finding<Vec<f64>> {
     let (model, z) = (&theory.model, theory.point()?);
+    model.require_kernel_free_of_steps()?;
     let mut terms = Vec::new();
     if model.reads_steps() {
         let (noise, mut graph) = (theory.outcomes()?, model.graph.clone());

@@ -14,10 +14,11 @@ use crate::theory::draws::Spread;
 use crate::theory::{Moments, Outcomes, Theory};
 
 impl System {
-    pub fn new(theory: &Theory) -> Finding<Self> {
+    /// The recursion from a `first` law of the noise's joint states, or else from the stationary one.
+    pub fn new(theory: &Theory, first: Option<&[f64]>) -> Finding<Self> {
         Self::applies(theory)?;
         let (products, drifts) = drift_matrices(theory, theory.outcomes()?, true)?;
-        Self::of(theory, products, drifts)
+        Self::of(theory, products, drifts, first)
     }
 
     /// Fails for a model whose moments obey no closed recursion.
@@ -32,7 +33,7 @@ impl System {
                 "A projection makes the step nonlinear, so there are no exact moments.",
             ));
         }
-        Ok(())
+        theory.model.require_kernel_free_of_steps()
     }
 
     /// The model linearised at its equilibrium, with the kernel frozen there. What the kernel's own slope adds to the Jacobian is
@@ -55,25 +56,37 @@ impl System {
             );
             drifts.iter_mut().for_each(|drift| drift.mean[at] += missing);
         }
-        Self::of(theory, products, drifts)
+        Self::of(theory, products, drifts, None)
     }
 
-    fn of(theory: &Theory, products: Vec<Product>, drifts: Vec<Spread>) -> Finding<Self> {
+    fn of(
+        theory: &Theory,
+        products: Vec<Product>,
+        drifts: Vec<Spread>,
+        first: Option<&[f64]>,
+    ) -> Finding<Self> {
         let (noise, size) = (theory.outcomes()?, theory.model.state.len());
 
-        // The first state is drawn from the stationary law, so a transient state is never seen.
+        // A state that the reference law leaves out is never seen.
+        let (reference, weights) = match first {
+            None => (noise.law.clone(), noise.weights.clone()),
+            Some(first) => {
+                let reference = Matrix::from_vec(1, first.len(), even_where_reached(noise, first));
+                (reference.as_slice().to_vec(), noise.drawn(&reference).as_slice().to_vec())
+            }
+        };
         let mut numbering = vec![0; noise.law.len()];
         let mut law = Vec::new();
         let mut sources = vec![Vec::new(); noise.next.len()];
-        for (state, &mass) in noise.law.iter().enumerate().filter(|(_, mass)| **mass > 0.0) {
+        for (state, &mass) in reference.iter().enumerate().filter(|(_, mass)| **mass > 0.0) {
             numbering[state] = law.len();
             for &(outcome, probability) in &noise.transitions()[state] {
-                sources[outcome].push((law.len(), mass * probability / noise.weights[outcome]));
+                sources[outcome].push((law.len(), mass * probability / weights[outcome]));
             }
             law.push(mass);
         }
         let mut groups: Vec<Vec<Vec<usize>>> = vec![Vec::new(); law.len()];
-        for outcome in (0..noise.next.len()).filter(|&outcome| noise.weights[outcome] > 0.0) {
+        for outcome in (0..noise.next.len()).filter(|&outcome| weights[outcome] > 0.0) {
             let groups = &mut groups[numbering[noise.next[outcome]]];
             match groups.iter_mut().find(|group| alike(&sources[group[0]], &sources[outcome])) {
                 Some(group) => group.push(outcome),
@@ -81,14 +94,14 @@ impl System {
             }
         }
 
-        let weight = |group: &Vec<usize>| group.iter().map(|&outcome| noise.weights[outcome]).sum::<f64>();
+        let weight = |group: &Vec<usize>| group.iter().map(|&outcome| weights[outcome]).sum::<f64>();
         let mut branches = Vec::new();
         for (target, groups) in groups.iter().enumerate() {
-            let arrivals: f64 = groups.iter().map(weight).sum();
+            let arrivals: f64 = if first.is_some() { law[target] } else { groups.iter().map(weight).sum() };
             for group in groups {
                 let total = weight(group);
                 let members: Vec<_> =
-                    group.iter().map(|&outcome| (noise.weights[outcome] / total, &drifts[outcome])).collect();
+                    group.iter().map(|&outcome| (weights[outcome] / total, &drifts[outcome])).collect();
                 let sources = std::mem::take(&mut sources[group[0]]);
                 branches.push(Branch {
                     sources,
@@ -99,7 +112,15 @@ impl System {
             }
         }
         let steps = theory.model.layout.coordinates().map(|(variable, _)| variable.step).collect();
-        Ok(Self { steps, products, size, law, branches })
+        let densities = |first: &[f64]| {
+            first
+                .iter()
+                .zip(&reference)
+                .filter(|pair| *pair.1 > 0.0)
+                .map(|(mass, reference)| mass / reference)
+                .collect()
+        };
+        Ok(Self { steps, products, size, law, first: first.map(densities), branches })
     }
 
     /// The state at the start, with each coordinate uniform within ± `spread` of `offset`.
@@ -110,13 +131,44 @@ impl System {
             part.push(value * value + spread * spread / 3.0);
         }
         part.extend(offset);
-        part.repeat(self.law.len())
+        let Some(first) = &self.first else { return part.repeat(self.law.len()) };
+        part.push(1.0);
+        first.iter().flat_map(|density| part.iter().map(move |entry| density * entry)).collect()
     }
+}
+
+/// The law of the noise's first joint state, unless that is the stationary one.
+pub(in crate::theory) fn first_law(theory: &Theory) -> Finding<Option<Vec<f64>>> {
+    let model = &theory.model;
+    if model.first_laws.iter().all(Option::is_none) {
+        return Ok(None);
+    }
+    let (noise, mut joint) = (theory.outcomes()?, vec![1.0]);
+    for (source, given) in model.sources.iter().zip(&model.first_laws) {
+        let law = given.clone().map_or_else(|| model.stationary_at(source, &model.start), Ok)?;
+        joint = law.iter().flat_map(|mass| joint.iter().map(move |earlier| earlier * mass)).collect();
+    }
+    let differs =
+        joint.iter().zip(&noise.law).any(|(&first, &stationary)| beyond_rounding(first, stationary) != 0.0);
+    Ok(differs.then_some(joint))
+}
+
+/// The uniform law on the states that can be reached from a `first` law.
+fn even_where_reached(noise: &Outcomes, first: &[f64]) -> Vec<f64> {
+    let mut is_reached = vec![false; first.len()];
+    let mut pending: Vec<usize> = (0..first.len()).filter(|&state| first[state] > 0.0).collect();
+    while let Some(state) = pending.pop() {
+        if !std::mem::replace(&mut is_reached[state], true) {
+            pending.extend(noise.transitions()[state].iter().map(|&(outcome, _)| noise.next[outcome]));
+        }
+    }
+    let count = is_reached.iter().filter(|&&is_reached| is_reached).count() as f64;
+    is_reached.into_iter().map(|is_reached| f64::from(is_reached) / count).collect()
 }
 
 /// The moments in a pooled `part` of the state, for `size` variables and U₀ = `slope`.
 pub fn moments(fast: usize, size: usize, slope: Option<&Matrix>, part: &[f64]) -> Moments {
-    Moments::new(fast, slope, &part[place(size, 0)..], &second_moments(size, part))
+    Moments::new(fast, slope, &part[place(size, 0)..][..size], &second_moments(size, part))
 }
 
 /// G = [∂F/∂z, F(z*)] row after row, with its spread over the draws, for every outcome. F is taken `at_real_steps`, or as they go to 0.

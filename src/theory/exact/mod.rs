@@ -16,6 +16,7 @@ mod sample_size;
 mod stationary;
 mod system;
 
+pub(super) use build::first_law;
 pub use job::{ExactOutcome, ExactTask};
 pub use run::ExactRun;
 pub(super) use sample_size::sample_size;

@@ -26,7 +26,7 @@ impl ExactRun {
         if !steps.is_sorted() {
             return Err(Withheld::bad_input("The steps at which exact moments are wanted must increase."));
         }
-        let (model, system) = (&theory.model, theory.exact_system()?);
+        let (model, system) = (&theory.model, theory.exact_system_from_start()?);
         let offset: Vec<f64> =
             model.start.iter().zip(theory.point()?).map(|(start, rest)| start - rest).collect();
         let start = system.start(&offset, model.spread);

@@ -20,7 +20,7 @@ const CONFIRMATION: f64 = 4.0;
 pub(in crate::theory) fn sample_size(theory: &Theory) -> Finding<f64> {
     let (model, wanted) = (&theory.model, theory.wanted_error);
     let by_leading_term = libm::pow(theory.mse_constant()? / wanted, 1.0 / model.slow_law()?.power);
-    let system = theory.exact_system().map_err(|reason| {
+    let system = theory.exact_system_from_start().map_err(|reason| {
         reason.after("A sample size needs the error itself, and not only its leading term.")
     })?;
     if system.unknowns() > MAX_SAMPLE_SIZE_UNKNOWNS {

@@ -2,6 +2,9 @@
 //!
 //! The recursion's *state* lists, for each noise state s, the lower triangle of Q(s) row by row,
 //! without its last entry, which is always 1. So second moments come first, and means last.
+//!
+//! If the noise does not start from its stationary law, Q(s) is E[e eᵀ 1{state = s}] over a fixed reference probability of s.
+//! Its last entry then moves too, and is listed.
 
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +25,7 @@ pub struct Branch {
     pub factors: Vec<Vec<f64>>,
 }
 
-/// The recursion, on the noise states that recur.
+/// The recursion, on the noise states that are ever seen.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct System {
     /// For each coordinate, the place of its step size in the schedule.
@@ -31,8 +34,10 @@ pub struct System {
     pub products: Vec<Product>,
     /// The dimension of z.
     pub size: usize,
-    /// The stationary law.
+    /// The stationary law, or the reference law where there is a `first`.
     pub law: Vec<f64>,
+    /// The law of the first state over the reference law, unless it is the stationary one.
+    pub first: Option<Vec<f64>>,
     pub branches: Vec<Branch>,
 }
 
@@ -44,7 +49,7 @@ pub fn place(i: usize, j: usize) -> usize {
 impl System {
     /// The length of one noise state's part of the state.
     pub fn part(&self) -> usize {
-        place(self.size, self.size)
+        place(self.size, self.size) + usize::from(self.first.is_some())
     }
 
     /// The length of the state.
@@ -98,7 +103,7 @@ impl System {
     ) -> Vec<A::Number> {
         let (size, width, part) = (self.size, self.size + 1, self.part());
         let (zero, unit) = (numbers.literal(0.0), numbers.literal(1.0));
-        mixed.push(one);
+        mixed.resize(place(size, size) + 1, one);
         let mixed: Vec<_> = (0..width * width).map(|at| mixed[place(at / width, at % width)]).collect();
 
         let weight =
@@ -130,8 +135,11 @@ impl System {
                 add_multiple(numbers, row, entry, &turned[at % width * size..]);
             }
             if index == 0 {
-                moved[place(size, 0)..].copy_from_slice(&turned[size * size..]);
+                moved[place(size, 0)..][..size].copy_from_slice(&turned[size * size..]);
             }
+        }
+        if self.first.is_some() {
+            moved[part - 1] = mixed[width * width - 1];
         }
         moved
     }

@@ -7,6 +7,7 @@ mod panels;
 mod random_model;
 mod ratios;
 mod real_steps;
+mod scales;
 mod scope;
 
 use crate::compiler::Interpreter;
