@@ -32,7 +32,7 @@ pub use names::{canonical_name, check_name, nearest, renamed};
 pub use numbers::number_field;
 #[cfg(test)]
 pub use parser::MAX_DEPTH;
-pub use parser::{parse, parse_among};
+pub use parser::{parse, parse_among, parse_calling};
 pub use resolve::{Vocabulary, resolve};
 pub use syntax::{Brackets, Expr, GRAD, Kind, Operator};
 pub use typeset::{latex, mathml, name_mathml};

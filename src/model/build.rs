@@ -66,6 +66,14 @@ impl Recursion {
             recursion.constants = recursion.find_constants();
         }
         scope.insert_step_index(recursion.step_index);
+        let errors = scenario.system.mdp().map(mdp::Measures::new);
+        if let Some(errors) = &errors {
+            recursion.measures = errors.of_weights(&mut recursion);
+        }
+        if matches!(scenario.system, System::Lines { .. }) {
+            let is_own = |name: &String| scenario.measures.iter().any(|(own, _)| own == name);
+            recursion.measures.retain(|(name, _)| !is_own(name) && !scope.is_taken(name));
+        }
         for (name, node) in &recursion.measures {
             scope.insert(name, Tensor::scalar(*node));
         }
@@ -76,7 +84,11 @@ impl Recursion {
                     format!("{name} is a measure already. Choose another name."),
                 ));
             }
-            let measure = recursion.scalar(formula, &scope, "A measure")?;
+            let named = errors
+                .as_ref()
+                .map(|errors| errors.with_calls_named(&mut recursion.graph, formula, &mut scope));
+            let measure =
+                recursion.scalar(named.transpose()?.as_ref().unwrap_or(formula), &scope, "A measure")?;
             recursion.measures.push((name.clone(), measure));
         }
         Ok(recursion)

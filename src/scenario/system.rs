@@ -1,6 +1,6 @@
 //! The parts of a scenario that define the recursion: its drift and its noise.
 
-use super::Problem;
+use super::{Problem, Variable};
 use crate::formula::{Expr, FormulaError, Line, excerpt};
 
 /// A formula as typed, with the place that it came from.
@@ -210,6 +210,19 @@ pub struct Mdp {
 }
 
 impl Mdp {
+    /// The errors of a value function that measures may use.
+    pub(crate) const ERRORS: [&str; 2] = ["rmspbe", "rmsve"];
+
+    /// Whether a policy is a formula of the state or the variables.
+    pub(crate) fn is_steered(&self) -> bool {
+        self.steered_behavior.is_some() || self.steered_target.is_some()
+    }
+
+    /// Whether a variable is a vector of the features' length.
+    pub(crate) fn are_weights(&self, variable: &Variable) -> bool {
+        variable.start.len() == self.features.shape[1] && variable.shape.contains(&variable.start.len())
+    }
+
     /// What to say if some states that are not terminal are never left under the behaviour policy.
     pub(crate) fn absorbing_states(&self) -> Option<String> {
         let mut is_left = self.terminal.clone();

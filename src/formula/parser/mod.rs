@@ -24,6 +24,15 @@ pub fn parse_among(text: &str, is_defined: &dyn Fn(&str) -> bool) -> Result<Expr
     parse_tokens(text, tokens(text)?, is_defined, Dialect::Formula)
 }
 
+/// As [`parse_among`], for a formula that may call these `functions`.
+pub fn parse_calling(
+    text: &str,
+    is_defined: &dyn Fn(&str) -> bool,
+    functions: &[&str],
+) -> Result<Expr, FormulaError> {
+    parse_tokens(text, tokens(text)?, is_defined, Dialect::Lines { functions })
+}
+
 /// What is being read.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dialect<'a> {

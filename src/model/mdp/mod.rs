@@ -10,6 +10,10 @@
 //! An episode's end is a transition to a starting state whose discount is 0.
 
 mod averages;
+mod errors;
+mod measures;
+
+pub(super) use measures::Measures;
 
 use std::rc::Rc;
 
@@ -126,7 +130,7 @@ impl Products for Observed {
 
 /// The algorithm's drift. Adds the problem's source, and where its chain has one stationary law, F̄ and the measures.
 pub fn add(recursion: &mut Recursion, algorithm: Algorithm, mdp: &Mdp) -> Vec<Node> {
-    let living: Vec<usize> = (0..mdp.states).filter(|&state| !mdp.terminal[state]).collect();
+    let living = living(mdp);
     let (source, samples) = source(&mut recursion.graph, mdp);
     let rows: Vec<&[f64]> = mdp.features.numbers.chunks(recursion.dim_y()).collect();
     let features: Rc<[f64]> = living.iter().flat_map(|&state| rows[state]).copied().collect();
@@ -160,7 +164,6 @@ pub fn add(recursion: &mut Recursion, algorithm: Algorithm, mdp: &Mdp) -> Vec<No
     let own = drift(graph, algorithm, &observed, &omega, &theta);
     if let Some(averages) = averages::Averages::new(&samples, &features, living.len()) {
         recursion.known_mean = Some(drift(graph, algorithm, &averages, &omega, &theta));
-        recursion.measures = averages.measures(graph, &theta);
     }
     recursion.update.sources.push(source);
     recursion.noise_values = vec![
@@ -183,7 +186,7 @@ pub(super) fn several_laws(mdp: &Mdp) -> String {
 
 /// The transitions under the behaviour policy as a source, and the sample of each outcome.
 pub(super) fn source(graph: &mut Graph, mdp: &Mdp) -> (Source, Vec<Sample>) {
-    let living: Vec<usize> = (0..mdp.states).filter(|&state| !mdp.terminal[state]).collect();
+    let living = living(mdp);
     let (samples, outcome) = (samples(mdp, &living), graph.input());
     let mut transitions = vec![Vec::new(); living.len()];
     for (at, sample) in samples.iter().enumerate() {
@@ -191,6 +194,11 @@ pub(super) fn source(graph: &mut Graph, mdp: &Mdp) -> (Source, Vec<Sample>) {
             .push(Transition { outcome: at, probability: graph.parameter(sample.probability) });
     }
     (Source::new(transitions, samples.iter().map(|sample| sample.to).collect(), outcome), samples)
+}
+
+/// The states that are not terminal.
+pub(super) fn living(mdp: &Mdp) -> Vec<usize> {
+    (0..mdp.states).filter(|&state| !mdp.terminal[state]).collect()
 }
 
 fn samples(mdp: &Mdp, living: &[usize]) -> Vec<Sample> {

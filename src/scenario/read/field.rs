@@ -1,6 +1,6 @@
 //! A value with its path, read as whatever type its key calls for.
 
-use crate::formula::{check_name, excerpt, parse_among};
+use crate::formula::{check_name, excerpt, parse_among, parse_calling};
 use crate::graph::evaluate;
 use crate::report::{number, rounded};
 use crate::scenario::problem::suggestion;
@@ -158,9 +158,20 @@ impl<'a> Field<'a> {
     }
 
     pub fn formula(&self) -> Read<Formula> {
+        self.formula_calling(&[])
+    }
+
+    /// A formula that may call these `functions`.
+    pub fn formula_calling(&self, functions: &[&str]) -> Read<Formula> {
         let text = self.text().or_else(|_| self.expected("a finite number, or a formula in quotes"))?;
-        let expr = parse_among(&text, &|name| self.defines(name))
-            .map_err(|error| Problem::in_text(&self.path, &text, error))?;
+        let is_defined = |name: &str| self.defines(name);
+        let calls_one = functions.iter().any(|name| text.contains(name));
+        let expr = if calls_one {
+            parse_calling(&text, &is_defined, functions)
+        } else {
+            parse_among(&text, &is_defined)
+        }
+        .map_err(|error| Problem::in_text(&self.path, &text, error))?;
         Ok(Formula { text, expr, path: self.path.clone() })
     }
 

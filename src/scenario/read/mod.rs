@@ -13,9 +13,8 @@ mod variables;
 mod view;
 
 use field::{Field, Read};
-pub(super) use view::default_panels;
 
-use super::{FORMAT, Formula, Scenario, System, Value, limits};
+use super::{FORMAT, Formula, Mdp, Scenario, System, Value, limits};
 use crate::formula::canonical_name;
 use crate::report::number;
 
@@ -67,11 +66,12 @@ pub(super) fn scenario(
         (system, layout, schedule)
     };
     keys.refuse_unused(&system.names())?;
+    let has_weights = view::has_weights(&system, &layout, &schedule);
     let mut scenario = Scenario {
         text: text.into(),
         title: root.text_at("title")?,
         spread: section.optional("spread", Field::not_negative)?.unwrap_or(0.0),
-        measures: measures(&root.section("measures"))?,
+        measures: measures(&root.section("measures"), has_lines && system.mdp().is_some())?,
         schedule,
         run: run::run(&root.section("run"))?,
         theory: run::theory(&root.section("theory"), &layout, &constants)?,
@@ -79,7 +79,7 @@ pub(super) fn scenario(
         compare: root.each("compare", limits::ITEMS, &run::variant)?,
         sliders: Vec::new(),
         theme: view::theme(&root.section("view"))?,
-        panels: view::panels(&root, panel_kinds)?,
+        panels: view::panels(&root, panel_kinds, has_weights)?,
         panel_kinds,
         lesson: root.optional("lesson", view::lesson)?,
         params: params.clone(),
@@ -90,6 +90,16 @@ pub(super) fn scenario(
     steps::check(&scenario.schedule, scenario.run.steps_or_default())?;
     scenario.sliders = view::sliders(&root, &scenario)?;
     Ok(scenario)
+}
+
+/// The panels of a document that chooses none. It need not be a valid scenario.
+pub(super) fn default_panels(document: &Value) -> Vec<&'static str> {
+    let may_have_weights = document.child("mdp").is_some() && document.get("model.update").is_some();
+    let read = may_have_weights.then(|| scenario("", document, None).ok()).flatten();
+    view::default_panels(
+        document,
+        read.is_some_and(|read| view::has_weights(&read.system, &read.layout, &read.schedule)),
+    )
 }
 
 /// A model that is given by f and g or by a named algorithm, and its starts of x and y.
@@ -137,8 +147,10 @@ fn check_format(root: &Field) -> Read<()> {
     }
 }
 
-fn measures(section: &Field) -> Read<Vec<(String, Formula)>> {
+/// The measures, which `may_call` the errors of an MDP.
+fn measures(section: &Field, may_call: bool) -> Read<Vec<(String, Formula)>> {
+    let functions = if may_call { &Mdp::ERRORS[..] } else { &[] };
     let entries = section.named_entries()?;
     section.at_most(entries.len(), limits::ITEMS, "measures")?;
-    entries.into_iter().map(|(name, field)| Ok((name, field.formula()?))).collect()
+    entries.into_iter().map(|(name, field)| Ok((name, field.formula_calling(functions)?))).collect()
 }

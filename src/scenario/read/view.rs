@@ -2,8 +2,11 @@
 
 use super::field::{Field, Read};
 use super::run::{known_number, variant};
-use crate::formula::canonical_name;
-use crate::scenario::{Curve, Lesson, Panel, Scale, Scenario, Slider, StepSize, Theme, Value, limits};
+use crate::formula::{canonical_name, timed};
+use crate::scenario::{
+    Curve, Layout, Lesson, Panel, Scale, Scenario, Schedule, Slider, StepSize, System, Theme, Value,
+    Variable, limits,
+};
 
 const COUNTS: [&str; 2] = ["steps", "paths"];
 
@@ -106,14 +109,27 @@ fn ranged(default: Slider, given: &Field) -> Read<Slider> {
     Ok(Slider { min, max, scale, ..default })
 }
 
-/// The panels of a document that chooses none.
-pub fn default_panels(document: &Value) -> Vec<&'static str> {
+/// Whether the lines show which variable holds the weights of an MDP's features: the only one that the slowest step moves.
+pub fn has_weights(system: &System, layout: &Layout, schedule: &Schedule) -> bool {
+    let System::Lines { lines, mdp: Some(mdp), .. } = system else { return false };
+    let step = |variable: &Variable| {
+        let own = lines.lines.iter().filter(|line| timed(&line.name).0 == variable.name);
+        own.flat_map(|line| line.right.names()).filter_map(|name| schedule.place(timed(name).0)).max()
+    };
+    let fitting =
+        layout.variables().map(|(variable, _)| variable).filter(|variable| mdp.are_weights(variable));
+    let steps: Vec<usize> = fitting.filter_map(step).collect();
+    !mdp.is_steered() && steps.iter().filter(|&step| Some(step) == steps.iter().max()).count() == 1
+}
+
+/// The panels of a document that chooses none, given whether it [`has_weights`].
+pub fn default_panels(document: &Value, has_weights: bool) -> Vec<&'static str> {
     let size = |key: &str| match document.child(key) {
         Some(Value::Table(entries)) => entries.len(),
         _ => 0,
     };
     match size("sweep") {
-        0 if document.get("mdp.algorithm").is_some() => vec!["measure", "mse"],
+        0 if has_weights || document.get("mdp.algorithm").is_some() => vec!["measure", "mse"],
         0 if size("measures") > 0 => vec!["paths", "measure"],
         0 => vec!["paths", "mse"],
         1 => vec!["sweep-mse", "sweep-bias"],
@@ -122,10 +138,10 @@ pub fn default_panels(document: &Value) -> Vec<&'static str> {
 }
 
 /// The panels. Each must be of one of the `kinds`, if those are given.
-pub fn panels(root: &Field, kinds: Option<&[&str]>) -> Read<Vec<Panel>> {
+pub fn panels(root: &Field, kinds: Option<&[&str]>, has_weights: bool) -> Read<Vec<Panel>> {
     let panels = root.each("panel", limits::ITEMS, &|field| panel(field, kinds))?;
     Ok(if panels.is_empty() {
-        default_panels(root.value).into_iter().map(Panel::new).collect()
+        default_panels(root.value, has_weights).into_iter().map(Panel::new).collect()
     } else {
         panels
     })

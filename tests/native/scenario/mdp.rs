@@ -186,3 +186,39 @@ fn absorbing_states_and_dictionaries_are_named_as_such() {
         );
     }
 }
+
+/// Two states that are visited alike and have the values 3 and 1, with one feature.
+fn two_states(variables: &str, update: &str, measures: &str) -> String {
+    format!(
+        "{HEAD}discount = 0.5\ntransition = [[0.5, 0.5], [0.5, 0.5]]\nreward = [2, 0]\nfeatures = [1, 2]
+        [variables]\n{variables}\n[model]\nupdate = \"{update}\"\n[measures]\n{measures}"
+    )
+}
+
+#[test]
+fn lines_have_the_errors_of_their_slowest_weights_and_of_any_that_they_name() {
+    let text = two_states(
+        "theta = 0\nw = 0\nV = [0, 0]",
+        "w += alpha*(r - w); V[s] += alpha*(r - V[s]); theta += beta*(w - theta)",
+        "fast = 'rmspbe(w)'\ntable = '2 rmsve(V)^2 + rmsve(2*w)'",
+    );
+    let recursion = build(&text).unwrap();
+    assert_eq!(recursion.measure_names().collect::<Vec<_>>(), ["rmspbe", "rmsve", "fast", "table"]);
+    let nodes: Vec<_> = recursion.measures.iter().map(|(_, node)| *node).collect();
+    let found = Evaluator::new(&recursion.graph, &recursion.state, &nodes).at(&[0.5, 4.0, 4.0, 2.0]);
+    // A = 11/8, b = 1 and C = 5/2.
+    let rmspbe = |theta: f64| (1.0 - 1.375 * theta).abs() / 2.5_f64.sqrt();
+    assert_near(&found, &[rmspbe(2.0), 5.0_f64.sqrt(), rmspbe(0.5), 10.0 + 2.5_f64.sqrt()], 1e-13);
+    assert_eq!(Scenario::parse(&text).unwrap().panels[0].kind, "measure");
+}
+
+#[test]
+fn errors_are_not_guessed_and_take_only_vectors_that_fit() {
+    let tied = |measures| two_states("u = 0\nw = 0", "w += alpha*(r - w); u += alpha*(w - u)", measures);
+    assert_eq!(build(&tied("")).unwrap().measure_names().count(), 0);
+    assert_eq!(Scenario::parse(&tied("")).unwrap().panels[0].kind, "paths");
+    assert_eq!(build(&tied("rmsve = 'rmsve(u)'")).unwrap().measure_names().collect::<Vec<_>>(), ["rmsve"]);
+    assert!(refusal(&tied("e1 = 'rmspbe([u; w])'")).message.contains("1 features, but this has 2"));
+    let endless = tied("e1 = 'rmsve(u)'").replace("discount = 0.5", "discount = 1");
+    assert!(refusal(&endless).message.contains("not finite"));
+}
