@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
+use crate::graph::Definition;
 use crate::model::Model;
 use crate::noise::Source;
 use crate::report::{Finding, Withheld, rounded};
-use crate::scenario::System;
+use crate::scenario::Noise;
 use crate::study::Study;
 
 /// The most states whose transitions a diagram can show.
@@ -27,25 +28,45 @@ pub struct Chain {
     pub note: String,
 }
 
-/// The chain of each source that is not normal, in order. That of an MDP follows the behaviour policy.
+/// The chain of each `[[noise]]` that is not normal, in order, and then that of the MDP under its behaviour policy.
 pub(super) fn chains(study: &Study) -> Vec<Chain> {
     let case = &study.cases[0];
-    let (scenario, model) = (&case.scenario, &case.theory.model);
-    let describe = |source: &Source| {
-        let names = match &scenario.system {
-            System::Mdp(_, mdp) => (1..=mdp.states).filter(|state| !mdp.terminal[state - 1]).collect(),
-            System::Formulas { .. } | System::Lines { .. } => (1..=source.states()).collect(),
+    let (system, model) = (&case.scenario.system, &case.theory.model);
+    let declared = system.noise().iter().filter(|noise| matches!(noise, Noise::Finite { .. })).count();
+    let own = model.update.sources.iter().take(declared);
+    let mut sources: Vec<_> = own.map(|source| (Some(source), (1..=source.states()).collect())).collect();
+    if let Some(mdp) = system.mdp() {
+        let living: Vec<usize> = (1..=mdp.states).filter(|state| !mdp.terminal[state - 1]).collect();
+        let source = match mdp.steered_behavior {
+            None => model.update.sources.get(declared),
+            Some(_) => model.state_variables.first().and_then(|state| model.sources.get(state.source?)),
         };
+        sources.push((source.filter(|source| source.states() == living.len()), living));
+    }
+    let describe = |(source, names): (Option<&Source>, Vec<usize>)| {
         let mut chain = Chain { names, ..Chain::default() };
-        if let Err(reason) = chain.fill(source, model) {
-            chain.note = reason.sentence;
+        match source
+            .filter(|source| reads_only_iterates(source, model))
+            .map(|source| chain.fill(source, model))
+        {
+            Some(Ok(())) => {}
+            Some(Err(reason)) => chain.note = reason.sentence,
+            None => {
+                chain.note = "This is not drawn, since it is no chain by itself that theory lists.".into()
+            }
         }
         if study.cases.len() > 1 {
             chain.note = format!("For the case “{}”. {}", case.label, chain.note);
         }
         chain
     };
-    model.sources.iter().map(describe).collect()
+    sources.into_iter().map(describe).collect()
+}
+
+fn reads_only_iterates(source: &Source, model: &Model) -> bool {
+    let read = model.graph.reachable(&source.probabilities());
+    read.into_iter()
+        .all(|node| model.graph.definition(node) != Definition::Input || model.state.contains(&node))
 }
 
 impl Chain {
@@ -61,7 +82,8 @@ impl Chain {
             Err(_) => (&model.start, "start"),
         };
         if source.is_controlled(&model.graph) {
-            self.note = format!("The probabilities depend on x and y. These are the ones at the {place}.");
+            self.note =
+                format!("The probabilities depend on the iterates. These are the ones at the {place}.");
         }
         if states <= MOST_DRAWN {
             let transition = model.transition_at(source, point)?.dense();

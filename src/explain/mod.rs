@@ -3,6 +3,7 @@
 //!
 //! Mathematics leaves here as MathML in which every piece of a user's text is escaped. All else is text.
 
+mod algorithm;
 mod chain;
 mod constant;
 mod decaying;
@@ -14,9 +15,12 @@ mod recursion;
 mod sheet;
 mod slider;
 mod step;
+mod understood;
+mod worked_lines;
 
 use serde::Serialize;
 
+pub use algorithm::AlgorithmBox;
 pub use chain::Chain;
 pub use lesson::LessonText;
 pub use printed::sheet;
@@ -28,7 +32,7 @@ pub use sheet::{Item, Section, Verdict};
 pub use slider::{Control, slider_stops, slider_text};
 pub use step::StepText;
 
-use crate::scenario::Theme;
+use crate::scenario::{System, Theme};
 use crate::study::Study;
 
 /// All that the page shows of a study besides its figures and its theory sheet.
@@ -39,9 +43,11 @@ pub struct Explanation {
     pub title: String,
     /// The colours that it asks for.
     pub theme: Theme,
-    /// The lines of the recursion.
+    /// The recursion, if it is written with f and g.
     pub updates: Vec<Update>,
-    /// The step sizes and the noise.
+    /// The recursion, if it is written as update lines.
+    pub algorithm: Option<AlgorithmBox>,
+    /// What update lines were understood to mean, the step sizes and the noise.
     pub facts: Vec<Prose>,
     /// The label of the compared case that the sheet and the worked step are about. Empty if none are compared.
     pub first_case: Prose,
@@ -61,11 +67,31 @@ impl Explanation {
     /// The explanation of `study` as far as it has come.
     pub fn of(study: &Study) -> Self {
         let scenario = &study.scenario;
+        let first = &study.cases[0];
+        let algorithm = match &scenario.system {
+            System::Lines { lines, .. } => {
+                Some(algorithm::algorithm_box(scenario, lines, &first.theory.model))
+            }
+            _ => None,
+        };
+        let mut facts = recursion::facts(scenario);
+        if algorithm.is_some() {
+            facts.insert(0, understood::understood(&first.scenario, &first.theory.model));
+            facts.extend(
+                first
+                    .theory
+                    .model
+                    .no_mean
+                    .iter()
+                    .map(|reason| vec![prose::Run::Text(reason.sentence.clone())]),
+            );
+        }
         Self {
             title: scenario.title.clone(),
             theme: scenario.theme,
             updates: recursion::updates(scenario),
-            facts: recursion::facts(scenario),
+            algorithm,
+            facts,
             first_case: prose(&study.cases[0].label),
             sliders: scenario.sliders.iter().map(slider::control).collect(),
             panels: scenario.panels.iter().map(|panel| panel.kind.clone()).collect(),

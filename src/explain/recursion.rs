@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::layout::stacked;
 use super::prose::{MAX_SHOWN, Prose, Run, prose};
-use crate::formula::mathml;
 use crate::formula::unicode::greek_letter;
+use crate::formula::{mathml, name_mathml};
 use crate::notation;
 use crate::report::number;
 use crate::scenario::{
@@ -97,8 +97,22 @@ pub(super) fn facts(scenario: &Scenario) -> Vec<Prose> {
             facts.extend(noise_facts(noise, &scenario.layout).iter().map(|fact| prose(fact)))
         }
     }
+    if let System::Lines { mdp: Some(mdp), .. } = &scenario.system {
+        facts.push(prose(&transitions(mdp)));
+    }
     facts.retain(|fact| !fact.is_empty());
     facts
+}
+
+/// What an MDP gives to update lines.
+fn transitions(mdp: &Mdp) -> String {
+    let actions = if mdp.actions > 1 { format!(" and {} actions", mdp.actions) } else { String::new() };
+    let kind = if mdp.start.is_empty() { "an" } else { "an episodic" };
+    format!(
+        "$s, a, r, s′$: a transition of {kind} MDP with {} states{actions}, $γ = {}$",
+        mdp.states,
+        number(mdp.discount)
+    )
 }
 
 /// The step sizes, except one that a slider already shows in full.
@@ -121,7 +135,18 @@ fn step_sizes(scenario: &Scenario) -> Prose {
     for size in scenario.schedule.steps() {
         let (key, power_key) = (size.name.as_str(), &size.power_key()[..]);
         let (step, power) = (&symbol(key)[..], &symbol(power_key)[..]);
-        if !size.is_constant {
+        let formula = scenario.step_formulas.iter().find(|(name, _)| name == key).map(|(_, formula)| formula);
+        if let Some(formula) = formula.filter(|formula| formula.text.len() <= MAX_SHOWN) {
+            let mut right = mathml(&formula.expr);
+            if param(power_key).is_some_and(|power| power.value != 0.0) {
+                let decay = format!("/(k + {})^{{{}}}", written("offset", "K_0"), written(power_key, power));
+                right = stacked(&[right]) + &notation::mathml(&decay);
+            }
+            statements.push(format!("<mrow>{}<mo>=</mo>{right}</mrow>", name_mathml(&format!("{key}_k"))));
+        }
+        if formula.is_some() || param(key).is_none() {
+            continue;
+        } else if !size.is_constant {
             let (size, offset) = (written(key, step), written("offset", "K_0"));
             let power = Some(written(power_key, power)).filter(|power| power != "1");
             let power = power.map(|power| format!("^{{{power}}}")).unwrap_or_default();

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::layout::{nearest_decimal, shortened, stacked};
+use super::layout::{DIGITS, ITERATE_DIGITS, nearest_decimal, shortened, stacked};
 use super::prose::{Prose, Run};
 use super::recursion::is_printable;
+use super::worked_lines::worked_lines;
 use crate::formula::{Expr, mathml, name_mathml};
 use crate::model::Recursion;
 use crate::notation;
@@ -14,9 +15,6 @@ use crate::scenario::{Formula, Scenario, System, Variable};
 use crate::simulate::WorkedStep;
 use crate::study::Study;
 
-/// Enough to see a slow iterate move.
-const ITERATE_DIGITS: usize = 6;
-const DIGITS: usize = 4;
 const EQUALS: &str = "<mo form=\"infix\">=</mo>";
 /// Longer vectors are cut short, and larger matrices stay as their names.
 const MAX_ROWS: usize = 3;
@@ -27,7 +25,7 @@ const MAX_ROWS: usize = 3;
 pub struct StepText {
     /// Which step it is, and the noise that it drew.
     pub caption: Prose,
-    /// The update of each variable, as pieces of MathML between which a line may break.
+    /// The update of each variable or each update line, as pieces of MathML between which a line may break.
     pub lines: Vec<Vec<String>>,
 }
 
@@ -36,15 +34,13 @@ pub(super) fn last_step(study: &Study) -> Option<StepText> {
     let case = study.cases.first()?;
     let step = case.run.as_ref()?.worked_step()?;
     let worked = Worked { scenario: &case.scenario, model: &case.theory.model, step: &step };
-    Some(StepText {
-        caption: worked.caption(&case.label),
-        lines: worked
-            .model
-            .layout
-            .variables()
-            .map(|(variable, places)| worked.line(variable, places))
-            .collect(),
-    })
+    let lines = match &case.scenario.system {
+        System::Lines { lines, .. } => worked_lines(worked.scenario, lines, worked.model, &step),
+        _ => {
+            worked.model.layout.variables().map(|(variable, places)| worked.line(variable, places)).collect()
+        }
+    };
+    Some(StepText { caption: worked.caption(&case.label), lines })
 }
 
 struct Worked<'a> {
@@ -59,7 +55,17 @@ impl Worked<'_> {
         let mut caption =
             [vec![Run::Text(format!("Step {} of the first path", self.step.step + 1))], case].concat();
         let drawn = self.model.noise_values.iter().filter_map(|(name, _)| Some((name, self.value(name)?)));
-        for (at, (name, rows)) in drawn.take(6).enumerate() {
+        let is_noise = |name: &String| self.model.noise_values.iter().any(|(own, _)| own == name);
+        let state = (self.model.state_variables.iter().zip(&self.step.state))
+            .filter(|(variable, entries)| entries.len() == 1 && !is_noise(&variable.name))
+            .map(|(variable, entries)| (&variable.name, shortened(std::slice::from_ref(entries))));
+        let read = self.scenario.system.names();
+        let is_shown = |name: &str| {
+            let is_an_aside = self.scenario.system.mdp().is_some() && ["rho", "done"].contains(&name);
+            !is_an_aside || read.iter().any(|own| own.contains(name))
+        };
+        let drawn = state.chain(drawn).filter(|(name, _)| is_shown(name));
+        for (at, (name, rows)) in drawn.take(8).enumerate() {
             let equation =
                 format!("<mrow>{}<mo>=</mo>{}</mrow>", name_mathml(name), mathml(&Expr::matrix(&rows)));
             caption.extend([Run::Text(if at == 0 { ", with " } else { ", " }.into()), Run::Math(equation)]);

@@ -26,7 +26,9 @@ pub(crate) mod unicode;
 pub(crate) use error::excerpt;
 pub use error::{FormulaError, Span};
 pub use function::Function;
-pub use lines::{Law, Line, MAX_LINES, Sign, Statement, Surroundings, Time, parse_lines, timed};
+pub use lines::{
+    Law, Line, MAX_LINES, Sign, Statement, Surroundings, Time, parse_lines, renamed_in_lines, timed,
+};
 pub use matrix::{GYMNASIUM, looks_like_matrix, matrix_formula, parse_matrix, parse_matrix_among};
 pub use names::{canonical_name, check_name, nearest, renamed};
 pub use numbers::number_field;
@@ -35,4 +37,4 @@ pub use parser::MAX_DEPTH;
 pub use parser::{parse, parse_among, parse_calling};
 pub use resolve::{Vocabulary, resolve};
 pub use syntax::{Brackets, Expr, GRAD, Kind, Operator};
-pub use typeset::{latex, mathml, name_mathml};
+pub use typeset::{latex, line_mathml, mathml, name_mathml};

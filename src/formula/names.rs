@@ -35,9 +35,14 @@ pub fn check_name(text: &str) -> Result<String, String> {
 /// The formula with `to` wherever it has the name `from`, in any spelling. All else stays as written.
 pub fn renamed(text: &str, from: &str, to: &str) -> String {
     let from = Lexeme::Name(canonical_name(from));
-    let tokens = tokens(text).unwrap_or_default();
+    with_names(text, &tokens(text).unwrap_or_default(), &|token| (token.lexeme == from).then(|| to.into()))
+}
+
+/// The text with a `new` name for those of its `tokens` that have one.
+pub(super) fn with_names(text: &str, tokens: &[Token], new: &dyn Fn(&Token) -> Option<String>) -> String {
     let (mut result, mut copied) = (String::new(), 0);
-    for (place, token) in tokens.iter().enumerate().filter(|(_, token)| token.lexeme == from) {
+    for (place, token) in tokens.iter().enumerate() {
+        let Some(to) = new(token) else { continue };
         // In `αx`, only the change of alphabet keeps the two names apart.
         let is_name = |other: &Token| matches!(other.lexeme, Lexeme::Name(_));
         let touches_previous = place > 0 && is_name(&tokens[place - 1]) && !token.spaced;
@@ -46,7 +51,7 @@ pub fn renamed(text: &str, from: &str, to: &str) -> String {
         result.extend([
             text.get(copied..token.span.start).unwrap_or_default(),
             gap(touches_previous),
-            to,
+            &to,
             gap(touches_next),
         ]);
         copied = token.span.end;

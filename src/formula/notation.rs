@@ -26,6 +26,7 @@ pub(super) const MINUS: Mark = Mark("−", "-");
 pub(super) const DOT: Mark = Mark("⋅", "\\cdot");
 pub(super) const TIMES: Mark = Mark("×", "\\times");
 pub(super) const EACH: Mark = Mark("⊙", "\\odot");
+pub(super) const EQUALS: Mark = Mark("=", "=");
 pub(super) const COMMA: Mark = Mark(",", ",");
 pub(super) const COLON: Mark = Mark(":", ":");
 pub(super) const FLOOR: [Mark; 2] = [Mark("⌊", "\\lfloor "), Mark("⌋", "\\rfloor")];
@@ -43,10 +44,20 @@ pub(super) fn relation(function: Function) -> Option<Mark> {
         Function::LessEqual => Mark("≤", "\\le"),
         Function::Greater => Mark("&gt;", ">"),
         Function::GreaterEqual => Mark("≥", "\\ge"),
-        Function::Equal => Mark("=", "="),
+        Function::Equal => EQUALS,
         Function::NotEqual => Mark("≠", "\\ne"),
         _ => return None,
     })
+}
+
+/// An operator as MathML that keeps its spaces at the start of a row.
+pub(super) fn infix(mark: Mark) -> String {
+    format!("<mo form=\"infix\">{}</mo>", mark.0)
+}
+
+/// Brackets as MathML that do not grow, for the two ends of what may break across lines.
+pub(super) fn plain_fences(marks: [Mark; 2]) -> [String; 2] {
+    marks.map(|mark| format!("<mo stretchy=\"false\" lspace=\"0\" rspace=\"0\">{}</mo>", mark.0))
 }
 
 use Notation::{Latex, MathMl};

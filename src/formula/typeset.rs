@@ -1,7 +1,7 @@
 //! Sets a formula as a textbook would: fractions stacked, and no bracket or dot that is not needed.
 
 use super::notation::{self, Notation, is_scientific};
-use super::{Brackets, Expr, Function, GRAD, Kind, Operator, check_name};
+use super::{Brackets, Expr, Function, GRAD, Kind, Line, Operator, Sign, check_name};
 
 /// The formula as one MathML Core element, to be put inside `<math>`.
 pub fn mathml(expr: &Expr) -> String {
@@ -13,9 +13,28 @@ pub fn latex(expr: &Expr) -> String {
     Typesetter { notation: Notation::Latex, small: false }.set(expr)
 }
 
+/// An update line as MathML: its left side, and then its sign and right side in pieces between which it may break.
+pub fn line_mathml(line: &Line) -> (String, Vec<String>) {
+    let setter = Typesetter { notation: Notation::MathMl, small: false };
+    let sign = match line.sign {
+        Sign::Equals => "=",
+        Sign::Arrow => "←",
+        Sign::Draws => "∼",
+        Sign::Changes('+') => "+=",
+        Sign::Changes('-') => "−=",
+        Sign::Changes('*') => "×=",
+        Sign::Changes(_) => "/=",
+    };
+    let mut pieces = setter.pieces(&line.right);
+    let sign = format!("<mo stretchy=\"false\" lspace=\"0.2778em\" rspace=\"0.2778em\">{sign}</mo>");
+    pieces[0].insert_str(0, &sign);
+    (setter.set(&line.left), pieces.iter().map(|piece| format!("<mrow>{piece}</mrow>")).collect())
+}
+
 /// A name as one MathML element: `alpha` is α, and `A21` is A₂₁. Text that is no name gives `?`.
 pub fn name_mathml(name: &str) -> String {
-    Notation::MathMl.name(check_name(name).as_deref().unwrap_or("?"))
+    let plain = name.strip_suffix('\'').unwrap_or(name);
+    Notation::MathMl.name(&check_name(plain).map_or("?".into(), |known| known + &name[plain.len()..]))
 }
 
 /// How tightly a form holds together, from the loosest.
@@ -73,14 +92,70 @@ impl Typesetter {
         }
     }
 
+    /// A formula as runs of MathML elements. It is cut before each term of a sum, also within a bracket that ends a product.
+    fn pieces(self, expr: &Expr) -> Vec<String> {
+        let whole = self.set(expr);
+        let cut = |part: &Expr, needed: Binding| {
+            let mut pieces = self.pieces(part);
+            if self.binding(part) < needed {
+                if pieces.len() == 1 || whole.contains("<mtable") {
+                    return vec![self.within(needed, part)];
+                }
+                let [open, close] = notation::plain_fences(notation::ROUND);
+                pieces[0].insert_str(0, &open);
+                pieces.last_mut().into_iter().for_each(|last| last.push_str(&close));
+            }
+            pieces
+        };
+        match &expr.kind {
+            Kind::Sum(terms) => {
+                let mut pieces = cut(&terms[0], Binding::Signed);
+                for (sign, size) in terms[1..].iter().map(signed) {
+                    let mut own = cut(size, Binding::Product);
+                    own[0].insert_str(0, &notation::infix(sign));
+                    pieces.extend(own);
+                }
+                pieces
+            }
+            Kind::Product(factors) if factors.iter().all(|factor| factor.0 == Operator::Times) => {
+                let factors: Vec<Factor> =
+                    factors.iter().map(|(operator, factor)| (*operator, factor)).collect();
+                let Some(at) = factors.iter().rposition(|factor| matches!(factor.1.kind, Kind::Sum(_)))
+                else {
+                    return vec![whole];
+                };
+                let mut pieces = cut(factors[at].1, Binding::Product);
+                let (before, after) = (&factors[..at], &factors[at + 1..]);
+                if !before.is_empty() {
+                    let joint = self.joint(Some(factors[at - 1].1), factors[at]).unwrap_or_default();
+                    pieces[0].insert_str(0, &(self.side_by_side(before) + &joint));
+                }
+                if let (Some(&next), Some(last)) = (after.first(), pieces.last_mut()) {
+                    last.extend(self.joint(Some(factors[at].1), next));
+                    last.push_str(&self.side_by_side(after));
+                }
+                pieces
+            }
+            _ => vec![whole],
+        }
+    }
+
     /// A function that the lines define, a law, or a gradient.
     fn applied(self, name: &str, arguments: &[Expr]) -> String {
         let notation = self.notation;
+        let argument = |argument: &Expr| match &argument.kind {
+            // A law's keyword is written nowhere, unlike the left side of a comparison.
+            Kind::Call(Function::Equal, sides) if sides[0].span.is_empty() && sides[0].name().is_some() => {
+                notation.row(vec![
+                    self.set(&sides[0]),
+                    notation.operator(notation::EQUALS),
+                    self.set(&sides[1]),
+                ])
+            }
+            _ => self.set(argument),
+        };
         let fenced = |arguments: &[Expr]| {
-            notation.fenced(
-                notation::ROUND,
-                &self.listed(arguments.iter().map(|argument| self.set(argument)).collect()),
-            )
+            notation.fenced(notation::ROUND, &self.listed(arguments.iter().map(argument).collect()))
         };
         match arguments {
             [formula, variable] if name == GRAD => notation.row(vec![
@@ -121,12 +196,7 @@ impl Typesetter {
 
     fn sum(self, terms: &[Expr]) -> String {
         let mut parts = vec![self.within(Binding::Signed, &terms[0])];
-        for term in &terms[1..] {
-            let (sign, size) = match &term.kind {
-                // A negative number filled in for a name has no span, and keeps its own sign.
-                Kind::Negate(size) if !term.bracketed && !term.span.is_empty() => (notation::MINUS, &**size),
-                _ => (notation::PLUS, term),
-            };
+        for (sign, size) in terms[1..].iter().map(signed) {
             parts.extend([self.notation.operator(sign), self.after_sign(size)]);
         }
         self.notation.row(parts)
@@ -223,6 +293,8 @@ impl Typesetter {
     fn is_word(self, expr: &Expr) -> bool {
         match &expr.kind {
             Kind::Name(name) => Notation::Latex.name(name).starts_with("\\mathrm"),
+            Kind::Subscript(base, ..) => self.is_word(base),
+            Kind::Apply(name, _) => name.len() > 2,
             Kind::Call(Function::Exp, arguments) => !self.fits_above(&arguments[0]),
             Kind::Call(function, _) => {
                 use Function::*;
@@ -283,6 +355,15 @@ impl Typesetter {
             Function::Pow => self.raised(first, &self.exponent(&arguments[1])),
             _ => notation.applied(notation.function_name(function.name()), fenced(notation::ROUND)),
         }
+    }
+}
+
+/// A later term of a sum, as its sign and what follows that.
+fn signed(term: &Expr) -> (notation::Mark, &Expr) {
+    match &term.kind {
+        // A negative number filled in for a name has no span, and keeps its own sign.
+        Kind::Negate(size) if !term.bracketed && !term.span.is_empty() => (notation::MINUS, size),
+        _ => (notation::PLUS, term),
     }
 }
 

@@ -270,7 +270,7 @@ pub(super) fn inline(value: &Value) -> toml_edit::Value {
     match value {
         Value::Bool(flag) => (*flag).into(),
         Value::Number(number) => super::value::spell(*number).parse().unwrap_or_else(|_| (*number).into()),
-        Value::Text(text) => text.into(),
+        Value::Text(text) => as_typed(text).unwrap_or_else(|| text.into()),
         Value::List(items) => {
             let mut array: toml_edit::Array = items.iter().map(inline).collect();
             let has_rows = matches!(items.first(), Some(Value::List(_) | Value::Table(_)));
@@ -289,4 +289,10 @@ pub(super) fn inline(value: &Value) -> toml_edit::Value {
             table.into()
         }
     }
+}
+
+/// Several lines as a literal string, which has no escapes, unless they hold what such a string cannot.
+fn as_typed(text: &str) -> Option<toml_edit::Value> {
+    let literal: toml_edit::Value = text.contains('\n').then(|| format!("'''\n{text}'''"))?.parse().ok()?;
+    (literal.as_str() == Some(text)).then_some(literal)
 }

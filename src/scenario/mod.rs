@@ -10,6 +10,7 @@ mod idle;
 mod layout;
 pub mod limits;
 pub mod link;
+mod pasted;
 mod power_law;
 mod probabilities;
 mod problem;
@@ -64,6 +65,8 @@ pub struct Scenario {
     pub measures: Vec<(String, Formula)>,
     /// The step sizes.
     pub schedule: Schedule,
+    /// The steps that are written as formulas of k, by name.
+    pub step_formulas: Vec<(String, Formula)>,
     /// `[run]`.
     pub run: RunSettings,
     /// `[theory]`.
@@ -110,6 +113,7 @@ impl Scenario {
         panel_kinds: Option<&'static [&'static str]>,
     ) -> Result<Self, Problem> {
         read::scenario(text, document, panel_kinds)
+            .map_err(|problem| pasted::offering_lines(problem, text, document))
             .map_err(|problem| toml::locate(problem.keeping_free(&Layout::default()), text))
     }
 

@@ -34,7 +34,7 @@ pub struct Problem {
 pub struct Fix {
     /// What a button would say.
     pub label: String,
-    /// The dotted path to set.
+    /// The dotted path to set. If it is empty, the value is the whole new text.
     pub path: String,
     /// Its new value.
     pub value: Value,

@@ -65,6 +65,14 @@ impl System {
         }
     }
 
+    /// Its `[[noise]]`.
+    pub fn noise(&self) -> &[Noise] {
+        match self {
+            Self::Formulas { noise, .. } | Self::Lines { noise, .. } => noise,
+            Self::Mdp(..) => &[],
+        }
+    }
+
     /// The formulas of f and g and of the kernels.
     pub(super) fn formulas(&self) -> Vec<&Formula> {
         let (mut formulas, noise): (Vec<&Formula>, _) = match self {

@@ -3,6 +3,9 @@
 use super::run::Run;
 use crate::graph::{Evaluator, Node};
 
+/// Of a line that writes a whole table, this many entries are worked out.
+const MAX_ENTRIES: usize = 16;
+
 /// The update from k to k + 1.
 #[derive(Clone, Debug, PartialEq)]
 pub struct WorkedStep {
@@ -14,7 +17,11 @@ pub struct WorkedStep {
     pub outcomes: Vec<usize>,
     /// The entries of each of the model's `noise_values`, in its order.
     pub noise: Vec<Vec<f64>>,
-    /// F = (f, g).
+    /// The first entries of each of the model's `state_variables`, before.
+    pub state: Vec<Vec<f64>>,
+    /// The first entries of what each update line left on its left side.
+    pub lines: Vec<Vec<f64>>,
+    /// F = (f, g). Empty where the step has state or choices, since F is then in terms of other sources.
     pub drift: Vec<f64>,
     /// The size of each of the schedule's steps.
     pub sizes: Vec<f64>,
@@ -41,9 +48,15 @@ impl Run {
             before: slots[..self.plan.size].to_vec(),
             outcomes: values(&outcomes).into_iter().map(|outcome| outcome as usize).collect(),
             noise: model.noise_values.iter().map(|(_, tensor)| values(&tensor.entries)).collect(),
-            drift: values(&model.actual_drift),
+            state: model.state_variables.iter().map(|variable| values(first(&variable.inputs))).collect(),
+            lines: model.line_values.iter().map(|value| values(first(&value.entries))).collect(),
+            drift: if model.update.has_sources_only() { values(&model.actual_drift) } else { Vec::new() },
             sizes: model.schedule.at(arrived - 1),
             after,
         })
     }
+}
+
+fn first(entries: &[Node]) -> &[Node] {
+    &entries[..entries.len().min(MAX_ENTRIES)]
 }

@@ -90,6 +90,12 @@ pub fn rename_in(text: &str, from: &str, to: &str) -> String {
     formula::renamed(text, from, to)
 }
 
+/// As [`rename_in`], for update lines.
+#[wasm_bindgen(js_name = renameInLines)]
+pub fn rename_in_lines(text: &str, from: &str, to: &str) -> String {
+    formula::renamed_in_lines(text, from, to)
+}
+
 /// The most bytes that a scenario may have, so that a larger file need not be read.
 #[wasm_bindgen(js_name = largestScenario)]
 pub fn largest_scenario() -> usize {

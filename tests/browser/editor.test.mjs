@@ -41,7 +41,7 @@ async function runs(page) {
 test("a two-dimensional model is built from blank through the forms alone", async (t) => {
   const { page, editor, field, press, paste, scenario } = await openEditor(t);
   await press("New");
-  await press("A blank model");
+  await press("Drifts f and g");
   await press("More fast variables");
   await press("More slow variables");
   await press("Add a noise source");
@@ -165,7 +165,7 @@ test("a decision process stays valid as it grows", async (t) => {
 test("every other section writes its keys", async (t) => {
   const { page, editor, field, press, unfold, scenario } = await openEditor(t);
   await press("New");
-  await press("A blank model");
+  await press("Drifts f and g");
   for (const title of ["Run", "Sliders", "Compare", "Axes and curves", "Measures", "Projection", "Theory"]) {
     await unfold(title);
   }

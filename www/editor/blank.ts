@@ -3,6 +3,29 @@
 export const BLANK = `format = 1
 title = "Untitled"
 
+[variables]
+x = 0
+y = 1
+
+[model]
+update = '''
+w ~ normal(0, 1)
+x <- x - alpha*(x - y + w)
+y <- y - beta*x
+'''
+
+[steps]
+alpha = 0.05
+beta = 0.005
+
+[run]
+steps = 2000
+paths = 1000
+`;
+
+export const BLANK_DRIFTS = `format = 1
+title = "Untitled"
+
 [model]
 f = "x - y"
 g = "y"

@@ -4,8 +4,10 @@ import "./editor.css";
 import "./fields.css";
 import type { Explanation } from "#wasm";
 import type { Wasm } from "../runtime/types.ts";
+import { typesetLines } from "../view/algorithm.ts";
 import { fill, h, whenChanged } from "../view/dom.ts";
 import { problemView } from "../view/problem.ts";
+import { prose } from "../view/prose.ts";
 import type { Store } from "../view/store.ts";
 import { chainPicture } from "./chain.ts";
 import { button } from "./fields.ts";
@@ -41,12 +43,12 @@ export class Editor {
   #refreshTimer: ReturnType<typeof setTimeout> | undefined;
   #problemTimer: ReturnType<typeof setTimeout> | undefined;
   #follow = whenChanged(() => this.#isReady() && !this.#showsText && this.#forms.follow());
-  #redrawChains = whenChanged(() => this.#drawChains());
+  #redraw = whenChanged(() => this.#draw());
 
   constructor(store: Store, wasm: Wasm) {
     this.#form = new Form(store, wasm);
     this.#forms = new Forms(this.#form, () => {
-      this.#drawChains();
+      this.#draw();
       this.#placeProblem();
     });
     this.#text = new TextView(store);
@@ -86,9 +88,10 @@ export class Editor {
     this.#form.running = explanation;
     this.#follow([
       explanation.panels,
+      explanation.algorithm?.parts,
       explanation.sliders.map(({ slider }) => [slider.name, slider.min, slider.max]),
     ]);
-    this.#redrawChains(explanation.chains);
+    this.#redraw([explanation.chains, explanation.algorithm, explanation.facts[0]]);
   }
 
   #onText(group: string | undefined): void {
@@ -138,7 +141,14 @@ export class Editor {
     if (this.#showsText && this.#problem.previousElementSibling !== this.#text.element) this.#placeProblem();
   }
 
-  #drawChains(): void {
+  /** Fills the places for what the running scenario shows: its typeset lines and its chains. */
+  #draw(): void {
+    const { algorithm, facts = [] } = this.#form.running ?? {};
+    for (const slot of this.element.querySelectorAll(".editor-algorithm"))
+      fill(
+        slot,
+        ...(algorithm ? [typesetLines(algorithm), h("p", { class: "facts" }, ...prose(facts[0]))] : []),
+      );
     for (const slot of this.element.querySelectorAll<HTMLElement>("[data-chain]")) {
       const chain = this.#form.running?.chains[Number(slot.dataset.chain)];
       const fits = chain && Number(slot.dataset.states ?? chain.names.length) === chain.names.length;
@@ -154,6 +164,7 @@ export class Editor {
     }
     const detail = store.problem?.detail;
     this.#text.mark(detail?.line);
+    this.#form.linesField?.mark();
     this.element.classList.toggle("faulty", store.problem !== null);
     const isHidden = this.element.clientWidth === 0;
     this.#isStale ||= isHidden;
@@ -163,6 +174,7 @@ export class Editor {
     }
 
     const place = this.#showsText ? undefined : this.#forms.reveal(detail.path);
+    this.#form.linesField?.mark(detail);
     const line = place?.closest(".editor-row");
     const view = problemView(store.problem, store, wasm, Boolean(line));
     if (!line && detail.line) view.append(this.#lineButton(detail.line, detail.column ?? 1));

@@ -1,7 +1,8 @@
 /** The fields of the forms. Each knows its path, so that a problem can be shown at its place. */
 
-import { type Attributes, type Child, fill, h, math } from "../view/dom.ts";
+import { type Attributes, type Child, fill, h, math, VERBATIM } from "../view/dom.ts";
 import { iconButton } from "../view/icons.ts";
+import { keepPastedLines, onOneLine } from "../view/lines.ts";
 import type { Edit, Form } from "./form.ts";
 
 /** A longer formula is not typeset as it is typed. */
@@ -15,14 +16,6 @@ export interface FieldOptions {
   /** The edits for a new value, where they are not just that value at the path. */
   edits?: (value: unknown) => Edit[];
 }
-
-/** Keeps phones and browsers from correcting what is not prose. */
-export const VERBATIM = {
-  autocomplete: "off",
-  autocapitalize: "off",
-  autocorrect: "off",
-  spellcheck: "false",
-};
 
 export function shown(value: unknown): string {
   return typeof value === "object" ? JSON.stringify(value) : `${value ?? ""}`;
@@ -98,6 +91,7 @@ export function formulaField(
   const typeset = () => {
     const reading = form.wasm.typesetFormula(input.value.length > LONGEST_PREVIEW ? "" : input.value);
     preview.classList.toggle("stale", !("value" in reading));
+    preview.classList.toggle("plain", Number.isFinite(Number(input.value)));
     if ("value" in reading) fill(preview, math(`<math displaystyle="true">${reading.value}</math>`));
     // What scrolls must be reachable by keyboard. Whether it does is known once it is laid out.
     requestAnimationFrame(() => {
@@ -105,6 +99,11 @@ export function formulaField(
     });
   };
   bind(input, form, path, options, (text) => text).addEventListener("input", typeset);
+  input.value = onOneLine(shown(options.value ?? form.get(path)));
+  keepPastedLines(input, (text) => {
+    form.type([path, text]);
+    typeset();
+  });
   typeset();
   return h("div", { class: "editor-formula" }, input, preview);
 }

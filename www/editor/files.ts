@@ -4,7 +4,7 @@ import gallery from "#gallery";
 import { download, fileName } from "../share/download.ts";
 import { fill, h } from "../view/dom.ts";
 import { prose } from "../view/prose.ts";
-import { BLANK, BLANK_MDP } from "./blank.ts";
+import { BLANK, BLANK_DRIFTS, BLANK_MDP } from "./blank.ts";
 import { button, hint } from "./fields.ts";
 import type { Form } from "./form.ts";
 
@@ -23,7 +23,13 @@ export function fileControls(form: Form): { buttons: HTMLElement[]; panel: HTMLE
       starter.focus();
     });
   const choices = () => [
-    h("div", {}, startFrom("A blank model", BLANK), startFrom("A blank decision process", BLANK_MDP)),
+    h(
+      "div",
+      {},
+      startFrom("Update lines", BLANK),
+      startFrom("Drifts f and g", BLANK_DRIFTS),
+      startFrom("A blank decision process", BLANK_MDP),
+    ),
     h("div", {}, ...Object.values(gallery).map((text) => startFrom(`${wasm.fieldAt(text, "title")}`, text))),
     hint("Undo brings back what is here now."),
   ];

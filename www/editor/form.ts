@@ -2,10 +2,12 @@
 
 import type { Explanation } from "#wasm";
 import type { Wasm } from "../runtime/types.ts";
+import type { LinesField } from "../view/lines.ts";
 import type { Store } from "../view/store.ts";
 
 /** A new value for a dotted path. `undefined` removes it. */
 export type Edit = [path: string, value: unknown];
+export type Kind = "lines" | "named" | "drifts";
 export type Table = Record<string, unknown>;
 
 export const isTable = (value: unknown): value is Table =>
@@ -34,6 +36,8 @@ export class Form {
   isTyping = false;
   /** The path of the field that should have the focus once the forms are rebuilt. */
   wantedFocus: string | undefined;
+  /** The field of the update lines, as it was last built. */
+  linesField: LinesField | undefined;
   #cellsLeft = MOST_CELLS;
   #read: { text?: string; document?: Table } = {};
 
@@ -53,6 +57,16 @@ export class Form {
       }
     }
     return this.#read.document;
+  }
+
+  /** How the recursion is written: as update lines, as an MDP's named algorithm, or with f and g. */
+  get kind(): Kind {
+    return this.has("model.update") ? "lines" : this.has("mdp") ? "named" : "drifts";
+  }
+
+  /** The names of the variables, as their keys are written. */
+  get variables(): string[] {
+    return this.kind === "lines" ? Object.keys(this.table("variables")) : ["x", "y"];
   }
 
   /** False for text that is not TOML, or that is far past the limits of a scenario. */

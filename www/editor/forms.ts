@@ -1,14 +1,16 @@
 /** The forms view: sections that fold, rebuilt from the text without losing the focus. */
 
 import { type Child, fill, h } from "../view/dom.ts";
-import type { Form } from "./form.ts";
+import type { Form, Kind } from "./form.ts";
 import { compare, lesson } from "./sections/cases.ts";
+import { lines, variables } from "./sections/lines.ts";
 import { mdp } from "./sections/mdp.ts";
 import { model, projection } from "./sections/model.ts";
 import { noise } from "./sections/noise.ts";
-import { params, sliders, steps } from "./sections/numbers.ts";
+import { params, sliders } from "./sections/numbers.ts";
 import { measures, panels } from "./sections/panels.ts";
 import { run, sweep, theory } from "./sections/run.ts";
+import { steps } from "./sections/steps.ts";
 
 interface Section {
   title: string;
@@ -17,16 +19,18 @@ interface Section {
   rows: (form: Form) => Child[];
   /** Whether it starts unfolded. */
   open?: boolean;
-  /** The only kind of scenario that has it. */
-  only?: "model" | "mdp";
+  /** The only kinds of scenario that have it. */
+  only?: Kind[];
   /** Whether it shows defaults that the running scenario filled in. */
   follows?: boolean;
 }
 
 const SECTIONS: Section[] = [
-  { title: "Recursion", paths: ["model"], rows: model, open: true, only: "model" },
-  { title: "Noise", paths: ["noise"], rows: noise, open: true, only: "model" },
-  { title: "Decision process", paths: ["mdp"], rows: mdp, open: true, only: "mdp" },
+  { title: "Update lines", paths: ["model"], rows: lines, open: true, only: ["lines"] },
+  { title: "Variables", paths: ["variables", "model.spread"], rows: variables, open: true, only: ["lines"] },
+  { title: "Recursion", paths: ["model"], rows: model, open: true, only: ["drifts"] },
+  { title: "Decision process", paths: ["mdp"], rows: mdp, open: true, only: ["lines", "named"] },
+  { title: "Noise", paths: ["noise"], rows: noise, open: true, only: ["lines", "drifts"] },
   { title: "Parameters", paths: ["params"], rows: params, open: true },
   { title: "Step sizes", paths: ["steps"], rows: steps, open: true },
   { title: "Run", paths: ["run"], rows: run },
@@ -36,7 +40,7 @@ const SECTIONS: Section[] = [
   { title: "Axes and curves", paths: ["panel"], rows: panels, follows: true },
   { title: "Measures", paths: ["measures"], rows: measures },
   { title: "Projection", paths: ["model.projection", "mdp.projection"], rows: projection },
-  { title: "Theory", paths: ["theory"], rows: theory },
+  { title: "Theory", paths: ["theory"], rows: theory, follows: true },
   { title: "Title and lesson", paths: ["title", "lesson", "view.theme"], rows: lesson },
 ];
 
@@ -100,10 +104,9 @@ export class Forms {
   }
 
   #build(isDue: (section: Section & { body: HTMLElement }) => boolean): void {
-    const kind = this.#form.has("mdp") ? "mdp" : "model";
     for (const section of this.#sections.filter(isDue)) {
-      const { details, body, only = kind } = section;
-      details.hidden = only !== kind;
+      const { details, body, only } = section;
+      details.hidden = only?.includes(this.#form.kind) === false;
       const restoreFocus = this.#focusIn(body);
       fill(body, ...(details.open && !details.hidden ? this.#rows(section) : []));
       restoreFocus?.();
@@ -125,11 +128,13 @@ export class Forms {
       `${control.dataset.path} ${control.getAttribute("aria-label")}`;
     const wasSelected =
       focused instanceof HTMLInputElement && focused.selectionStart === 0 && focused.selectionEnd;
+    const caret = focused instanceof HTMLTextAreaElement ? focused.selectionEnd : undefined;
     return () => {
       const now = controls();
       const heir = now.find((control) => identity(control) === identity(focused)) ?? now[place] ?? now.at(-1);
       heir?.focus({ preventScroll: true });
       if (wasSelected && heir instanceof HTMLInputElement) heir.select();
+      if (caret !== undefined && heir instanceof HTMLTextAreaElement) heir.setSelectionRange(caret, caret);
     };
   }
 }

@@ -1,8 +1,8 @@
 /** A vector or a matrix as a grid of fields that takes a paste from a spreadsheet, MATLAB, NumPy or LaTeX. */
 
-import { type Child, h } from "../view/dom.ts";
+import { type Child, h, VERBATIM } from "../view/dom.ts";
 import { arrayAt, type Cell, type Nested, readRows, shapeOf } from "./arrays.ts";
-import { choice, row as formRow, lineField, numberField, refuse, stepper, VERBATIM } from "./fields.ts";
+import { choice, row as formRow, lineField, numberField, refuse, stepper } from "./fields.ts";
 import type { Edit, Form } from "./form.ts";
 
 /** A larger grid would be slow to build, and no help to read. */

@@ -1,7 +1,7 @@
 /** The names that a scenario defines, and renaming one everywhere that it is used. */
 
-import { h } from "../view/dom.ts";
-import { refuse, VERBATIM } from "./fields.ts";
+import { h, VERBATIM } from "../view/dom.ts";
+import { refuse } from "./fields.ts";
 import { type Edit, type Form, isTable, type Table } from "./form.ts";
 
 /** The keys whose text is prose or a keyword, and so holds no name. */
@@ -10,12 +10,15 @@ const NOT_FORMULAS =
     " ",
   );
 /** The tables whose keys are names. */
-const KEYED_BY_NAME = /^(params|measures|sweep|view\.ranges|noise\.\d+\.(values|normal)|.*\.set)$/;
+const KEYED_BY_NAME =
+  /^(params|variables|steps|model\.projection|theory\.solution|measures|sweep|view\.ranges|noise\.\d+\.(values|normal)|.*\.set)$/;
 
-/** The params, the noise values and the measures, as their keys are written. */
+/** The params, the variables, the steps, the noise values and the measures, as their keys are written. */
 function definedNames(form: Form): string[] {
   const noise = form.paths("noise").flatMap((source) => [`${source}.values`, `${source}.normal`]);
-  return ["params", "measures", ...noise].flatMap((path) => Object.keys(form.table(path)));
+  return ["params", "variables", "steps", "measures", ...noise].flatMap((path) =>
+    Object.keys(form.table(path)),
+  );
 }
 
 /** The first of `wishes` that is free, or else the last of them with a number. */
@@ -23,6 +26,11 @@ export function freeName(form: Form, ...wishes: string[]): string {
   const taken = definedNames(form);
   const numbered = Array.from({ length: taken.length + 1 }, (_, index) => `${wishes.at(-1)}${index + 2}`);
   return [...wishes, ...numbered].find((name) => !taken.includes(name)) as string;
+}
+
+/** “a, b and c”. */
+export function inWords(names: string[]): string {
+  return new Intl.ListFormat("en-GB").format(names) || "the variables";
 }
 
 /** `table` with one key replaced, in the same order. */
@@ -34,10 +42,12 @@ export function withKey(table: Table, from: string, to: string): Table {
 export function renaming(form: Form, path: string, from: string, to: string): Edit[] {
   const rename = (text: string) => form.wasm.renameIn(text, from, to);
   const renamed = (value: unknown, at: string): unknown => {
-    if (typeof value === "string") return rename(value);
+    if (typeof value === "string")
+      return at.startsWith("model.update") ? form.wasm.renameInLines(value, from, to) : rename(value);
     if (Array.isArray(value)) return value.map((item, index) => renamed(item, `${at}.${index + 1}`));
     if (!isTable(value)) return value;
     const entry = ([key, item]: [string, unknown]) => {
+      if (at === "steps" && key === `${from}_power`) return [`${to}_power`, renamed(item, `${at}.${key}`)];
       if (KEYED_BY_NAME.test(at))
         return [key.includes(".") ? key : rename(key), renamed(item, `${at}.${key}`)];
       return [key, NOT_FORMULAS.includes(key) ? item : renamed(item, `${at}.${key}`)];
@@ -65,9 +75,17 @@ export function nameField(form: Form, path: string, name: string): HTMLInputElem
     const reading = form.wasm.readName(input.value);
     if (!("value" in reading)) return refuse(input, reading.message);
     const to = reading.value;
-    const others = [...definedNames(form), ...form.wasm.stepKeys()].filter((other) => other !== name);
+    const stepKeys = path.startsWith("steps.") ? ["offset"] : form.wasm.stepKeys();
+    const others = [...definedNames(form), ...stepKeys].filter((other) => other !== name);
     const isTaken = others.some((other) => form.wasm.renameIn(other, to, "") === "");
-    if (isTaken || form.wasm.isReserved(form.store.text, to)) {
+    const update = form.list("model.update").join("\n");
+    const isInLines = (own: string) => form.wasm.renameInLines(update, own, "") !== update;
+    const isReserved = !path.startsWith("variables.") && form.wasm.isReserved(form.store.text, to);
+    if (
+      isTaken ||
+      isReserved ||
+      (isInLines(name) && isInLines(to) && form.wasm.renameIn(name, to, "") !== "")
+    ) {
       return refuse(input, `${to} already has a meaning here. Choose another name.`);
     }
     const sections = Object.keys(form.document ?? {}).filter((key) => !NOT_FORMULAS.includes(key));

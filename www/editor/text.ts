@@ -1,8 +1,7 @@
 /** The scenario as TOML: a second view of the same state. */
 
-import { h } from "../view/dom.ts";
+import { h, VERBATIM } from "../view/dom.ts";
 import type { Store } from "../view/store.ts";
-import { VERBATIM } from "./fields.ts";
 
 export class TextView {
   readonly element: HTMLElement;

@@ -3,6 +3,14 @@
 export type Child = Node | string | false | null | undefined;
 export type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => void)>;
 
+/** Keeps phones and browsers from correcting what is not prose. */
+export const VERBATIM = {
+  autocomplete: "off",
+  autocapitalize: "off",
+  autocorrect: "off",
+  spellcheck: "false",
+};
+
 /**
  * An element. A function under a key such as `onclick` listens to that event. `true` sets an attribute
  * with no value, and `false` or `undefined` leaves it out.

@@ -6,7 +6,7 @@ import { h } from "./dom.ts";
 import { wordButton } from "./icons.ts";
 import { Messages } from "./messages.ts";
 import { PanelGrid } from "./panels.ts";
-import { fieldText, problemView } from "./problem.ts";
+import { fieldText, fieldValue, problemView } from "./problem.ts";
 import { RecursionView } from "./recursion.ts";
 import { SliderList } from "./sliders.ts";
 import type { Store } from "./store.ts";
@@ -40,9 +40,12 @@ export class FigureView {
   #wasm: Wasm;
   #store: Store;
   #options: FigureOptions;
-  #recursion = new RecursionView((path, text) =>
-    this.#store.edit(`formula ${path}`, (old) => this.#wasm.edit(old, path, text)),
-  );
+  #recursion = new RecursionView({
+    read: (path) => fieldValue(this.#store, this.#wasm, path),
+    write: (path, text) => this.#store.edit(`formula ${path}`, (old) => this.#wasm.edit(old, path, text)),
+    writeValue: (path, typed) =>
+      this.#store.edit(`formula ${path}`, (old) => this.#wasm.setWritten(old, path, typed)),
+  });
   #sliders: SliderList;
   #panels: PanelGrid;
   #messages = new Messages();
@@ -133,7 +136,7 @@ export class FigureView {
     const { problem } = this.#store;
     const view = (atPlace: boolean) => problem && problemView(problem, this.#store, this.#wasm, atPlace);
     const inView = this.#recursion.element.offsetParent !== null;
-    const placed = this.#recursion.showProblem(problem?.detail?.path, inView ? view(true) : null);
+    const placed = this.#recursion.showProblem(problem?.detail ?? undefined, inView ? view(true) : null);
     const below = placed ? null : view(false);
     if (this.#store.canUndo)
       below?.append(wordButton("undo", "Undo", { class: "button", onclick: () => this.#store.undo() }));
@@ -161,7 +164,7 @@ export class FigureView {
 
   #follow(text: string, group: string | undefined): void {
     this.#dragging = group?.startsWith("slider ") ?? false;
-    if (!this.#dragging) this.#recursion.refreshFields((path) => fieldText(this.#store, this.#wasm, path));
+    if (!this.#dragging) this.#recursion.refreshFields(group?.startsWith("formula ") ?? false);
     this.#setState("running");
     this.session.load(text);
     // An edit keeps a held run at its step, but another scenario runs to its end.

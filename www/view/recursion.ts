@@ -1,19 +1,22 @@
 /** The typeset recursion. A click on a drift opens its formulas, and the equation follows as they change. */
 
-import type { Explanation, Update } from "#wasm";
-import { fill, h, math, whenChanged } from "./dom.ts";
+import type { Explanation, Problem, Update } from "#wasm";
+import { AlgorithmView, type Fields } from "./algorithm.ts";
+import { fill, h, math, VERBATIM, whenChanged } from "./dom.ts";
 import { icon } from "./icons.ts";
+import { keepPastedLines, onOneLine } from "./lines.ts";
 import { prose } from "./prose.ts";
 
 /** Told of each change to the formula at `path`. */
-export type FormulaEdit = (path: string, text: string) => void;
+type FormulaEdit = (path: string, text: string) => void;
 
 /** Long lines shrink to this share of their size before they break. */
 const SMALLEST_FIT = 0.7;
 
 export class RecursionView {
   readonly element: HTMLElement;
-  #onEdit: FormulaEdit;
+  #fields: Fields;
+  #algorithm: AlgorithmView;
   #lines = new Map<string, UpdateLine>();
   #updates = h("div");
   #facts = h("ul", { class: "facts" });
@@ -22,20 +25,22 @@ export class RecursionView {
     fill(this.#facts, ...facts.map((fact) => h("li", {}, ...prose(fact)))),
   );
 
-  constructor(onEdit: FormulaEdit) {
-    this.#onEdit = onEdit;
+  constructor(fields: Fields) {
+    this.#fields = fields;
+    this.#algorithm = new AlgorithmView(fields);
     const group = { class: "recursion", role: "group", "aria-label": "The recursion" };
-    this.element = h("div", group, this.#updates, this.#facts);
+    this.element = h("div", group, this.#algorithm.element, this.#updates, this.#facts);
     // Has the width of the lines but no height, so that fitting them does not set it off again.
     const ruler = this.element.appendChild(h("div"));
     new ResizeObserver(() => requestAnimationFrame(() => this.#fit())).observe(ruler);
   }
 
   /** Unless the explanation is `current`, the fields keep the newer text that they have. */
-  show({ updates, facts }: Explanation, current: boolean): void {
+  show({ updates, algorithm, facts }: Explanation, current: boolean): void {
+    this.#algorithm.show(algorithm);
     const names = updates.map(({ name }) => name);
     if (names.join() !== [...this.#lines.keys()].join()) {
-      this.#lines = new Map(names.map((name) => [name, new UpdateLine(this.#onEdit)]));
+      this.#lines = new Map(names.map((name) => [name, new UpdateLine(this.#fields.write)]));
       fill(this.#updates, ...[...this.#lines.values()].map((line) => line.element));
     }
     for (const update of updates) this.#lines.get(update.name)?.show(update, current);
@@ -43,14 +48,16 @@ export class RecursionView {
     this.#fitTo(updates);
   }
 
-  /** Makes the open fields say what `read` finds at their paths, as after an undo. */
-  refreshFields(read: (path: string) => string | undefined): void {
-    for (const line of this.#lines.values()) line.refreshFields(read);
+  /** Makes the open fields say what the scenario does, as after an undo. What is `typed` they say already. */
+  refreshFields(typed: boolean): void {
+    for (const line of this.#lines.values()) line.refreshFields(this.#fields.read);
+    if (!typed) this.#algorithm.refreshFields();
   }
 
-  /** Shows `message` under the open field at `path`, and says whether there is one. Null ends the message. */
-  showProblem(path: string | undefined, message: HTMLElement | null): boolean {
-    return [...this.#lines.values()].filter((line) => line.showProblem(path, message)).length > 0;
+  /** Shows `message` under the open field that has the problem, and says whether there is one. Null ends the message. */
+  showProblem(problem: Problem | undefined, message: HTMLElement | null): boolean {
+    const lines = [...this.#lines.values()].filter((line) => line.showProblem(problem?.path, message));
+    return this.#algorithm.showProblem(problem, message) || lines.length > 0;
   }
 
   #fit(): void {
@@ -93,6 +100,7 @@ class UpdateLine {
   #typeset = whenChanged(({ speed, name, head, drift, fields }: Update) => {
     this.#name = name;
     this.#speed.textContent = speed;
+    this.element.classList.add(speed);
     fill(this.#head, math(head));
     fill(this.#drift, math(drift));
     this.#pencil.hidden = fields.length === 0;
@@ -106,11 +114,14 @@ class UpdateLine {
     return (0.98 * this.#equation.clientWidth) / (this.#head.offsetWidth + this.#formula.scrollWidth) || 1;
   }
 
-  refreshFields(read: (path: string) => string | undefined): void {
-    this.#fields = this.#fields.map(([path, text]) => [path, read(path) ?? text]);
+  refreshFields(read: Fields["read"]): void {
+    this.#fields = this.#fields.map(([path, text]) => {
+      const value = read(path);
+      return [path, typeof value === "string" || typeof value === "number" ? `${value}` : text];
+    });
     for (const [path, text] of this.#fields) {
       const input = this.#inputs.get(path);
-      if (input && input.value !== text) input.value = text;
+      if (input && input.value !== onOneLine(text)) input.value = onOneLine(text);
     }
   }
 
@@ -134,14 +145,13 @@ class UpdateLine {
       const label = this.#fields.length > 1 ? `${this.#name}${index + 1}` : this.#name;
       const input = h("input", {
         class: "field",
-        value: text,
+        value: onOneLine(text),
         "aria-label": `Formula ${label}`,
-        spellcheck: "false",
-        autocapitalize: "off",
-        autocomplete: "off",
+        ...VERBATIM,
         oninput: () => this.#onEdit(path, input.value),
         onkeydown: (event: KeyboardEvent) => this.#onKey(event),
       });
+      keepPastedLines(input, (pasted) => this.#onEdit(path, pasted));
       this.#inputs.set(path, input);
       this.#form.append(h("label", {}, h("i", {}, `${label} =`), input));
     }

@@ -186,7 +186,7 @@ impl Sides {
 const LEFT_SIDE: &str = "The left side of a line is one name, as in x, x_{k+1}, V[s] or L(t).";
 
 /// The tokens of a part of `text`, with their places in the whole.
-fn tokens_of(text: &str, part: Span) -> Result<Vec<Token>, FormulaError> {
+pub(super) fn tokens_of(text: &str, part: Span) -> Result<Vec<Token>, FormulaError> {
     let shifted = |span: &Span| span.start + part.start..span.end + part.start;
     let mut found =
         tokens(&text[part.clone()]).map_err(|error| FormulaError { span: shifted(&error.span), ..error })?;

@@ -92,7 +92,7 @@ fn compare<'a>(path: &str, old: &Value, new: &'a Value, changes: &mut Vec<Change
 /// Whether a table can be changed key by key. Where the keys' order has a meaning, it must be kept.
 fn is_open(path: &str, before: &[(String, Value)], after: &[(String, Value)]) -> bool {
     let kept = before.iter().filter(|(key, _)| after.iter().any(|(other, _)| other == key));
-    let is_ordered = ["params", "sweep", "measures"].contains(&path);
+    let is_ordered = ["params", "sweep", "measures", "variables", "steps"].contains(&path);
     !path.ends_with(".set") && (!is_ordered || kept.zip(after).all(|(old, new)| old.0 == new.0))
 }
 

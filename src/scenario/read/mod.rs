@@ -48,7 +48,7 @@ pub(super) fn scenario(
     check_format(&root)?;
     root.only(&SECTIONS)?;
     let keys = steps::StepKeys::read(&root.section("steps"))?;
-    let (params, all_steps) = numbers::params(&root, &keys)?;
+    let numbers::Numbers { params, schedule: all_steps, step_formulas } = numbers::params(&root, &keys)?;
     let numbers: Vec<(&str, f64)> = params.iter().map(|param| (param.name.as_str(), param.value)).collect();
     let root = Field { numbers: &numbers, ..root };
     let constants = numbers::constants(&root)?;
@@ -73,6 +73,7 @@ pub(super) fn scenario(
         spread: section.optional("spread", Field::not_negative)?.unwrap_or(0.0),
         measures: measures(&root.section("measures"), has_lines && system.mdp().is_some())?,
         schedule,
+        step_formulas,
         run: run::run(&root.section("run"))?,
         theory: run::theory(&root.section("theory"), &layout, &constants)?,
         sweep: run::sweep(&root.section("sweep"))?,

@@ -15,8 +15,17 @@ fn value_field<'a>(param: &Field<'a>) -> Read<Field<'a>> {
     param.need("value", "value = 1")
 }
 
-/// The numbers of `[params]`, and then the step keys, with the schedule of all the steps.
-pub fn params(root: &Field, keys: &StepKeys) -> Read<(Vec<Param>, Schedule)> {
+/// What `[params]` and `[steps]` define, but for arrays.
+pub struct Numbers {
+    /// The numbers of `[params]`, and then the step keys.
+    pub params: Vec<Param>,
+    /// The schedule of all the steps.
+    pub schedule: Schedule,
+    /// The steps that read k.
+    pub step_formulas: Vec<(String, Formula)>,
+}
+
+pub fn params(root: &Field, keys: &StepKeys) -> Read<Numbers> {
     let mut definitions: Vec<(String, Formula)> = Vec::new();
     let entries = root.section("params").named_entries()?;
     for (at, (name, param)) in entries.iter().enumerate() {
@@ -47,7 +56,11 @@ pub fn params(root: &Field, keys: &StepKeys) -> Read<(Vec<Param>, Schedule)> {
         definitions.iter().enumerate().filter(|(at, _)| !varying.contains(at)).map(param).collect();
     let schedule =
         keys.schedule(&varying.iter().map(|&at| &definitions[at]).collect::<Vec<_>>(), &mut params)?;
-    Ok((params, schedule))
+    Ok(Numbers {
+        params,
+        schedule,
+        step_formulas: varying.iter().map(|&at| definitions[at].clone()).collect(),
+    })
 }
 
 /// The definitions that the one at `reader` reads. A name that is not defined may be a product, as `ab` is.

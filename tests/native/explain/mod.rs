@@ -1,5 +1,6 @@
 //! What stands beside a figure.
 
+mod lines;
 mod sliders;
 mod study;
 

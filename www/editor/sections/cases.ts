@@ -1,6 +1,6 @@
 /** `[[compare]]` and `[lesson]`, which both hold labelled sets of changes. */
 
-import { type Child, h } from "../../view/dom.ts";
+import { type Child, h, VERBATIM } from "../../view/dom.ts";
 import {
   addButton,
   card,
@@ -12,7 +12,6 @@ import {
   refuse,
   removeButton,
   row,
-  VERBATIM,
 } from "../fields.ts";
 import type { Edit, Form } from "../form.ts";
 import { withKey } from "../names.ts";

@@ -1,12 +1,14 @@
 /** `[mdp]`: a decision process, written out or drawn at random, and the rule that learns its values. */
 
-import type { Child } from "../../view/dom.ts";
+import { type Child, h } from "../../view/dom.ts";
 import { arrayAt, type Nested, resized, resizedProbabilities, shapeOf } from "../arrays.ts";
 import { chainSlot } from "../chain.ts";
 import {
   addButton,
+  button,
+  checkbox,
   choice,
-  choiceField,
+  formulaField,
   hint,
   listField,
   numberField,
@@ -18,41 +20,123 @@ import {
 import type { Edit, Form } from "../form.ts";
 import { grid, gridStack, sizeRow } from "../grid.ts";
 import { spreadRow } from "./model.ts";
+import { finiteSources } from "./noise.ts";
 
-const ALGORITHMS = { tdc: "TDC", gtd2: "GTD2", gtd: "GTD", td: "TD", "td-average": "TD with averaging" };
+const ALGORITHMS = {
+  tdc: "TDC",
+  gtd2: "GTD2",
+  gtd: "GTD",
+  td: "TD",
+  "td-average": "TD with averaging",
+  own: "your own update",
+};
 const REWARDS = { 0: "always the same", 1: "by state", 2: "by state and action", 3: "by transition" };
 const POLICIES = { behavior: "Behaviour", target: "Target" };
 
+const SMALLEST = {
+  transition: [
+    [0.5, 0.5],
+    [0.5, 0.5],
+  ],
+  reward: [0, 1],
+};
+
 export function mdp(form: Form): Child[] {
+  const isOwn = form.kind === "lines";
+  if (!form.has("mdp")) {
+    return [
+      hint("A decision process draws one transition at each step, and names it s, a, r and s′."),
+      addButton("a decision process", () => form.change([["mdp", { discount: 0.9, ...SMALLEST }]])),
+    ];
+  }
   const isRandom = form.has("mdp.random");
   const sources = { written: "written out", random: "drawn at random" };
   return [
-    row("Algorithm", choiceField(form, "mdp.algorithm", "Algorithm", ALGORITHMS)),
+    row(
+      "Algorithm",
+      choice("mdp.algorithm", "Algorithm", ALGORITHMS, isOwn ? "own" : form.get("mdp.algorithm"), (to) =>
+        form.change(to === "own" ? toOwnUpdate(form) : toNamed(form, to)),
+      ),
+      isOwn && removeButton("the decision process", () => form.change([["mdp", undefined]])),
+    ),
+    isOwn && hint("The lines may read s, a, r, s′, gamma, rho and done, and with features phi and phi′."),
     numberRow(form, "mdp.discount", "Discount"),
     row(
       "Process",
       choice("mdp kind", "Process", sources, isRandom ? "random" : "written", () => swap(form, isRandom)),
     ),
     ...(isRandom ? random(form) : written(form)),
-    chainSlot(0),
+    chainSlot(finiteSources(form).length),
     ...Object.entries(POLICIES).map(([key, caption]) => policy(form, `mdp.${key}`, caption)),
-    vectorRow(form, "mdp.x0", "Fast start", "0"),
-    vectorRow(form, "mdp.y0", "Slow start", "0"),
-    spreadRow(form, "mdp"),
+    ...(isOwn
+      ? [form.has("mdp.terminal") && resets(form)]
+      : [
+          vectorRow(form, "mdp.x0", "Fast start", "0"),
+          vectorRow(form, "mdp.y0", "Slow start", "0"),
+          spreadRow(form, "mdp"),
+        ]),
   ];
+}
+
+/** The edits that put TD, as lines to change, in the place of a named algorithm. */
+function toOwnUpdate(form: Form): Edit[] {
+  const count = form.get("mdp.random.features") ?? shapeOf(arrayAt(form, "mdp.features"))[1] ?? 1;
+  const update = "delta = r + gamma*dot(theta, phi') - dot(theta, phi)\ntheta += beta*rho*delta*phi\n";
+  return [
+    ...["algorithm", "x0", "y0", "spread", "projection"].map((key): Edit => [`mdp.${key}`, undefined]),
+    ["variables", { theta: form.get("mdp.y0") ?? `zeros(${count})` }],
+    ["model", { update, spread: form.get("mdp.spread") }],
+  ];
+}
+
+/** The edits that choose a named algorithm, which has no lines or variables of the author's, and needs features. */
+function toNamed(form: Form, algorithm: string): Edit[] {
+  if (form.kind !== "lines") return [["mdp.algorithm", algorithm]];
+  const policies = Object.keys(POLICIES).map((key) => `mdp.${key}`);
+  const gone = [
+    "model",
+    "variables",
+    "mdp.reset",
+    "theory.solution",
+    ...policies.filter((path) => isFormula(form, path)),
+  ];
+  const features = form.has("mdp.random") ? "mdp.random.features" : "mdp.features";
+  const needed: Edit[] = [
+    [features, form.has("mdp.random") ? 4 : oneFeatureEach(form)],
+    ["steps.alpha", 0.05],
+    ["steps.beta", 0.01],
+  ];
+  return [
+    ...gone.map((path): Edit => [path, undefined]),
+    ...needed.filter(([path]) => !form.has(path)),
+    ["mdp.algorithm", algorithm],
+  ];
+}
+
+function oneFeatureEach(form: Form): number[][] {
+  return Array.from({ length: sizes(form).states }, (_, state) => [state + 1]);
+}
+
+function isFormula(form: Form, path: string): boolean {
+  return form.has(path) && typeof arrayAt(form, path) === "string";
+}
+
+/** Which variables return to their starts when an episode ends. */
+function resets(form: Form): HTMLElement {
+  const box = (name: string) => {
+    const others = form.list("mdp.reset").filter((other) => other !== name);
+    const toggle = (on: boolean) => form.change([["mdp.reset", on ? [...others, name] : others]]);
+    return checkbox(`mdp.reset ${name}`, name, form.list("mdp.reset").includes(name), toggle);
+  };
+  const line = row("Reset", ...form.variables.map(box), h("small", {}, "when an episode ends"));
+  line.dataset.path = "mdp.reset";
+  return line;
 }
 
 function swap(form: Form, wasRandom: boolean): void {
   const { algorithm, discount } = form.table("mdp");
   const process = wasRandom
-    ? {
-        transition: [
-          [0.5, 0.5],
-          [0.5, 0.5],
-        ],
-        reward: [0, 1],
-        features: [[1], [2]],
-      }
+    ? { ...SMALLEST, features: [[1], [2]] }
     : { random: { states: 20, actions: 2, features: 4 } };
   form.change([["mdp", { algorithm, discount, ...process }]]);
 }
@@ -61,7 +145,7 @@ function random(form: Form): Child[] {
   return [
     numberRow(form, "mdp.random.states", "States"),
     numberRow(form, "mdp.random.actions", "Actions", "2"),
-    numberRow(form, "mdp.random.features", "Features"),
+    numberRow(form, "mdp.random.features", "Features", form.kind === "lines" ? "none" : undefined),
     numberRow(form, "mdp.random.branching", "Branching", "3"),
     numberRow(form, "mdp.random.seed", "Seed of the process", "1"),
   ];
@@ -103,6 +187,7 @@ function written(form: Form): Child[] {
     shapeOf(arrayAt(form, "mdp.transition")).length === 3
       ? gridStack(form, "mdp.transition", "Transition", "action")
       : grid(form, "mdp.transition", "Transition", { rank: 2, numbered: true, onReshape });
+  const isOptional = form.kind === "lines";
   const featureShape = [states, shapeOf(arrayAt(form, "mdp.features"))[1] ?? 1];
   const resizeFeatures = (shape: number[]) => {
     const starts = ["mdp.x0", "mdp.y0"].filter((path) => Array.isArray(arrayAt(form, path)));
@@ -121,8 +206,21 @@ function written(form: Form): Child[] {
     row("Transition", transition),
     hint("Each row lists the probabilities of leaving one state. Paste a matrix into any cell."),
     ...reward(form, states, actions),
-    sizeRow("Features", "the features", featureShape, 1, resizeFeatures),
-    row("By state", grid(form, "mdp.features", "Features", { rank: 2, numbered: true })),
+    ...(isOptional && !form.has("mdp.features")
+      ? [
+          row(
+            "Features",
+            addButton("features", () => form.change([["mdp.features", oneFeatureEach(form)]])),
+          ),
+        ]
+      : [
+          sizeRow("Features", "the features", featureShape, 1, resizeFeatures),
+          row(
+            "By state",
+            grid(form, "mdp.features", "Features", { rank: 2, numbered: true }),
+            isOptional && removeButton("the features", () => form.change([["mdp.features", undefined]])),
+          ),
+        ]),
     row("Terminal states", listField(form, "mdp.terminal", "Terminal states", "none")),
     vectorRow(form, "mdp.start", "First state", "for episodes"),
   ];
@@ -168,7 +266,7 @@ function fitting(form: Form, states: number, actions: number): Edit[] {
       rank === 1 ? resized(old, [actions]) : resizedProbabilities(old, states, actions),
   };
   fits.target = fits.behavior;
-  const given = Object.keys(fits).filter((key) => form.has(`mdp.${key}`));
+  const given = Object.keys(fits).filter((key) => form.has(`mdp.${key}`) && !isFormula(form, `mdp.${key}`));
   const edit = (key: string): Edit => {
     const old = arrayAt(form, `mdp.${key}`);
     return [`mdp.${key}`, fits[key](old, shapeOf(old).length)];
@@ -184,9 +282,15 @@ function policy(form: Form, path: string, caption: string): HTMLElement {
     return row(
       caption,
       addButton(`a ${name}`, () => form.change([[path, uniform]])),
+      form.kind === "lines" &&
+        button("as a formula", () => form.change([[path, `softmax(zeros(${actions}))`]], path), {
+          class: "button quiet editor-add",
+          "aria-label": `Add a ${name} as a formula`,
+        }),
     );
   }
   const rank = shapeOf(arrayAt(form, path)).length === 2 ? 2 : 1;
   const remove = removeButton(`the ${name}`, () => form.change([[path, undefined]]));
+  if (isFormula(form, path)) return row(caption, formulaField(form, path, caption), remove);
   return row(caption, grid(form, path, caption, { rank, numbered: true }), remove);
 }

@@ -91,12 +91,12 @@ function driftEdits(form: Form, { iterate, drift }: Scale, from: number, to: num
 }
 
 export function projection(form: Form): Child[] {
-  const system = form.has("mdp") ? "mdp" : "model";
+  const system = form.kind === "named" ? "mdp" : "model";
   return [
     hint(
       "After each step, an iterate that has left its set goes to the nearest point in it. A list such as [1, 2] gives each coordinate its own number.",
     ),
-    ...SCALES.map(({ iterate }) => region(form, `${system}.projection.${iterate}`, iterate)),
+    ...form.variables.map((name) => region(form, `${system}.projection.${name}`, name)),
   ];
 }
 

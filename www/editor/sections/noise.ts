@@ -6,7 +6,7 @@ import { chainSlot } from "../chain.ts";
 import { addButton, card, choice, hint, numberField, removeButton, row, stepper } from "../fields.ts";
 import type { Edit, Form } from "../form.ts";
 import { grid, gridStack, rankChoice, sizeRow } from "../grid.ts";
-import { freeName, nameField } from "../names.ts";
+import { freeName, inWords, nameField } from "../names.ts";
 
 const KINDS = { transition: "Markov chain", probabilities: "Independent draws", normal: "Normal" };
 type Kind = keyof typeof KINDS;
@@ -15,9 +15,14 @@ const kindOf = (form: Form, path: string) =>
   (Object.keys(KINDS) as Kind[]).find((kind) => form.has(`${path}.${kind}`)) ?? "transition";
 const newName = (form: Form) => freeName(form, "u", "v", "w");
 
+/** The paths of the sources that have a chain, in the order of the running scenario's chains. */
+export function finiteSources(form: Form): string[] {
+  return form.paths("noise").filter((path) => kindOf(form, path) !== "normal");
+}
+
 export function noise(form: Form): Child[] {
   const paths = form.paths("noise");
-  const finite = paths.filter((path) => kindOf(form, path) !== "normal");
+  const finite = finiteSources(form);
   const fresh = {
     transition: [
       [0.7, 0.3],
@@ -26,7 +31,12 @@ export function noise(form: Form): Child[] {
     values: { [newName(form)]: [-1, 1] },
   };
   return [
-    paths.length === 0 && hint("There is no noise yet. A source gives names, such as u, to use in f and g."),
+    paths.length === 0 &&
+      hint(
+        form.kind === "lines"
+          ? "A line can draw its own noise, as in w ~ normal(0, 1). A source here, such as a Markov chain, gives more names to use."
+          : "There is no noise yet. A source gives names, such as u, to use in f and g.",
+      ),
     ...paths.map((path, index) => source(form, path, `Noise ${index + 1}`, finite.indexOf(path))),
     addButton("a noise source", () => form.change([form.appending("noise", fresh)])),
   ];
@@ -115,7 +125,7 @@ function finiteRows(form: Form, source: string, kind: Kind, chain: number): Chil
     row(label, grid(form, path, label, { rank, numbered: true, onReshape: valuesFor })),
     rank === 2 &&
       hint(
-        "Each row lists the probabilities of leaving one state. They may depend on x and y. Paste a matrix into any cell.",
+        `Each row lists the probabilities of leaving one state. They may depend on ${inWords(form.variables)}. Paste a matrix into any cell.`,
       ),
     rank === 2 && chainSlot(chain, states),
     ...names.flatMap((name) => values(form, `${source}.values.${name}`, name)),

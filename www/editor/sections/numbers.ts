@@ -1,18 +1,8 @@
-/** `[params]` and `[steps]`, and which of their numbers have a slider. */
+/** `[params]`, and which numbers have a slider. */
 
-import { type Child, h, math } from "../../view/dom.ts";
+import type { Child } from "../../view/dom.ts";
 import { arrayAt, resized, shapeOf } from "../arrays.ts";
-import {
-  addButton,
-  checkbox,
-  choiceField,
-  equals,
-  hint,
-  numberField,
-  removeButton,
-  row,
-  SCALES,
-} from "../fields.ts";
+import { addButton, checkbox, choiceField, hint, numberField, removeButton, row, SCALES } from "../fields.ts";
 import { type Edit, type Form, isTable } from "../form.ts";
 import { grid, rankChoice, sizeRow } from "../grid.ts";
 import { freeName, nameField } from "../names.ts";
@@ -25,7 +15,8 @@ function valuePath(form: Form, name: string): string {
 /** The names that can have a slider or be swept. */
 export function numberNames(form: Form): string[] {
   const isNumber = (name: string) => !Array.isArray(arrayAt(form, valuePath(form, name)));
-  return [...form.wasm.stepKeys(), ...Object.keys(form.table("params")).filter(isNumber)];
+  const steps = [...(form.kind === "lines" ? [] : form.wasm.stepKeys()), ...Object.keys(form.table("steps"))];
+  return [...new Set(steps), ...Object.keys(form.table("params")).filter(isNumber)];
 }
 
 export function params(form: Form): Child[] {
@@ -68,31 +59,6 @@ function param(form: Form, name: string): Child[] {
     head,
     sizeRow("Size", name, shape, 0, resize),
     shape.length > 0 && row("Entries", grid(form, path, name, { rank: shape.length === 1 ? 1 : 2 })),
-  ];
-}
-
-export function steps(form: Form): Child[] {
-  const step = (name: string) => {
-    const caption = equals(form, `${name}_k`);
-    const power = numberField(form, `steps.${name}_power`, `${name}_power`, { placeholder: "0" });
-    const divisor = math(
-      '<mo>/</mo><mo stretchy="false">(</mo><mi>k</mi><mo>+</mo><msub><mi>K</mi><mn>0</mn></msub><mo stretchy="false">)</mo>',
-    );
-    return row(
-      caption,
-      numberField(form, `steps.${name}`, name),
-      divisor,
-      h("span", { class: "editor-raised" }, power),
-    );
-  };
-  const rows = [
-    step("alpha"),
-    step("beta"),
-    row(equals(form, "K0"), numberField(form, "steps.offset", "offset", { placeholder: "1" })),
-  ];
-  return [
-    h("div", { class: "editor-equations" }, ...rows),
-    hint("With exponent 0, a step is constant. A formula such as alpha^1.5 ties one number to another."),
   ];
 }
 

@@ -15,7 +15,7 @@ import {
   SCALES,
 } from "../fields.ts";
 import { type Form, isTable } from "../form.ts";
-import { freeName, nameField } from "../names.ts";
+import { freeName, inWords, nameField } from "../names.ts";
 
 export function panels(form: Form): Child[] {
   // A scenario that lists no panels gets them written out with the first change to one.
@@ -76,7 +76,9 @@ export function measures(form: Form): Child[] {
     form.change([[path, form.has("model.g") || form.has("mdp") ? "norm(y)" : "norm(x)"]], path);
   };
   return [
-    hint("Further quantities of x and y, which the measure panel averages over the paths."),
+    hint(
+      `Further quantities of ${inWords(form.variables)}, which the measure panel averages over the paths.`,
+    ),
     ...Object.keys(form.table("measures")).map(measure),
     addButton("a measure", add),
   ];

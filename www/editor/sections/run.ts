@@ -14,9 +14,9 @@ import {
   removeButton,
   row,
 } from "../fields.ts";
-import { type Form, isTable } from "../form.ts";
+import { type Edit, type Form, isTable } from "../form.ts";
 import { grid, sizeRow } from "../grid.ts";
-import { withKey } from "../names.ts";
+import { inWords, withKey } from "../names.ts";
 import { numberNames } from "./numbers.ts";
 
 const SPACED = { from: 0.01, to: 0.1, points: 8, scale: "log" };
@@ -89,18 +89,30 @@ function axis(form: Form, name: string, title: string, free: string[]): HTMLElem
 }
 
 export function theory(form: Form): Child[] {
-  const side = (iterate: string) => {
-    const [path, label] = [`theory.box.${iterate}`, `Box for ${iterate}`];
+  const side = (iterate: string, part: number) => {
+    const names = (form.kind === "lines" && form.running?.algorithm?.parts[part]) || [iterate];
+    const [path, label] = [`theory.box.${iterate}`, `Box for ${inWords(names)}`];
+    if (names.length === 0 && !form.has(path)) return false;
     const isEach = shapeOf(arrayAt(form, path)).length === 2;
     return row(
       label,
       ...(isEach ? [grid(form, path, label, { rank: 2, numbered: true })] : rangeFields(form, path, label)),
     );
   };
+  const solution = (name: string) => {
+    const [path, label] = [`theory.solution.${name}`, `Solution for ${name}`];
+    const rank = shapeOf(arrayAt(form, path)).length;
+    const edits = (value: unknown): Edit[] => [value === undefined ? form.removing(path) : [path, value]];
+    const field = Array.isArray(form.get(path))
+      ? grid(form, path, label, { rank: rank === 1 ? 1 : 2 })
+      : numberField(form, path, label, { placeholder: "derived", edits });
+    return row(`${name} ends at`, field);
+  };
   return [
     hint("Assumptions and bounds are checked over a box. Left empty, it follows where the paths go."),
-    side("x"),
-    side("y"),
+    ...["x", "y"].map(side),
     numberRow(form, "theory.wanted_error", "Wanted error", "none"),
+    hint("Errors are measured from a declared solution: a number, a list such as [1, 2], or a formula."),
+    ...form.variables.map(solution),
   ];
 }
