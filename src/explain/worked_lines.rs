@@ -62,6 +62,7 @@ impl Known {
             }
         };
         scenario.system.mdp().iter().for_each(|mdp| add("gamma", &[mdp.discount], DIGITS));
+        add("k", &[step.step as f64], 15);
         scenario.params.iter().for_each(|param| add(&param.name, &[param.value], DIGITS));
         for (size, &value) in model.schedule.steps().iter().zip(&step.sizes) {
             add(&size.name, &[value], DIGITS);

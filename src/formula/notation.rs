@@ -29,6 +29,7 @@ pub(super) const EACH: Mark = Mark("⊙", "\\odot");
 pub(super) const EQUALS: Mark = Mark("=", "=");
 pub(super) const COMMA: Mark = Mark(",", ",");
 pub(super) const COLON: Mark = Mark(":", ":");
+const PRIME: Mark = Mark("′", "'");
 pub(super) const FLOOR: [Mark; 2] = [Mark("⌊", "\\lfloor "), Mark("⌋", "\\rfloor")];
 pub(super) const CEILING: [Mark; 2] = [Mark("⌈", "\\lceil "), Mark("⌉", "\\rceil")];
 pub(super) const ROUND: [Mark; 2] = [Mark("(", "("), Mark(")", ")")];
@@ -78,6 +79,11 @@ impl Notation {
 
     pub fn operator(self, mark: Mark) -> String {
         self.pick(&format!("<mo>{}</mo>", mark.0), mark.1)
+    }
+
+    /// An operator with no space around it.
+    pub fn tight(self, mark: Mark) -> String {
+        self.pick(&format!("<mo lspace=\"0\" rspace=\"0\">{}</mo>", mark.0), mark.1)
     }
 
     pub fn negative(self, operand: String) -> String {
@@ -139,7 +145,11 @@ impl Notation {
     /// A name with its subscript: `A21` is A₂₁, and `alpha_k` is αₖ.
     pub fn name(self, name: &str) -> String {
         if let Some(plain) = name.strip_suffix('\'') {
-            return self.superscript(&self.name(plain), &self.pick("<mo>′</mo>", "\\prime"));
+            // The font's prime is raised already.
+            return match self {
+                MathMl => self.row(vec![self.name(plain), self.tight(PRIME)]),
+                Latex => format!("{{{}'}}", self.name(plain)),
+            };
         }
         let (head, tail) = name.split_once('_').unwrap_or((name, ""));
         let base = head.trim_end_matches(|last: char| last.is_ascii_digit());
@@ -149,7 +159,7 @@ impl Notation {
             below.push(if part.bytes().all(|byte| byte.is_ascii_digit()) {
                 self.digits(part)
             } else if let Some(index) = part.strip_suffix(NEXT) {
-                self.row(vec![self.word(index), self.operator(PLUS), self.digits("1")])
+                self.row(vec![self.word(index), self.tight(PLUS), self.digits("1")])
             } else {
                 self.word(part)
             });

@@ -21,7 +21,7 @@ pub fn line_mathml(line: &Line) -> (String, Vec<String>) {
         Sign::Arrow => "←",
         Sign::Draws => "∼",
         Sign::Changes('+') => "+=",
-        Sign::Changes('-') => "−=",
+        Sign::Changes('-') => "−\u{200a}=",
         Sign::Changes('*') => "×=",
         Sign::Changes(_) => "/=",
     };
@@ -83,7 +83,7 @@ impl Typesetter {
                 let marks = if *brackets == Brackets::Round { notation::ROUND } else { notation::SQUARE };
                 notation.row(vec![self.within(Binding::Power, base), self.indices(marks, inside)])
             }
-            Kind::Colon => notation.operator(notation::COLON),
+            Kind::Colon => notation.tight(notation::COLON),
             Kind::Matrix(rows) => {
                 let rows: Vec<_> =
                     rows.iter().map(|row| row.iter().map(|entry| self.set(entry)).collect()).collect();
@@ -117,7 +117,12 @@ impl Typesetter {
                 }
                 pieces
             }
-            Kind::Product(factors) if factors.iter().all(|factor| factor.0 == Operator::Times) => {
+            Kind::Product(factors)
+                if factors.iter().all(|(operator, factor)| {
+                    *operator == Operator::Times
+                        && !matches!(&factor.kind, Kind::Apply(name, _) if name == GRAD)
+                }) =>
+            {
                 let factors: Vec<Factor> =
                     factors.iter().map(|(operator, factor)| (*operator, factor)).collect();
                 let Some(at) = factors.iter().rposition(|factor| matches!(factor.1.kind, Kind::Sum(_)))
@@ -160,6 +165,7 @@ impl Typesetter {
         match arguments {
             [formula, variable] if name == GRAD => notation.row(vec![
                 notation.subscript(&notation.nabla(), &self.exponent(variable)),
+                notation.thin_space(),
                 self.within(Binding::Power, formula),
             ]),
             [call] if name == GRAD => notation.row(vec![notation.nabla(), self.set(call)]),
@@ -262,6 +268,11 @@ impl Typesetter {
                     let stacked = !self.small && inner.last().is_some_and(|last| last.0 == Operator::Over);
                     let plain = inner.iter().all(|factor| factor.0 == Operator::Times);
                     stacked || (plain && (place == 0 || operator == Operator::Over))
+                }
+                // A gradient would seem to take in the factors after it.
+                Kind::Apply(name, own) if name == GRAD && own.len() == 2 && place + 1 < factors.len() => {
+                    parts.push(self.notation.fenced(notation::ROUND, &self.set(factor)));
+                    continue;
                 }
                 _ => true,
             };

@@ -175,7 +175,7 @@ test("the forms rename, project, add and remove variables and steps", async (t) 
     await page.keyboard.press("Enter");
     await page.getByLabel(`Name of ${from}`, { exact: true }).waitFor({ state: "detached" });
   }
-  await field("eta").fill("1/(k + 2)^0.6");
+  await page.getByRole("textbox", { name: "eta", exact: true }).fill("1/(k + 2)^0.6");
   await page.locator("summary", { hasText: "Theory" }).last().click();
   await field("Solution for y").fill("0");
   await press("Add a variable");
@@ -205,6 +205,7 @@ test("a decision process takes the author's own update, and each chain has its o
   const inNoise = page.getByRole("group", { name: "Noise 1" });
   await inNoise.getByRole("img", { name: "Stationary law: 0.5, 0.5" }).waitFor();
   await press("Add a behaviour policy as a formula");
+  assert.equal(await field("Behaviour").inputValue(), "softmax(zeros(1))");
   await press("Remove the features");
   await field("Update lines").fill("theta += beta*(r - theta)");
   await reaches(page, "done");

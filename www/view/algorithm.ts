@@ -57,7 +57,7 @@ export class AlgorithmView {
   constructor(fields: Fields) {
     this.#fields = fields;
     const head = h("div", { class: "algorithm-head" }, this.#from, this.#pencil);
-    this.element = h("div", { class: "algorithm", hidden: true }, head, this.#lines, this.#form);
+    this.element = h("div", { class: "algorithm", hidden: true }, head, this.#form, this.#lines);
   }
 
   get #isOpen(): boolean {

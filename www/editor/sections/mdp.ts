@@ -89,13 +89,14 @@ function toOwnUpdate(form: Form): Edit[] {
   ];
 }
 
-/** The edits that choose a named algorithm, which has no lines or variables of the author's, and needs features. */
+/** The edits that choose a named algorithm, which has no lines, variables or noise of the author's, and needs features. */
 function toNamed(form: Form, algorithm: string): Edit[] {
   if (form.kind !== "lines") return [["mdp.algorithm", algorithm]];
   const policies = Object.keys(POLICIES).map((key) => `mdp.${key}`);
   const gone = [
     "model",
     "variables",
+    "noise",
     "mdp.reset",
     "theory.solution",
     ...policies.filter((path) => isFormula(form, path)),
@@ -118,7 +119,8 @@ function oneFeatureEach(form: Form): number[][] {
 }
 
 function isFormula(form: Form, path: string): boolean {
-  return form.has(path) && typeof arrayAt(form, path) === "string";
+  const value = form.get(path);
+  return typeof value === "string" && (/^\s*softmax/.test(value) || !Array.isArray(arrayAt(form, path)));
 }
 
 /** Which variables return to their starts when an episode ends. */
