@@ -26,7 +26,7 @@ pub struct StepSize {
 }
 
 impl Schedule {
-    /// The keys of `[steps]` that no param may be named after.
+    /// The keys of `[steps]` that f and g and the named algorithms use.
     pub const KEYS: [&str; 5] = ["alpha", "beta", "alpha_power", "beta_power", "offset"];
 
     /// The schedule of some named `sizes`, which are nodes of `step_index`, each with its power law if it has one.

@@ -37,3 +37,14 @@ export function scalarModel(f, g, { model, steps, run, ...rest } = {}) {
     ...rest,
   };
 }
+
+/** Uniform numbers on [0, 1) from a seed: a Weyl sequence, mixed as in MurmurHash3. */
+export function seeded(seed) {
+  let state = seed;
+  return () => {
+    state = (state + 0x9e3779b9) | 0;
+    let word = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
+    word = Math.imul(word ^ (word >>> 13), 0xc2b2ae35);
+    return ((word ^ (word >>> 16)) >>> 0) / 2 ** 32;
+  };
+}

@@ -4,7 +4,7 @@ use super::laws::{Argument, Law};
 use super::spelling::{Time, is_among, join_primes, name_features, name_of, spread_extremes, timed};
 use super::split::{Piece, Sign, split};
 use crate::formula::glyphs::among;
-use crate::formula::parser::{Dialect, parse_tokens};
+use crate::formula::parser::{Dialect, counts_from_zero, parse_tokens};
 use crate::formula::tokens::{Lexeme, Token, tokens};
 use crate::formula::{Expr, FormulaError, Function, Kind, Span, excerpt, nearest};
 
@@ -101,7 +101,10 @@ pub fn parse_lines(text: &str, around: &Surroundings) -> Result<Vec<Line>, Formu
         .iter()
         .map(|piece| Sides::of(&plain, piece).map(|sides| sides.with_component(around)))
         .collect::<Result<Vec<_>, _>>()?;
-    let mut reader = Reader { text: &plain, around, defined: Vec::new(), functions: Vec::new() };
+    let counts_from_zero =
+        sides.iter().any(|sides| counts_from_zero(&sides.left) || counts_from_zero(&sides.right));
+    let mut reader =
+        Reader { text: &plain, around, counts_from_zero, defined: Vec::new(), functions: Vec::new() };
     for sides in &sides {
         let (base, time) = timed(sides.name());
         let is_primed = time == Time::Next || is_among(&sides.left[1], "'");
@@ -200,6 +203,7 @@ struct Reader<'a> {
     /// The names that lines define.
     defined: Vec<String>,
     functions: Vec<&'a str>,
+    counts_from_zero: bool,
 }
 
 impl Reader<'_> {
@@ -230,7 +234,12 @@ impl Reader<'_> {
             name_features(&mut tokens);
         }
         spread_extremes(&mut tokens, &is_defined)?;
-        parse_tokens(self.text, tokens, &is_defined, Dialect::Lines { functions: &self.functions })
+        parse_tokens(
+            self.text,
+            tokens,
+            &is_defined,
+            Dialect::Lines { functions: &self.functions, counts_from_zero: self.counts_from_zero },
+        )
     }
 
     fn line(&self, sides: &Sides, piece: &Piece) -> Result<Line, FormulaError> {

@@ -1,6 +1,7 @@
 //! What stands between brackets: groups, lists, matrices, bars and inner products.
 
-use super::{Inside, Parsed, Parser};
+use super::indices::ends_value;
+use super::{Dialect, Inside, Parsed, Parser};
 use crate::formula::glyphs::{CLOSE_BAR, CLOSE_NORM, CLOSE_TABLE, OPEN_BAR, OPEN_NORM, OPEN_TABLE, among};
 use crate::formula::tokens::Lexeme;
 use crate::formula::{Expr, FormulaError, Function, Kind};
@@ -46,7 +47,12 @@ impl Parser<'_> {
         };
         self.deepen()?;
         self.at += 1;
-        let spaces_part = opening == '[' && !self.is_latex && !self.comma_ahead();
+        // In a line, `α[r + γ V]` groups a factor, as it does in print.
+        let is_factor = self.dialect != Dialect::Formula
+            && opened > 0
+            && ends_value(&self.tokens[opened - 1])
+            && !self.inside.spaces_part;
+        let spaces_part = opening == '[' && !self.is_latex && !is_factor && !self.comma_ahead();
         let outside = std::mem::replace(&mut self.inside, Inside { bar: Some(close), spaces_part });
         let mut contents = Contents { rows: vec![Vec::new()], spaced: false, tight_comma: None };
         let mut loose_comma = false;

@@ -5,18 +5,27 @@ use super::{Dialect, Parsed, Parser};
 use crate::formula::error::excerpt;
 use crate::formula::glyphs::among;
 use crate::formula::tokens::{Lexeme, Token};
-use crate::formula::{Expr, FormulaError, Function, GRAD, Kind, Operator};
+use crate::formula::{Expr, FormulaError, Function, GRAD, Kind, Law, Operator};
 
 impl Parser<'_> {
     pub(super) fn named(&mut self, name: String) -> Parsed {
         let start = self.here();
         self.at += 1;
-        if let Dialect::Lines { functions } = self.dialect
+        if let Dialect::Lines { functions, .. } = self.dialect
             && self.symbol(0) == Some('(')
             && (functions.contains(&name.as_str()) || (name == GRAD && !(self.is_defined)(&name)))
         {
             let arguments = self.contents_with("")?.rows.concat();
             return Ok(self.made(Kind::Apply(name, arguments), start));
+        }
+        if self.dialect != Dialect::Formula
+            && self.symbol(0) == Some('(')
+            && name.len() > 4
+            && Law::named(&name).is_some()
+            && !(self.is_defined)(&name)
+        {
+            let message = format!("A draw needs a line of its own, above this one, as in w ~ {name}(…).");
+            return Err(FormulaError::new(&self.since(start), message));
         }
         let function =
             Function::named(&name).filter(|_| Function::is_reserved(&name) || !(self.is_defined)(&name));

@@ -5,7 +5,7 @@ use crate::formula::tokens::{Lexeme, Token};
 use crate::formula::{Brackets, Expr, FormulaError, Kind};
 
 /// Whether some index is `[0]` or `[:, 0]`, which shows that all of them count as in Python.
-pub(super) fn counts_from_zero(tokens: &[Token]) -> bool {
+pub(in crate::formula) fn counts_from_zero(tokens: &[Token]) -> bool {
     tokens.windows(4).any(|four| match [0, 1, 2, 3].map(|at| &four[at].lexeme) {
         [_, Lexeme::Symbol('['), Lexeme::Number(0.0), Lexeme::Symbol(',' | ']')] => {
             ends_value(&four[0]) && !four[1].spaced
@@ -15,7 +15,7 @@ pub(super) fn counts_from_zero(tokens: &[Token]) -> bool {
     })
 }
 
-fn ends_value(token: &Token) -> bool {
+pub(super) fn ends_value(token: &Token) -> bool {
     matches!(token.lexeme, Lexeme::Name(_) | Lexeme::Symbol(')' | ']' | '\''))
 }
 

@@ -5,6 +5,8 @@ mod calls;
 mod indices;
 mod mistakes;
 
+pub(super) use indices::counts_from_zero;
+
 use super::glyphs::{BOLD_ONE, FRACTION, OPEN_BAR, OPEN_NORM, OPEN_TABLE};
 use super::tokens::{EACH_POWER, Lexeme, Token, tokens};
 use super::{Expr, FormulaError, Function, Kind, Operator, Span};
@@ -38,8 +40,8 @@ pub fn parse_calling(
 pub(super) enum Dialect<'a> {
     /// A formula by itself.
     Formula,
-    /// A side of an update line, which may call `grad` and these functions.
-    Lines { functions: &'a [&'a str] },
+    /// A side of an update line, which may call `grad` and these functions. A `[0]` in any line makes all count from zero.
+    Lines { functions: &'a [&'a str], counts_from_zero: bool },
 }
 
 /// As [`parse_among`], for some `tokens` of `text`.
@@ -49,7 +51,8 @@ pub(super) fn parse_tokens(
     is_defined: &dyn Fn(&str) -> bool,
     dialect: Dialect,
 ) -> Result<Expr, FormulaError> {
-    let counts_from_zero = indices::counts_from_zero(&tokens);
+    let counts_from_zero =
+        matches!(dialect, Dialect::Lines { counts_from_zero: true, .. }) || counts_from_zero(&tokens);
     let mut parser = Parser {
         text,
         tokens,

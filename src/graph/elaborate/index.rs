@@ -48,11 +48,31 @@ impl Elaborator<'_> {
         };
         let indices: Vec<(&Expr, Brackets)> = indices.into_iter().map(|index| (index, brackets)).collect();
         let (selection, checked) = self.selection(name, &tensor, &shape, &indices, span)?;
-        let mut value = selection.read(self.graph, &tensor);
+        let mut value = self.read(&selection, &tensor);
         for index in checked {
             value.entries.iter_mut().for_each(|entry| *entry = index.guarded(self.graph, *entry));
         }
         Ok(value)
+    }
+
+    /// The selected entries. An entry of a row that was itself picked is read from the row's table, so that `Q[s][a]` is the
+    /// very node that `Q[s, a]` is.
+    fn read(&mut self, selection: &Selection, tensor: &Tensor) -> Tensor {
+        if let Some((column, (row, table))) = selection.index.zip(self.ledger.rows.get(&tensor.entries))
+            && selection.places.len() == 1
+            && selection.places[0].len() == tensor.entries.len()
+        {
+            let first = self.graph.with(Op::Mul, *row, tensor.entries.len() as f64);
+            let place = self.graph.add(first, column);
+            return Tensor::scalar(self.graph.pick(place, table));
+        }
+        let value = selection.read(self.graph, tensor);
+        if let Some(row) = selection.index.filter(|_| value.entries.len() > 1) {
+            let rows = (0..selection.places[0].len())
+                .flat_map(|at| selection.places.iter().map(move |places| tensor.entries[places[at]]));
+            self.ledger.rows.insert(value.entries.clone(), (row, rows.collect()));
+        }
+        value
     }
 
     /// The entries that `indices` name in a `tensor` with the axes `shape`, and those indices that are no colon.
@@ -122,7 +142,7 @@ impl Elaborator<'_> {
         if indices.is_empty() {
             return Ok(Selection::whole(whole));
         } else if indices.iter().any(|(index, _)| {
-            matches!(index.kind, Kind::Sum(_)) && index.names() == ["k"] && self.scope.is_step_index("k")
+            matches!(&index.kind, Kind::Sum(terms) if terms[0].name().is_some_and(|name| self.scope.is_step_index(name)))
         }) {
             return Err(FormulaError::new(
                 &left.span,

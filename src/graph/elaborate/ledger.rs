@@ -18,6 +18,8 @@ pub struct Ledger {
     pub domains: FxHashMap<Node, Possible>,
     /// Each index that is known only at run time.
     pub indices: Vec<IndexUse>,
+    /// For each row that has been picked, its index, and the rows that it was picked from, one after another.
+    pub rows: FxHashMap<Vec<Node>, (Node, Vec<Node>)>,
 }
 
 /// An index into something.

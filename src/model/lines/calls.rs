@@ -175,15 +175,7 @@ impl<'a> Run<'a> {
                 "The functions expand past the limit of {calls} calls in a step, {depth} within one another. Name a repeated value on a line of its own."
             ));
         } else if arguments.len() != parameters.len() {
-            return refuse(
-                format!(
-                    "{name}({}) takes {} of them, not {}.",
-                    parameters.join(", "),
-                    parameters.len(),
-                    arguments.len()
-                )
-                .replace(" of them", if parameters.len() == 1 { " argument" } else { " arguments" }),
-            );
+            return refuse(format!("This does not have the arguments of {name}({}).", parameters.join(", ")));
         }
         let mut bound = Vec::new();
         for (at, (parameter, argument)) in parameters.iter().zip(arguments).enumerate() {
@@ -279,7 +271,8 @@ impl<'a> Run<'a> {
             earlier.get(version).copied().filter(|before| before < version)
         });
         let mut seeds: Vec<(Node, Node)> = versions.map(|version| (version, one)).collect();
-        for (fresh, values) in self.calls.open.iter().filter(|(fresh, _)| fresh[0] > entry) {
+        let first = seeds[seeds.len() - 1].0;
+        for (fresh, values) in self.calls.open.iter().filter(|(fresh, _)| fresh[0] > first) {
             let rates = graph.directional_derivatives(values, &seeds);
             seeds.extend(fresh.iter().copied().zip(rates).filter(|&(_, rate)| rate != zero));
         }

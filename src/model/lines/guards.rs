@@ -9,6 +9,10 @@ use crate::model::update::Guard;
 use crate::report::number;
 use crate::scenario::{Lines, Problem};
 
+fn unbracketed(index: &str) -> &str {
+    index.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(index)
+}
+
 /// Checks each index in the `ledger` against the values of the state, or against the `listed` noise.
 pub(super) fn add(
     recursion: &mut Recursion,
@@ -47,7 +51,7 @@ pub(super) fn add(
             continue;
         }
         let (subject, range) = (
-            excerpt(lines.text.get(index.span.clone()).unwrap_or_default()),
+            excerpt(unbracketed(lines.text.get(index.span.clone()).unwrap_or_default())),
             format!("{} has indices from 1 to {} here", index.name, index.length),
         );
         let by_outcome = graph.substitute(&[index.node], listed)[0];

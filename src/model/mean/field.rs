@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::graph::{Evaluator, Graph, Node, Tape};
+use crate::graph::{Evaluator, Graph, Node, Op, Tape};
 use crate::linalg::{Matrix, largest};
 
 /// The relative error allowed to each input and each operation.
@@ -136,7 +136,9 @@ pub(super) fn with_rounding(tape: &Tape, z: &[f64]) -> (Vec<f64>, Vec<f64>) {
         let operands = instruction.operands.map(|register| values[register as usize]);
         let value = instruction.op.apply(operands, &tape.tables);
         let mut error = own(value);
-        for (place, &register) in instruction.operands.iter().enumerate().take(instruction.op.arity()) {
+        // An index is a whole number, which has no rounding.
+        let rounded = if matches!(instruction.op, Op::Lookup { .. }) { 0 } else { instruction.op.arity() };
+        for (place, &register) in instruction.operands.iter().enumerate().take(rounded) {
             let effect = |shift: f64| {
                 let mut moved = operands;
                 moved[place] += shift;

@@ -29,7 +29,10 @@ pub fn params(root: &Field, keys: &StepKeys) -> Read<Numbers> {
     let mut definitions: Vec<(String, Formula)> = Vec::new();
     let entries = root.section("params").named_entries()?;
     for (at, (name, param)) in entries.iter().enumerate() {
-        if Schedule::KEYS.contains(&name.as_str()) || keys.0.iter().any(|(key, _)| key == name) {
+        // Lines may have a β that is no step size.
+        if keys.0.iter().any(|(key, _)| key == name)
+            || (Schedule::KEYS.contains(&name.as_str()) && root.section("model").get("update").is_none())
+        {
             return param.refuse(format!(
                 "{name} is a key of [steps], where it has a slider already. Give this param another name."
             ));
