@@ -18,6 +18,7 @@ pub mod interval;
 mod op;
 mod range;
 mod simplify;
+mod span;
 mod store;
 mod subgraph;
 mod tape;
@@ -30,7 +31,8 @@ pub use elaborate::{
 };
 pub use evaluate::Evaluator;
 pub use op::{Function, Op, Table};
+pub use span::Span;
 pub use store::{Definition, Graph, Node};
 pub use subgraph::Subgraph;
 pub use tape::{Instruction, Tape};
-pub use writes::{Span, Write, Writes};
+pub use writes::{Write, Writes};

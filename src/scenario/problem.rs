@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::{Formula, Layout, Value};
-use crate::formula::{FormulaError, Time, excerpt, timed};
+use super::{Formula, Layout, Lines, Value};
+use crate::formula::{Expr, FormulaError, Time, excerpt, timed};
 
 /// Why a scenario is refused.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -94,6 +94,16 @@ impl Problem {
         let last_line = before.rsplit('\n').next().unwrap_or_default();
         let line = before.bytes().filter(|&byte| byte == b'\n').count() + 1;
         Self { line: Some(line as u32), column: Some(last_line.chars().count() as u32 + 1), ..self }
+    }
+}
+
+impl Lines {
+    /// The problem of an error at some place in the text.
+    pub(crate) fn problem(&self, error: FormulaError) -> Problem {
+        Problem::in_formula(
+            &Formula { text: self.text.clone(), expr: Expr::number(0.0), path: self.path.clone() },
+            error,
+        )
     }
 }
 

@@ -1,7 +1,7 @@
 //! The parts of a scenario that define the recursion: its drift and its noise.
 
-use super::{Problem, Variable};
-use crate::formula::{Expr, FormulaError, Line, excerpt};
+use super::Variable;
+use crate::formula::{Expr, Line, excerpt};
 
 /// A formula as typed, with the place that it came from.
 #[derive(Clone, Debug, PartialEq)]
@@ -120,14 +120,6 @@ pub struct Lines {
 }
 
 impl Lines {
-    /// The problem of an error at some place in the text.
-    pub(crate) fn problem(&self, error: FormulaError) -> Problem {
-        Problem::in_formula(
-            &Formula { text: self.text.clone(), expr: Expr::number(0.0), path: self.path.clone() },
-            error,
-        )
-    }
-
     /// One of the lines by its number and its text, for a sentence.
     pub fn quote(&self, line: &Line) -> String {
         let words: Vec<&str> = self.text[line.span.clone()].split_whitespace().collect();

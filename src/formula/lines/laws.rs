@@ -46,7 +46,7 @@ const SIGNATURES: [Signature; 8] = [
 ];
 
 impl Law {
-    pub(in crate::formula) fn named(name: &str) -> Option<Self> {
+    pub(super) fn named(name: &str) -> Option<Self> {
         SIGNATURES.iter().find(|(_, spellings, _)| among(name, spellings)).map(|signature| signature.0)
     }
 

@@ -213,6 +213,11 @@ impl Reader<'_> {
             || self.defined.iter().any(|own| own == name)
     }
 
+    /// Whether `name` means a law even where no `~` comes before it. The short spellings do not.
+    fn is_law(&self, name: &str) -> bool {
+        name.len() > 4 && Law::named(name).is_some() && !self.is_defined(name)
+    }
+
     /// The names in `L(a, b) = …`, if that is how the line starts and L is no variable.
     fn parameters(&self, sides: &Sides) -> Option<Vec<String>> {
         let [_, open, inside @ .., close, _] = &sides.left[..] else { return None };
@@ -234,6 +239,16 @@ impl Reader<'_> {
             name_features(&mut tokens);
         }
         spread_extremes(&mut tokens, &is_defined)?;
+        if let Some([law, _]) = tokens
+            .windows(2)
+            .find(|two| name_of(&two[0]).is_some_and(|name| self.is_law(name)) && is_among(&two[1], "("))
+        {
+            let message = format!(
+                "A draw needs a line of its own, above this one, as in w ~ {}(…).",
+                &self.text[law.span.clone()]
+            );
+            return Err(FormulaError::new(&law.span, message));
+        }
         parse_tokens(
             self.text,
             tokens,
@@ -308,11 +323,7 @@ impl Reader<'_> {
             _ => None,
         };
         let is_law = |_: &Law| {
-            if is_drawn {
-                tokens.len() > 1 || !self.is_defined(spelt)
-            } else {
-                spelt.len() > 4 && !self.is_defined(spelt)
-            }
+            if is_drawn { tokens.len() > 1 || !self.is_defined(spelt) } else { self.is_law(spelt) }
         };
         let Some((law, inside)) = Law::named(spelt).filter(is_law).zip(inside) else {
             if !is_drawn {

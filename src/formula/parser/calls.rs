@@ -5,7 +5,7 @@ use super::{Dialect, Parsed, Parser};
 use crate::formula::error::excerpt;
 use crate::formula::glyphs::among;
 use crate::formula::tokens::{Lexeme, Token};
-use crate::formula::{Expr, FormulaError, Function, GRAD, Kind, Law, Operator};
+use crate::formula::{Expr, FormulaError, Function, GRAD, Kind, Operator};
 
 impl Parser<'_> {
     pub(super) fn named(&mut self, name: String) -> Parsed {
@@ -17,15 +17,6 @@ impl Parser<'_> {
         {
             let arguments = self.contents_with("")?.rows.concat();
             return Ok(self.made(Kind::Apply(name, arguments), start));
-        }
-        if self.dialect != Dialect::Formula
-            && self.symbol(0) == Some('(')
-            && name.len() > 4
-            && Law::named(&name).is_some()
-            && !(self.is_defined)(&name)
-        {
-            let message = format!("A draw needs a line of its own, above this one, as in w ~ {name}(…).");
-            return Err(FormulaError::new(&self.since(start), message));
         }
         let function =
             Function::named(&name).filter(|_| Function::is_reserved(&name) || !(self.is_defined)(&name));

@@ -4,58 +4,12 @@
 //! whatever `grad` names are given *stand-ins*: fresh inputs, which are replaced by what they stand for as soon as a value
 //! leaves the formulas.
 
-use rustc_hash::FxHashMap;
-
 use super::run::{Ran, Run};
-use crate::formula::{Expr, FormulaError, GRAD, Kind, Line, Span, excerpt, timed};
-use crate::graph::{Definition, Node, Tensor};
-use crate::scenario::{Lines, limits};
+use crate::formula::{Expr, FormulaError, GRAD, Kind, Span, excerpt, timed};
+use crate::graph::{Definition, Node, Possible, Tensor};
+use crate::scenario::limits;
 
-#[derive(Default)]
-pub(super) struct Calls<'a> {
-    /// The functions so far, each with its parameters.
-    functions: Vec<(&'a Line, &'a [String])>,
-    /// The calls under way, each with what its parameters' names stood for before.
-    stack: Vec<(&'a str, Vec<(String, Option<Tensor>)>)>,
-    count: usize,
-    /// How many `grad`s are under way.
-    depth: usize,
-    /// The names that some `grad` differentiates by.
-    targets: Vec<&'a str>,
-    has_grad: bool,
-    /// Each stand-in, with its value in terms of the model's own inputs.
-    real: Vec<(Node, Node)>,
-    /// The stand-ins that `grad` looks through, with the values that they were given. It holds all others fixed.
-    open: Vec<(Vec<Node>, Vec<Node>)>,
-    /// For a stand-in of a variable's entry, what stood for that entry before it was changed in place.
-    earlier: FxHashMap<Node, Node>,
-}
-
-impl<'a> Calls<'a> {
-    pub fn new(lines: &'a Lines) -> Self {
-        let mut calls = Self::default();
-        let mut waiting: Vec<&Expr> = lines.lines.iter().flat_map(Line::formulas).collect();
-        while let Some(expr) = waiting.pop() {
-            if let Kind::Apply(name, arguments) = &expr.kind
-                && name == GRAD
-            {
-                calls.has_grad = true;
-                calls
-                    .targets
-                    .extend(arguments.get(1).into_iter().flat_map(Expr::names).map(|name| timed(name).0));
-            }
-            waiting.extend(expr.parts());
-        }
-        calls
-    }
-
-    pub fn define(&mut self, line: &'a Line, parameters: &'a [String]) {
-        self.functions.retain(|(other, _)| other.name != line.name);
-        self.functions.push((line, parameters));
-    }
-}
-
-impl<'a> Run<'a> {
+impl Run<'_> {
     /// `value` in terms of the model's own inputs.
     pub fn real(&mut self, value: &Tensor) -> Tensor {
         if self.calls.real.is_empty() {
@@ -82,8 +36,7 @@ impl<'a> Run<'a> {
     fn is_whole(&self, value: &Tensor) -> bool {
         let graph = &self.recursion.graph;
         value.as_scalar().is_some_and(|node| {
-            graph.value(node).is_none()
-                && crate::graph::Possible::of(graph, node, &self.ledger.domains).is_whole()
+            graph.value(node).is_none() && Possible::of(graph, node, &self.ledger.domains).is_whole()
         })
     }
 

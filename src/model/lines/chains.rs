@@ -3,11 +3,13 @@
 //! Finite state, declared sources and choices that read one another make a *group*. The joint states that a group can reach
 //! are listed from its start, and each way to leave one is an outcome.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::classes::{drop_dependants, drop_variable};
 use crate::formula::{Line, Statement};
-use crate::graph::{Definition, Evaluator, Graph, Node, Tensor};
+use crate::graph::{Definition, Evaluator, Graph, Node, Possible, Tensor};
 use crate::model::Recursion;
 use crate::model::update::{Choice, StateEntry, Update};
 use crate::noise::{Source, Transition};
@@ -370,13 +372,13 @@ impl<'a> Group<'a> {
 
 /// The law of `source` from state `row`, where that depends on the iterates, as a greedy action does.
 fn mixed(graph: &mut Graph, source: &Source, row: Node) -> Vec<Transition> {
-    let possible = crate::graph::Possible::of(graph, row, &FxHashMap::default());
+    let possible = Possible::of(graph, row, &FxHashMap::default());
     let rows: Vec<usize> = possible.values().map_or_else(
         || (0..source.states()).collect(),
         |rows| rows.iter().map(|&row| row as usize).collect(),
     );
-    let (zero, mut law) = (graph.constant(0.0), std::collections::BTreeMap::new());
-    for &at in rows.iter().filter(|&&at| at < source.states()).collect::<std::collections::BTreeSet<_>>() {
+    let (zero, mut law) = (graph.constant(0.0), BTreeMap::new());
+    for &at in rows.iter().filter(|&&at| at < source.states()).collect::<BTreeSet<_>>() {
         for step in &source.transitions[at] {
             let (share, total) =
                 (graph.placed(row, at, step.probability, zero), law.entry(step.outcome).or_insert(zero));

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use super::iterates::Motion;
 use super::run::Run;
 use super::store::Store;
-use crate::graph::{Evaluator, Graph, Ledger, Node, Op, Possible, Selection, Tensor, elaborate_with};
+use crate::graph::{
+    Evaluator, Graph, IndexUse, Ledger, Node, Op, Possible, Selection, Tensor, elaborate_with,
+};
 use crate::model::mdp;
 use crate::model::recursion::StateVariable;
 use crate::model::update::StateEntry;
@@ -189,9 +191,7 @@ impl Run<'_> {
                 }
             }
         }
-        self.ledger
-            .indices
-            .extend(ledger.indices.into_iter().map(|index| crate::graph::IndexUse { span: 0..0, ..index }));
+        self.ledger.indices.extend(ledger.indices.into_iter().map(|index| IndexUse { span: 0..0, ..index }));
         let column =
             |action: usize| entries[action..].iter().copied().step_by(mdp.actions).collect::<Vec<_>>();
         let chances = match entries.len() {

@@ -1,39 +1,39 @@
 //! What can be wrong with the names in a line, and how to mend it.
 
 use super::run::{Ran, Run};
-use crate::formula::{Expr, FormulaError, Line, Statement, Time, Vocabulary, excerpt, timed};
+use crate::formula::{Expr, FormulaError, Kind, Line, Statement, Time, Vocabulary, excerpt, timed};
 use crate::graph::Tensor;
-use crate::scenario::{Lines, Problem, Value};
-
-/// A line changes a name that has no value yet.
-pub(super) fn no_start(line: &Line) -> FormulaError {
-    FormulaError { unknown: Some(line.name.clone()), ..FormulaError::new(&line.left.span, "") }
-}
-
-/// The right side does not have the shape of the left one.
-pub(super) fn misfit(lines: &Lines, line: &Line, left: &Tensor, right: &Tensor) -> FormulaError {
-    let (written, name) = (excerpt(&lines.text[line.left.span.clone()]), timed(&line.name).0);
-    let zeros = if right.as_vector().is_some() {
-        right.entries.len().to_string()
-    } else {
-        format!("{}, {}", right.rows, right.columns)
-    };
-    let advice = if line.left.name().is_some() {
-        format!(" To give {name} that shape, start it at \"zeros({zeros})\".")
-    } else {
-        String::new()
-    };
-    FormulaError::new(
-        &line.span,
-        format!(
-            "The sizes do not fit: {written} is {}, but the right side is {}.{advice}",
-            left.describe(),
-            right.describe()
-        ),
-    )
-}
+use crate::scenario::{Problem, Value};
 
 impl Run<'_> {
+    /// A line changes a name that has no value yet.
+    pub fn no_start(line: &Line) -> FormulaError {
+        FormulaError { unknown: Some(line.name.clone()), ..FormulaError::new(&line.left.span, "") }
+    }
+
+    /// The right side does not have the shape of the left one.
+    pub fn misfit(&self, line: &Line, left: &Tensor, right: &Tensor) -> FormulaError {
+        let (written, name) = (excerpt(&self.lines.text[line.left.span.clone()]), timed(&line.name).0);
+        let zeros = if right.as_vector().is_some() {
+            right.entries.len().to_string()
+        } else {
+            format!("{}, {}", right.rows, right.columns)
+        };
+        let advice = if line.left.name().is_some() {
+            format!(" To give {name} that shape, start it at \"zeros({zeros})\".")
+        } else {
+            String::new()
+        };
+        FormulaError::new(
+            &line.span,
+            format!(
+                "The sizes do not fit: {written} is {}, but the right side is {}.{advice}",
+                left.describe(),
+                right.describe()
+            ),
+        )
+    }
+
     /// The problem of an error in the line at `place`. An unknown name is told apart by what the other lines do with it.
     pub fn problem(&self, place: usize, error: FormulaError) -> Problem {
         let Some(written) = error.unknown.clone() else { return self.lines.problem(error) };
@@ -95,8 +95,7 @@ impl Run<'_> {
     /// Zeros in the shape of the first vector or matrix variable that a line reads whole, or else 0.
     fn likely_start(&self, line: &Line) -> Value {
         let names = line.right.names();
-        let is_indexed =
-            line.right.any(&|part: &Expr| matches!(part.kind, crate::formula::Kind::Subscript(..)));
+        let is_indexed = line.right.any(&|part: &Expr| matches!(part.kind, Kind::Subscript(..)));
         let alike = self.stores.iter().find(|store| {
             store.inputs.len() > 1
                 && !is_indexed

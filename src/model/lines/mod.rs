@@ -10,6 +10,7 @@ mod draws;
 mod environment;
 mod guards;
 mod iterates;
+mod memory;
 mod mistakes;
 mod run;
 mod store;

@@ -1,6 +1,6 @@
 //! Works through the lines from top to bottom, with nodes for numbers.
 
-use super::calls::Calls;
+use super::memory::Calls;
 use super::store::Store;
 use crate::formula::{Expr, FormulaError, Line, Sign, Statement, Time, timed};
 use crate::graph::{
@@ -163,7 +163,7 @@ impl<'a> Run<'a> {
     /// Changes a definition, or a part of one.
     fn change_definition(&mut self, name: &str, line: &Line, value: Tensor) -> Ran<Tensor> {
         let Some(mut whole) = self.scope.get(name).cloned() else {
-            return Err(super::mistakes::no_start(line));
+            return Err(Self::no_start(line));
         };
         let (selection, _, values) = self.assigned(line, &whole, value)?;
         for (places, &value) in selection.places.iter().zip(&values.entries) {
@@ -198,7 +198,7 @@ impl<'a> Run<'a> {
             && !are_vectors
             && (had.rows, had.columns) != (value.rows, value.columns)
         {
-            return Err(super::mistakes::misfit(self.lines, line, &had, &value));
+            return Err(self.misfit(line, &had, &value));
         }
         let op = match line.sign {
             Sign::Changes(mark) => Some([Op::Add, Op::Sub, Op::Mul, Op::Div]["+-*/".find(mark).unwrap_or(0)]),

@@ -1,6 +1,7 @@
 //! Assumptions A.1 to A.4 and B.1 of Lamouri, Baudry and Gast. Each is proved, refuted at a point, or undecided.
 
 use super::confinement::{Confinement, Keeper};
+use super::constants::Findings;
 use super::manifold::Manifold;
 use super::prover::{Doubt, Measure, Proof, Prover, goal};
 use super::{Constants, Extent};
@@ -19,17 +20,6 @@ const STATEMENTS: [(&str, &str); 5] = [
     ("B.1", "the drift is twice differentiable, with $−J_{xx}$ and $−Δ$ Hurwitz"),
 ];
 const NAMES: [&str; 2] = ["$f$", "$g$"];
-
-/// What the proofs have found of f and of g.
-pub(super) struct Findings {
-    pub lipschitz: [Proof<f64>; 2],
-    /// Lower bounds on μ_f and μ_g.
-    pub monotonicity: [f64; 2],
-    /// That the drift and the kernel are twice differentiable.
-    pub smooth: Proof<()>,
-    /// Whether no step leaves the box. Then neither does the averaged step, which so has its fixed point h(y) in it.
-    pub confined: bool,
-}
 
 /// Finds a box from the one `asked` for, and decides the assumptions over it.
 pub(super) fn check(theory: &Theory, asked: &Extent) -> (Confinement, [Check; 5], Finding<Constants>) {

@@ -1,8 +1,7 @@
 //! The constants of Lemma 1 and of Assumptions A.2 to A.4 in Lamouri, Baudry and Gast, as proved bounds over a box.
 
-use super::assumptions::Findings;
 use super::manifold::Manifold;
-use super::prover::Prover;
+use super::prover::{Proof, Prover};
 use crate::graph::interval::Interval;
 use crate::graph::{Node, Op};
 use crate::report::{Finding, Withheld};
@@ -126,4 +125,15 @@ impl Constants {
             outcomes: prover.noise.next.len(),
         })
     }
+}
+
+/// What the proofs have found of f and of g.
+pub(super) struct Findings {
+    pub lipschitz: [Proof<f64>; 2],
+    /// Lower bounds on μ_f and μ_g.
+    pub monotonicity: [f64; 2],
+    /// That the drift and the kernel are twice differentiable.
+    pub smooth: Proof<()>,
+    /// Whether no step leaves the box. Then neither does the averaged step, which so has its fixed point h(y) in it.
+    pub confined: bool,
 }
