@@ -32,7 +32,7 @@ pub fn parse_calling(
     is_defined: &dyn Fn(&str) -> bool,
     functions: &[&str],
 ) -> Result<Expr, FormulaError> {
-    parse_tokens(text, tokens(text)?, is_defined, Dialect::Lines { functions })
+    parse_tokens(text, tokens(text)?, is_defined, Dialect::Lines { functions, counts_from_zero: false })
 }
 
 /// What is being read.
