@@ -129,6 +129,7 @@ fn fast_alone(theory: &Theory) -> Option<Matrix> {
     {
         return None;
     }
+    theory.read_steps_fade(theory.model.split(&theory.model.actual_drift).0, power).ok()?;
     decaying_lyapunov(&theory.jacobian().ok()?.xx, &theory.noise_covariance().ok()?.xx, alpha, power).ok()
 }
 

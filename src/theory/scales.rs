@@ -163,7 +163,7 @@ impl Theory {
                 last.name
             )
         } else {
-            return Ok(());
+            return self.read_steps_fade(&self.model.actual_drift, slowest);
         }))
     }
 }

@@ -158,3 +158,15 @@ fn a_kernel_that_reads_a_new_value_leaves_no_first_order_bias() {
     assert!(theory.noise_covariance().is_ok());
     assert_withheld(&theory.first_order(), "new value");
 }
+
+#[test]
+fn a_step_that_the_drift_reads_must_fade_faster_than_the_noise() {
+    let with = |power: f64| {
+        let steps = format!("[steps]\nalpha = '1/(k + 1)^0.8'\nc = '1/(k + 1)^{power}'");
+        lines("x = 0", "w ~ normal(0, 1)\nx -= alpha*(x + c + w)", &steps)
+    };
+    assert_withheld(&with(0.2).limit().fast, "reads c");
+    let fading = with(0.7);
+    assert_near(fading.limit().fast.as_ref().unwrap().as_slice(), &[0.5], 1e-12);
+    assert_near(&exact(&fading, &[2])[0].bias_x, &[-1.0 + 2_f64.powf(-0.8) - 2_f64.powf(-1.5)], 1e-12);
+}
