@@ -106,7 +106,7 @@ impl Load {
             Op::Select => (3.0, 0.0, 4.0),
             Op::Sqrt => (1.0, 0.0, 20.0),
             Op::Div | Op::Choose { .. } => (1.0, 0.0, 13.0),
-            Op::Mul => (1.0, 0.0, 3.0),
+            Op::Mul | Op::Call(_) => (1.0, 0.0, 3.0),
             Op::ScratchStore(_) | Op::ScratchLoad(_) => (1.0, 0.0, 0.0),
             _ => (1.0, 0.0, 2.0),
         };

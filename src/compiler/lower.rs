@@ -1,5 +1,7 @@
 //! From the operations of formulas to the primitives that the back ends know.
 
+use rustc_hash::FxHashMap;
+
 use super::elementary;
 use super::power::Powers;
 use super::tabulate::tabulate;
@@ -15,6 +17,7 @@ pub(super) fn lower(graph: &mut Graph, roots: &[Node]) -> Vec<Node> {
         _ => None,
     });
     let (roots, mut powers) = (tabulate(graph, &roots), Powers::default());
+    let mut ratios = FxHashMap::default();
     graph.rewrite(&roots, &[], &mut |graph, _, op, [a, b, c]| {
         Some(match op {
             Op::Min => extreme(graph, Op::Lower, a, b),
@@ -26,11 +29,13 @@ pub(super) fn lower(graph: &mut Graph, roots: &[Node]) -> Vec<Node> {
             Op::Sign => sign(graph, a),
             Op::Sigmoid => sigmoid(graph, a),
             Op::Select => select(graph, a, b, c),
-            Op::Call(Function::Exp) => elementary::exp(graph, a),
+            Op::Call(Function::Exp) => exp(graph, a, &mut ratios),
             Op::Call(Function::Log) => elementary::log(graph, a),
             Op::Call(Function::Tanh) => elementary::tanh(graph, a),
             Op::Call(Function::Pow) => powers.expand(graph, a, b),
             Op::Call(wave @ (Function::Sin | Function::Cos)) => elementary::wave(graph, wave, a),
+            // This one is a machine instruction.
+            Op::Call(Function::Floor) => return None,
             // The rarer functions have no expansion.
             Op::Call(function) => {
                 let unknown = graph.constant(f64::NAN);
@@ -63,6 +68,15 @@ fn quotient(graph: &mut Graph, top: Node, bottom: Node) -> Node {
             graph.mul(top, inverse)
         }
         _ => graph.div(top, bottom),
+    }
+}
+
+/// A softmax takes exp(x − y) and exp(y − x), and one is the inverse of the other. `ratios` has those so far, by x and y.
+fn exp(graph: &mut Graph, a: Node, ratios: &mut FxHashMap<[Node; 2], Node>) -> Node {
+    let Definition::Apply(Op::Sub, [x, y, _]) = graph.definition(a) else { return elementary::exp(graph, a) };
+    match ratios.get(&[y, x]) {
+        Some(&opposite) => graph.powi(opposite, -1),
+        None => *ratios.entry([x, y]).or_insert_with(|| elementary::exp(graph, a)),
     }
 }
 

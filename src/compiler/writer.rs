@@ -310,6 +310,7 @@ fn primitive(code: &mut InstructionSink, op: Op) {
         Op::Neg => code.f64x2_neg(),
         Op::Abs => code.f64x2_abs(),
         Op::Sqrt => code.f64x2_sqrt(),
+        Op::Call(graph::Function::Floor) => code.f64x2_floor(),
         Op::Less => code.f64x2_lt(),
         Op::Equal => code.f64x2_eq(),
         Op::Select => code.v128_bitselect(),

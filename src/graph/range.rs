@@ -27,6 +27,19 @@ impl Graph {
         range
     }
 
+    /// What `node` is before its outermost `min` and `max` against known numbers, and the interval that those keep it in.
+    pub fn unclipped(&self, mut node: Node) -> (Node, [f64; 2]) {
+        let mut limits = [f64::NEG_INFINITY, f64::INFINITY];
+        while let Definition::Apply(op @ (Op::Max | Op::Min), [a, b, _]) = self.definition(node)
+            && let Some((end, inner)) = self.value(b).zip(Some(a)).or(self.value(a).zip(Some(b)))
+            && !end.is_nan()
+        {
+            limits[usize::from(op == Op::Min)] = end.clamp(limits[0], limits[1]);
+            node = inner;
+        }
+        (node, limits)
+    }
+
     /// The operands with their factors, if `node` is a sum of known multiples of them.
     fn terms(&self, node: Node) -> Option<[(Node, f64); 2]> {
         let Definition::Apply(op, [a, b, _]) = self.definition(node) else { return None };

@@ -161,7 +161,7 @@ impl Plan {
             columns: builder.place(columns[0]),
             banded: (0..instant.len()).filter(|&column| is_banded(instant[column], &components)).collect(),
             stride: stride(model, &step, settings.steps),
-            window: policy::examination_window(tabled),
+            window: policy::examination_window(tabled + model.update.state.len()),
             block: policy::block_paths(model.dimensions(), tabled),
             start,
             first_projection,

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use crate::graph::{Definition, Graph, Node, Op, Write, Writes};
+use crate::graph::{Graph, Node, Op, Write, Writes};
 use crate::policy::MIN_TABLE_ENTRIES;
 
 /// The tables among one replica's iterates.
@@ -24,7 +24,7 @@ impl Tables {
     /// The tables of a step that takes `iterates` to `next`.
     pub fn new(graph: &mut Graph, iterates: &[Node], next: &[Node]) -> Self {
         let (moved, limits): (Vec<Node>, Vec<[f64; 2]>) =
-            next.iter().map(|&next| unclipped(graph, next)).unzip();
+            next.iter().map(|&next| graph.unclipped(next)).unzip();
         let Writes { mut writes, suffice } = graph.writes(iterates, &moved, MIN_TABLE_ENTRIES);
         for write in &mut writes {
             for (end, op) in [Op::Max, Op::Min].into_iter().enumerate() {
@@ -76,19 +76,6 @@ impl Tables {
         }
         self.entries.iter().map(|&at| (at, sums[at])).collect()
     }
-}
-
-/// What `node` is before it is clipped to known limits, and those limits.
-fn unclipped(graph: &Graph, mut node: Node) -> (Node, [f64; 2]) {
-    let mut limits = [f64::NEG_INFINITY, f64::INFINITY];
-    while let Definition::Apply(op @ (Op::Max | Op::Min), [a, b, _]) = graph.definition(node)
-        && let Some((inner, limit)) = graph.value(b).map(|b| (a, b)).or(graph.value(a).map(|a| (b, a)))
-        && !limit.is_nan()
-    {
-        limits[usize::from(op == Op::Min)] = limit.clamp(limits[0], limits[1]);
-        node = inner;
-    }
-    (node, limits)
 }
 
 /// The number of the place that `write` goes to, in its span.

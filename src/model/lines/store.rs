@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::graph::{Definition, Graph, Node, Op, Possible, Selection, Tensor};
+use crate::graph::{Graph, Node, Possible, Selection, Tensor};
 use crate::scenario::{Region, Variable};
 
 const OPEN: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
@@ -47,7 +47,7 @@ impl Store {
         let zero = graph.constant(0.0);
         self.indices.extend(selection.index);
         for ((places, &had), &value) in selection.places.iter().zip(had).zip(values) {
-            let (unclipped, limits) = unclipped(graph, value);
+            let (unclipped, limits) = graph.unclipped(value);
             let (change, excess) = (graph.sub(unclipped, had), graph.sub(value, unclipped));
             for (number, &place) in places.iter().enumerate() {
                 let mut put = |value: Node, otherwise: Node| {
@@ -98,15 +98,4 @@ impl Store {
             (!reached.get(&write.index)?.contains(&(write.place as u64))).then_some(otherwise)
         })
     }
-}
-
-/// What `value` is before its outermost `min` and `max` against known numbers, and the interval that those keep it in.
-fn unclipped(graph: &Graph, mut value: Node) -> (Node, [f64; 2]) {
-    let mut limits = OPEN;
-    while let Definition::Apply(op @ (Op::Min | Op::Max), [a, b, _]) = graph.definition(value) {
-        let Some((end, inner)) = graph.value(b).zip(Some(a)).or(graph.value(a).zip(Some(b))) else { break };
-        limits[usize::from(op == Op::Min)] = end.clamp(limits[0], limits[1]);
-        value = inner;
-    }
-    (value, limits)
 }

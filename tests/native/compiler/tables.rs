@@ -260,3 +260,21 @@ fn an_average_visits_only_the_entries_that_an_outcome_touches() {
     let found = Evaluator::new(&graph, &table, &averages).at(&values);
     assert!(found.iter().zip(wanted).all(|(found, wanted)| (found - wanted).abs() < 1e-15));
 }
+
+#[test]
+fn the_two_sides_of_a_softmax_share_one_exponential() {
+    let mut graph = Graph::new();
+    let slots = graph.inputs(4);
+    let gaps = graph.zip(Op::Sub, &[slots[0], slots[1]], &[slots[1], slots[0]]);
+    let updates = [0, 1].map(|side| (slots[2 + side], graph.exp(gaps[side])));
+    let [one, both] = [1, 2].map(|count| Program::new(&mut graph, &slots, None, &updates[..count]).unwrap());
+    assert_eq!(both.cost(), one.cost() + 2);
+    let paths = [0.0, 0.3, -17.0, 700.0, -700.0, 800.0, -800.0].map(|gap| vec![gap, 0.0, 0.0, 0.0]);
+    let mut lanes = lanes_of(&paths);
+    Interpreter.load(&both).run(&mut lanes, 0, 1);
+    for path in paths_of(&lanes, 4) {
+        for (found, wanted) in [(path[2], path[0].exp()), (path[3], (-path[0]).exp())] {
+            assert!(found == wanted || (found / wanted - 1.0).abs() < 1e-15, "{found} for {wanted}");
+        }
+    }
+}

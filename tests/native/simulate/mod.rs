@@ -6,6 +6,7 @@ mod laws;
 mod mixing;
 mod rare;
 mod repeatable;
+mod tables;
 mod tracking;
 
 use crate::compiler::Interpreter;
