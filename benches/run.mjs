@@ -8,9 +8,21 @@ import { interfaces } from "./interfaces.mjs";
 import { kernel, lonePath } from "./kernel.mjs";
 import { page, size } from "./page.mjs";
 import { scaling } from "./scaling.mjs";
+import { tables } from "./tables.mjs";
 import { sweep, theory } from "./theory.mjs";
 
-const SECTIONS = { kernel, "lone-path": lonePath, scaling, theory, sweep, heavy, interfaces, page, size };
+const SECTIONS = {
+  kernel,
+  "lone-path": lonePath,
+  tables,
+  scaling,
+  theory,
+  sweep,
+  heavy,
+  interfaces,
+  page,
+  size,
+};
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS);
 const unknown = wanted.find((name) => !Object.hasOwn(SECTIONS, name));

@@ -26,21 +26,27 @@ function matrix(draw, size, diagonal) {
   return list(size, (row) => list(size, (column) => entry(row, column)));
 }
 
-/** Off-policy TDC on 100 states with 2 actions, each leading to one of 10 states. */
-export function tdc(features) {
-  const [draw, states] = [draws(), 100];
+/** The transitions of an MDP on 100 states, in which each action leads to one of 10 states. */
+function transitions(draw, actions) {
+  const states = 100;
   const row = (state) => {
     const first = state + 1 + Math.floor(draw() * 9);
     return list(states, (next) =>
       ((next - first + 2 * states) % states) % 9 === 0 && (next - first + 2 * states) % states < 90 ? 0.1 : 0,
     );
   };
+  return list(actions, () => list(states, row));
+}
+
+/** Off-policy TDC on 100 states with 2 actions. */
+export function tdc(features) {
+  const [draw, states] = [draws(), 100];
   return {
     format: 1,
     mdp: {
       algorithm: "tdc",
       discount: 0.9,
-      transition: list(2, () => list(states, row)),
+      transition: transitions(draw, 2),
       reward: list(states, () => list(2, draw)),
       features: list(states, () => list(features, () => rounded((2 * draw() - 1) / Math.sqrt(features)))),
       behavior: list(states, () => [0.5, 0.5]),
@@ -48,6 +54,39 @@ export function tdc(features) {
     },
     steps: { alpha: 0.1, beta: 0.02 },
     run: { steps: 10000, paths: 1024, variance_reduction: false },
+  };
+}
+
+/** Q-learning on 100 states with 4 actions, which are drawn uniformly. */
+export function qLearning() {
+  const draw = draws();
+  return {
+    format: 1,
+    mdp: { discount: 0.9, transition: transitions(draw, 4), reward: list(100, () => list(4, draw)) },
+    variables: { Q: "zeros(100, 4)" },
+    model: { update: "Q[s, a] += alpha*(r + gamma*max(Q[s', :]) - Q[s, a])" },
+    steps: { alpha: 0.1 },
+    run: { steps: 200000, paths: 512, variance_reduction: false },
+  };
+}
+
+/** Q-learning on a ring of `states` states, on which each of 4 actions jumps ahead by a multiple of its number. */
+export function ring(states) {
+  const draw = draws();
+  const lines = [
+    "a ~ categorical(ones(4)/4)",
+    "jump ~ categorical(ones(8)/8)",
+    `s' = mod(s + a*jump, ${states}) + 1`,
+    "Q[s, a] += alpha*(R[s, a] + 0.9*max(Q[s', :]) - Q[s, a])",
+    "s <- s'",
+  ];
+  return {
+    format: 1,
+    params: { R: list(states, () => list(4, draw)) },
+    variables: { s: 1, Q: `zeros(${states}, 4)` },
+    model: { update: lines.join("\n") },
+    steps: { alpha: 0.1 },
+    run: { steps: 2000000, paths: 128, variance_reduction: false },
   };
 }
 

@@ -29,6 +29,7 @@ def main() -> None:
     from across_paths import jax_peer, numpy_peer
     from large import tables_for_javascript
     from path_by_path import exact_moments, numba_peer
+    from tabular import TABULAR
 
     job = json.load(sys.stdin)
     if job["peer"] == "tables":
@@ -37,6 +38,11 @@ def main() -> None:
     if job["peer"] == "exact":
         seconds, mse_y = timed(lambda: exact_moments(job["steps"]))
         print(json.dumps({"seconds": seconds, "mse_y": mse_y}))
+        return
+    if job["peer"] == "tabular":
+        seconds, x = timed(TABULAR[job["name"]](job["scenario"]))
+        mean = {"value": x.mean(axis=0).tolist(), "se": (x.std(axis=0, ddof=1) / np.sqrt(len(x))).tolist()}
+        print(json.dumps({"seconds": seconds, "mean_x": mean}))
         return
     seconds, sums = timed({"NumPy": numpy_peer, "Numba": numba_peer, "JAX": jax_peer}[job["peer"]](job))
     report: dict[str, Any] = {"seconds": seconds}
