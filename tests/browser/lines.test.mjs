@@ -107,6 +107,18 @@ test("slips in place are marked and mended, and the text survives undo and a lin
   assert.deepEqual(page.errors, []);
 });
 
+test("a scenario with nothing but a line is led to a run, one offer after another", async (t) => {
+  const { page, tab, press, field, scenario } = await open(t);
+  await tab("Edit the model");
+  await press("Text");
+  await field("The scenario as TOML").fill('format = 1\n[model]\nupdate = "w -= alpha*(w - 1)"\n');
+  await press("Forms");
+  for (const fix of ["Make alpha a step size", "Make w a variable"]) await press(fix);
+  await reaches(page, "done");
+  const { variables, steps } = await scenario();
+  assert.deepEqual([variables, steps], [{ w: 0 }, { alpha: 0.01 }]);
+});
+
 test("a whole update pasted into f turns the model into lines, and g becomes one", async (t) => {
   const { page, press, field, scenario, seen } = await open(t);
   const before = await scenario();
@@ -134,12 +146,12 @@ test("Step shows the value of each line, and the state that was drawn", async (t
     t,
     `format = 1
 variables = { s = 1, V = [1, 10] }
-params = { P = [[0, 1], [1, 0]] }
+params = { P = [[[0, 1], [1, 0]]] }
 steps = { alpha = 0.5 }
 run = { steps = 20, paths = 8 }
 [model]
 update = '''
-s' ~ categorical(P[s, :])
+s' ~ categorical(P(1, s, :))
 delta = V[s'] - V[s]
 V[s] += alpha*delta
 s <- s'
@@ -152,11 +164,13 @@ s <- s'
   await page.locator(".worked", { hasText: "Step 2 " }).waitFor();
   assert.deepEqual(await seen(".worked > *"), [
     "Step2ofthefirstpath,withs=2",
-    "s′∼categorical(P[2,:]),giving1",
+    "s′∼categorical(P(1,2,:)),giving1",
     "δ=V[1]−V[2]=−4.5",
     "V[2]+=0.5(−4.5),giving7.75",
     "s←1",
   ]);
+  await page.getByRole("tab", { name: "Edit the model" }).click();
+  assert.equal(await page.getByLabel("P, matrix 1, row 2, column 1").inputValue(), "1");
 });
 
 test("the forms rename, project, add and remove variables and steps", async (t) => {

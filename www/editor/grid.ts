@@ -150,7 +150,8 @@ export function sizeRow(
   first: number,
   onResize: (shape: number[]) => void,
 ): Child {
-  const words = shape.length - first === 1 ? ["entries"] : ["rows", "columns"];
+  const words =
+    shape.length - first === 1 ? ["entries"] : ["matrices", "rows", "columns"].slice(first - shape.length);
   const steppers = shape.slice(first).flatMap((size, index) => {
     const resize = (count: number) => onResize(shape.map((old, at) => (at === first + index ? count : old)));
     return [index > 0 && "×", stepper(`${words[index]} of ${label}`, size, resize)];
@@ -166,7 +167,7 @@ export function rankChoice(
   first: number,
   onResize: (shape: number[]) => void,
 ): HTMLElement {
-  const ranks = { 0: "number", 1: "vector", 2: "matrix" };
+  const ranks = { 0: "number", 1: "vector", 2: "matrix", ...(shape.length - first > 2 && { 3: "matrices" }) };
   return choice(`${path} kind`, `Kind of ${label}`, ranks, Math.max(0, shape.length - first), (rank) =>
     onResize([...shape, 2, 2].slice(0, first + Number(rank))),
   );

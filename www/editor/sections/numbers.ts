@@ -4,7 +4,7 @@ import type { Child } from "../../view/dom.ts";
 import { arrayAt, resized, shapeOf } from "../arrays.ts";
 import { addButton, checkbox, choiceField, hint, numberField, removeButton, row, SCALES } from "../fields.ts";
 import { type Edit, type Form, isTable } from "../form.ts";
-import { grid, rankChoice, sizeRow } from "../grid.ts";
+import { grid, gridStack, rankChoice, sizeRow } from "../grid.ts";
 import { freeName, nameField } from "../names.ts";
 
 /** A param is a bare value, or a table with its value and the ends of its slider. */
@@ -58,7 +58,13 @@ function param(form: Form, name: string): Child[] {
   return [
     head,
     sizeRow("Size", name, shape, 0, resize),
-    shape.length > 0 && row("Entries", grid(form, path, name, { rank: shape.length === 1 ? 1 : 2 })),
+    shape.length > 0 &&
+      row(
+        "Entries",
+        shape.length > 2
+          ? gridStack(form, path, name, "matrix")
+          : grid(form, path, name, { rank: shape.length === 1 ? 1 : 2 }),
+      ),
   ];
 }
 
