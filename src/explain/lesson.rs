@@ -58,7 +58,7 @@ pub(super) fn lesson(study: &Study) -> Option<LessonText> {
 
 /// The value of a formula over the params, the size of the run and the study's named results.
 fn live_number(study: &Study, formula: &str) -> Option<f64> {
-    let expr = parse(formula).ok()?;
+    let expr = parse(&with_entries(study, formula)).ok()?;
     let mut known = study.scenario.numbers();
     let run = &study.scenario.run;
     known.extend([("steps", run.steps_or_default() as f64), ("paths", run.paths_or_default() as f64)]);
@@ -68,4 +68,15 @@ fn live_number(study: &Study, formula: &str) -> Option<f64> {
         }
     }
     evaluate(&expr, &known).ok().filter(|value| !value.is_nan())
+}
+
+/// `formula` with the value of each result that has indices, such as `mean_Q(1, 2)`, in its place.
+fn with_entries(study: &Study, formula: &str) -> String {
+    let in_place = |piece: &str| {
+        let before = &piece[..piece.rfind(['(', '['])?];
+        let start = before.trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
+        let name = piece[start.len()..].trim_start_matches(|letter: char| letter.is_ascii_digit());
+        Some(format!("{}({:e})", &piece[..piece.len() - name.len()], study.value(name)?))
+    };
+    formula.split_inclusive([')', ']']).map(|piece| in_place(piece).unwrap_or(piece.into())).collect()
 }

@@ -38,6 +38,17 @@ pub fn fit_line(points: &[(f64, f64, f64)]) -> Option<Line> {
     (distinct && slope.is_finite() && margin.is_finite()).then_some(Line { slope, intercept, margin })
 }
 
+/// As [`fit_line`], for points whose errors depend on one another, as do those of the same paths at several steps.
+///
+/// The margin holds however they correlate. It is infinite if an error is, and the scatter about the line plays no part.
+pub fn fit_dependent_line(points: &[(f64, f64, f64)]) -> Option<Line> {
+    let line = fit_line(&points.iter().map(|&(x, y, _)| (x, y, 0.0)).collect::<Vec<_>>())?;
+    let mean = points.iter().map(|point| point.0).sum::<f64>() / points.len() as f64;
+    let spread: f64 = points.iter().map(|point| (point.0 - mean) * (point.0 - mean)).sum();
+    let weighted = points.iter().filter(|point| point.0 != mean).map(|&(x, _, se)| (x - mean).abs() * se);
+    Some(Line { margin: NORMAL_QUANTILE * weighted.sum::<f64>() / spread, ..line })
+}
+
 /// The 97.5% point of Student's law, to three digits: a table, then the Cornish–Fisher expansion.
 fn student_quantile(freedom: usize) -> f64 {
     let inverse = 1.0 / freedom as f64;

@@ -27,7 +27,7 @@ pub use eigen::{eigenvalues, least_real_part, spectral_radius};
 #[cfg(test)]
 pub use elimination::stationary;
 pub use elimination::{Arithmetic, Floats, poisson, stationary_in, totals_until};
-pub use fit::{Line, fit_line};
+pub use fit::{Line, fit_dependent_line, fit_line};
 pub use gap::spectral_gap;
 pub use kernel::{Kernel, SparseRows};
 pub use kronecker::{Factor, joint_kernel, joint_poisson, kronecker, pull_back, push_forward};

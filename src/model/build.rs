@@ -66,6 +66,11 @@ impl Recursion {
             recursion.constants = recursion.find_constants();
         }
         scope.insert_step_index(recursion.step_index);
+        for variable in &recursion.state_variables {
+            if !scope.is_taken(&variable.name) {
+                scope.insert(&variable.name, Tensor::scalar(recursion.state_values(variable)[0]));
+            }
+        }
         let errors = scenario.system.mdp().map(mdp::Measures::new);
         if let Some(errors) = &errors {
             recursion.measures = errors.of_weights(&mut recursion);

@@ -7,6 +7,7 @@ mod formulas;
 mod lines;
 mod mdp;
 pub(crate) mod mean;
+mod origin;
 mod recursion;
 mod tracking;
 pub(crate) mod update;

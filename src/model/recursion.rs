@@ -6,7 +6,7 @@ use crate::linalg::Kernel;
 use crate::noise::{Draw, Source};
 use crate::policy::Dimensions;
 use crate::report::{Finding, Withheld, point};
-use crate::scenario::{Formula, Layout, Part, PowerLaw, Problem, Schedule};
+use crate::scenario::{Formula, Layout, Part, PowerLaw, Problem, Schedule, Variable};
 
 /// z ← z − Dₖ F(z, o), where z stacks the variables, o is the noise, and the diagonal Dₖ holds each variable's step size.
 #[derive(Clone)]
@@ -86,6 +86,19 @@ impl Recursion {
     /// The x and the y of anything that has an entry for each coordinate of z.
     pub fn split<'a, T>(&self, z: &'a [T]) -> (&'a [T], &'a [T]) {
         z.split_at(self.dim_x())
+    }
+
+    /// The name of the step that moves an iterate, unless its update reads none.
+    pub fn step_of(&self, variable: &Variable) -> Option<&str> {
+        let (_, places) = self.layout.variable(&variable.name)?;
+        let is_read = self.graph.depends(&self.update.next[places], &[self.step_inputs[variable.step]]);
+        is_read.then(|| self.schedule.steps()[variable.step].name.as_str())
+    }
+
+    /// The entries of a state variable as formulas see them. The state of an `[mdp]` counts from 0 in its input.
+    pub(crate) fn state_values<'a>(&'a self, variable: &'a StateVariable) -> &'a [Node] {
+        let shown = self.noise_values.iter().find(|(name, _)| *name == variable.name);
+        shown.map_or(&variable.inputs, |(_, value)| &value.entries)
     }
 
     /// The diagonal of Dₖ.
@@ -245,6 +258,8 @@ pub(crate) struct StateVariable {
     pub name: String,
     /// The inputs that hold its entries.
     pub inputs: Vec<Node>,
+    /// Whether it holds only drawn indices.
+    pub is_finite: bool,
     /// If it is finite and the drift depends on it, the place of the source whose states list its values.
     pub source: Option<usize>,
 }

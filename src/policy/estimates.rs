@@ -125,3 +125,11 @@ pub fn block_paths(model: Dimensions, entries: usize) -> usize {
     let by_entries = (8192 / entries.max(1)).next_power_of_two().max(32);
     (1024 / (model.size() - entries + 2)).next_power_of_two().min(by_entries).clamp(8, 128)
 }
+
+/// A declared solution agrees with z* if each entry is within this share of it, plus [`SOLUTION_FLOOR`].
+pub const SOLUTION_TOLERANCE: f64 = 1e-6;
+/// See [`SOLUTION_TOLERANCE`].
+pub const SOLUTION_FLOOR: f64 = 1e-12;
+
+/// Unless a panel gives a window, a slope against k is fitted from the latest step divided by this.
+pub const SLOPE_SPAN: f64 = 10.0;

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use crate::formula::canonical_name;
+use crate::formula::unicode::greek_letter;
 use crate::graph::{Graph, Node, Op};
 
 /// One of the two views that the theory of two time scales, and the reports, have of the variables.
@@ -46,6 +48,27 @@ pub struct Variable {
     pub projection: Option<Region>,
     /// The view that it belongs to.
     pub part: Part,
+}
+
+impl Variable {
+    /// The indices, from 1, of the entry at `index`, from 0.
+    pub fn indices(&self, mut index: usize) -> Vec<usize> {
+        let mut indices = vec![0; self.shape.len()];
+        for (own, length) in indices.iter_mut().zip(&self.shape).rev() {
+            (*own, index) = (index % length + 1, index / length);
+        }
+        indices
+    }
+
+    /// The entry, from 0, that has these `indices`. A single one counts through all entries.
+    fn entry(&self, indices: &[usize]) -> Option<usize> {
+        let flat = [self.start.len()];
+        let shape = if indices.len() == 1 { &flat[..] } else { &self.shape };
+        let within = |entry: usize, (&index, &length): (&usize, &usize)| {
+            (1..=length).contains(&index).then(|| entry * length + index - 1)
+        };
+        indices.iter().zip(shape).try_fold(0, within).filter(|_| indices.len() == shape.len())
+    }
 }
 
 /// A set that a variable is projected onto.
@@ -187,6 +210,11 @@ impl Layout {
             .collect()
     }
 
+    /// Whether the variables are just the parts, under their names.
+    pub fn is_x_and_y(&self) -> bool {
+        self.variables.iter().all(|variable| variable.name == variable.part.name())
+    }
+
     /// The centre of the starting points.
     pub fn start(&self) -> Vec<f64> {
         self.variables.iter().flat_map(|variable| &variable.start).copied().collect()
@@ -238,6 +266,28 @@ impl Layout {
         references.max_by_key(|reference| reference.variable.len())
     }
 
+    /// The variable that `text` names, with the entry from 0 if it names one: `θ`, `theta2`, `V_2`, `Q(1, 2)`, `Q[1][2]` or
+    /// `Q_{1,2}`.
+    pub fn locate(&self, text: &str) -> Option<(&Variable, Option<usize>)> {
+        let (name, indices) = name_and_indices(text)?;
+        let found = self.refer(&name)?;
+        let (variable, _) = self.variable(found.variable)?;
+        let indices: Vec<usize> = found.component.into_iter().chain(indices).collect();
+        Some((variable, if indices.is_empty() { None } else { Some(variable.entry(&indices)?) }))
+    }
+
+    /// The name of the variable at a place in z. If wanted, it has the indices of that entry, as in `Q(1, 2)`.
+    pub(crate) fn coordinate_name(&self, place: usize, with_indices: bool) -> String {
+        let Some((variable, index)) = self.coordinates().nth(place) else { return String::new() };
+        let name = greek_letter(&variable.name).map_or(variable.name.clone(), String::from);
+        let indices: Vec<String> = variable.indices(index).iter().map(usize::to_string).collect();
+        if with_indices && variable.start.len() > 1 {
+            format!("{name}({})", indices.join(", "))
+        } else {
+            name
+        }
+    }
+
     /// The part that `name` stands for or is a component of, whether or not the model has that part.
     pub fn refer_to_part(name: &str) -> Option<(Part, Reference<'static>)> {
         Part::ALL.into_iter().find_map(|part| Some((part, Reference::to(part.name(), name)?)))
@@ -247,4 +297,14 @@ impl Layout {
     pub fn reserves(&self, name: &str) -> bool {
         self.refer(name).is_some() || Self::refer_to_part(name).is_some()
     }
+}
+
+/// A name in its canonical spelling, and the whole numbers in any brackets after it.
+pub(crate) fn name_and_indices(text: &str) -> Option<(String, Vec<usize>)> {
+    let text = text.trim().trim_matches('$');
+    let is_list = |at: &usize| !text[*at..].starts_with('{') || text[*at..].contains(',');
+    let (name, rest) = text.split_at(text.find(['(', '[', '{']).filter(is_list).unwrap_or(text.len()));
+    let numbers = rest.split(|mark: char| "()[]{}, ".contains(mark)).filter(|number| !number.is_empty());
+    let indices = numbers.map(|number| number.parse().ok()).collect::<Option<_>>()?;
+    Some((canonical_name(name.trim_end_matches(['_', ' '])), indices))
 }

@@ -27,6 +27,7 @@ use std::rc::Rc;
 
 pub use edit::{edit, set, to_text};
 pub use idle::{Purpose, check_changes};
+pub(crate) use layout::name_and_indices;
 pub use layout::{Layout, Part, Reference, Region, Variable};
 pub use power_law::PowerLaw;
 pub(crate) use probabilities::ProbabilityRows;
@@ -39,7 +40,7 @@ pub use toml::document;
 pub use value::Value;
 pub(crate) use value::spell;
 pub use variant::Variant;
-pub use view::{Curve, Lesson, Panel, Scale, Slider, Theme};
+pub use view::{Curve, Lesson, Panel, Scale, Slider, SlopeWindow, Theme};
 
 /// The version of the format that this release reads and writes.
 pub const FORMAT: u64 = 1;

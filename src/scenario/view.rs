@@ -68,6 +68,17 @@ pub struct Panel {
     pub hide: Vec<String>,
     /// Reference curves.
     pub curves: Vec<Curve>,
+    /// Where to fit a slope against k, if one is wanted.
+    pub slope: Option<SlopeWindow>,
+}
+
+/// The steps over which a slope against k is fitted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SlopeWindow {
+    /// The end of the run, as the policy has it.
+    Late,
+    /// From one step to another.
+    Between([f64; 2]),
 }
 
 impl Panel {
@@ -83,6 +94,7 @@ impl Panel {
             y_range: None,
             hide: Vec::new(),
             curves: Vec::new(),
+            slope: None,
         }
     }
 }

@@ -209,8 +209,8 @@ impl<'a> Machine<'a> {
             }
         };
         add(plan.tracking_error_sum, plan.tracking_error.clone(), &|_| 0.0);
-        if let Some((sum, places)) = plan.slow_error_sum.clone() {
-            add(sum, places, &|at| plan.centre[at]);
+        for (sum, places) in &plan.sampled_errors {
+            add(*sum, places.clone(), &|at| plan.centre[at]);
         }
     }
 

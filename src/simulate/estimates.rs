@@ -87,8 +87,8 @@ impl<'a> Reader<'a> {
     /// otherwise a power of the noise, and either has outliers where the errors have none.
     fn is_heavy_tailed(&self) -> bool {
         let (model, plain) = (&self.run.model, self.summaries(Iterate::Plain, false));
-        let rounding = |(summary, centre): (&Summary, &f64)| {
-            TAIL_ROUNDING * largest(&[*centre, summary.low, summary.high])
+        let rounding = |(summary, centre): (&Summary, f64)| {
+            TAIL_ROUNDING * largest(&[centre, summary.low, summary.high])
         };
         let roundings: Vec<f64> = plain.iter().zip(observe::centre(model)).map(rounding).collect();
         let (x, y) = model.split(&roundings);
@@ -133,17 +133,31 @@ impl<'a> Reader<'a> {
         let model = &self.run.model;
         let (offsets, gain) = self.coordinates(Iterate::Plain).unwrap_or_default();
         let placed =
-            |(offset, centre): (&Estimate, &f64)| Estimate { value: centre + offset.value, ..*offset };
-        let has_bias = model.equilibrium.is_ok() && !offsets.is_empty();
+            |(offset, centre): (&Estimate, f64)| Estimate { value: centre + offset.value, ..*offset };
+        let origin = model.origin();
+        let has_bias = origin.iter().any(Option::is_some) && !offsets.is_empty();
+        let as_bias = |offsets: Vec<Estimate>| -> Vec<Estimate> {
+            let unknown = Estimate { value: f64::NAN, se: None };
+            offsets
+                .into_iter()
+                .zip(&origin)
+                .map(|(offset, origin)| origin.map_or(unknown, |_| offset))
+                .collect()
+        };
+        let error = |(number, (_, places))| match places == model.layout.places(Part::Y) {
+            true => self.estimate(Quantity::SlowError(Iterate::Plain)),
+            false => self.estimate(Quantity::VariableError(number)),
+        };
         Moments {
             mean: offsets.iter().zip(observe::centre(model)).map(placed).collect(),
-            bias: has_bias.then_some(offsets),
+            bias: has_bias.then(|| as_bias(offsets)),
+            errors: model.layout.variables().enumerate().map(error).collect(),
             mse_x: self.estimate(Quantity::FastError),
             mse_y: self.estimate(Quantity::SlowError(Iterate::Plain)),
             extrapolated_bias: self
                 .coordinates(Iterate::Extrapolated)
                 .filter(|_| has_bias)
-                .map(|found| found.0),
+                .map(|found| as_bias(found.0)),
             extrapolated_mse_y: self.estimate(Quantity::SlowError(Iterate::Extrapolated)),
             gain,
             heavy_tailed: self.undersampled.is_none() && self.is_heavy_tailed(),
@@ -181,10 +195,20 @@ impl<'a> Reader<'a> {
             measures: (0..model.measures.len())
                 .map(|index| self.estimate(Quantity::Measure(index)))
                 .collect(),
+            state: (0..model.state_variables.len()).map(|number| self.state(number)).collect(),
             bands,
             extent: extent.map(|(summary, centre)| [centre + summary.low, centre + summary.high]).collect(),
             elsewhere: self.estimate(Quantity::Elsewhere).map_or(0.0, |share| share.value),
         }
+    }
+
+    /// The means of a state variable's entries, whose columns lie side by side.
+    fn state(&self, number: usize) -> Vec<Estimate> {
+        let size = self.run.model.state_variables[number].inputs.len();
+        let own = self
+            .column(Quantity::State(number, 0))
+            .map_or(&[][..], |first| &self.record.summaries[first..][..size]);
+        own.iter().map(|summary| self.mean(summary)).collect::<Option<_>>().unwrap_or_default()
     }
 
     fn tail(&self) -> Tail {
@@ -208,6 +232,7 @@ impl<'a> Reader<'a> {
         let floor = 1e-4 * checks.iter().map(|check| check.1).sum::<f64>().sqrt();
         if let Some((bias, (drifts, _))) = moments.bias.as_ref().zip(self.coordinates(Iterate::Drift)) {
             checks.extend(drifts.into_iter().zip(bias.iter().map(|bias| bias.value.abs() + floor)));
+            checks.retain(|check| !check.1.is_nan());
         }
         let steady = |(drift, size): &(Estimate, f64)| {
             Some(drift.value.abs() <= DRIFT_ERRORS * drift.se? + DRIFT_SHARE * size)

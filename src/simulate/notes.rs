@@ -62,7 +62,7 @@ impl Results {
                 number(100.0 * latest.elsewhere)
             )));
         }
-        if model.tracking.is_ok() && all_moments().any(|moments| moments.mse_x.is_none()) {
+        if model.measures_tracking_error() && all_moments().any(|moments| moments.mse_x.is_none()) {
             notes.push(Remark::new(
                 "lost target",
                 "On some paths no h(y) was found, so the fast error has no mean there.",

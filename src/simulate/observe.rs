@@ -1,5 +1,7 @@
 //! What is measured on each path, as nodes: at one step, and as an average over the tail.
 
+use std::ops::Range;
+
 use super::builder::StepBuilder;
 use super::step::Step;
 use crate::graph::{Degree, Graph, Node, Op};
@@ -16,6 +18,10 @@ pub(super) enum Quantity {
     FastError,
     /// ‖y − y*‖².
     SlowError(Iterate),
+    /// ‖v − v*‖² for the variable at this place in the layout.
+    VariableError(usize),
+    /// An entry of a state variable: the variable's place among those, and the entry's within it.
+    State(usize, usize),
     /// The change in `FastError` or `SlowError` between the halves of the tail.
     ErrorDrift(Part),
     /// ‖x̄ − x*‖² for the tail average x̄.
@@ -60,6 +66,8 @@ pub(super) struct Sums {
     pub fast_error: Node,
     /// Of ‖y − y*‖².
     pub slow_error: Node,
+    /// Of ‖v − v*‖², for each of the [`measured_variables`].
+    pub errors: Vec<Node>,
 }
 
 impl Sums {
@@ -67,7 +75,11 @@ impl Sums {
     pub fn nodes(&self) -> Vec<Node> {
         let offsets =
             self.replicas.iter().flat_map(|replica| replica.iterates.iter().chain(&replica.control_variate));
-        offsets.copied().chain([self.fast_error, self.slow_error]).collect()
+        offsets
+            .copied()
+            .chain([self.fast_error, self.slow_error])
+            .chain(self.errors.iter().copied())
+            .collect()
     }
 
     /// The sums of the iterates of each replica.
@@ -84,30 +96,44 @@ impl Sums {
             control_variate: take(replica.control_variate.len()),
         };
         let replicas = self.replicas.iter().map(offsets).collect();
-        Self { replicas, fast_error: take(1)[0], slow_error: take(1)[0] }
+        Self { replicas, fast_error: take(1)[0], slow_error: take(1)[0], errors: take(self.errors.len()) }
     }
 }
 
 /// Builds the measurements of one model.
 pub(super) struct Observer<'a> {
     model: &'a Model,
-    /// z*, or the start where there is none. Sums are taken around it, so that they do not cancel.
+    /// The model's origin, or the start where there is none. Sums are taken around it, so that they do not cancel.
     centre: Vec<Node>,
 }
 
 /// The point that coordinates are measured from.
-pub(super) fn centre(model: &Model) -> &[f64] {
-    model.equilibrium.as_ref().map_or(&model.start, |found| &found.point)
+pub(super) fn centre(model: &Model) -> Vec<f64> {
+    model.origin().into_iter().zip(&model.start).map(|(origin, &start)| origin.unwrap_or(start)).collect()
 }
 
-/// Whether the tail's ‖y − y*‖² is sampled, since y holds a table.
-pub(super) fn samples_slow_error(model: &Model, step: &Step) -> bool {
-    model.equilibrium.is_ok() && step.tables().reach(model.layout.places(Part::Y))
+/// The variables whose errors are measured one by one: the place of each in the layout, and its places in z. That of one
+/// which is all of y is known anyway.
+pub(super) fn measured_variables(model: &Model) -> Vec<(usize, Range<usize>)> {
+    let is_known = |places: &Range<usize>| *places == model.layout.places(Part::Y);
+    let all = model.layout.variables().map(|(_, places)| places).enumerate();
+    all.filter(|(_, places)| model.has_origin(places.clone()).is_ok() && !is_known(places)).collect()
+}
+
+/// The errors of the tail that are sampled, since they are those of tables: the sum of each, and its places in z.
+pub(super) fn sampled_errors(model: &Model, step: &Step, sums: &Sums) -> Vec<(Node, Range<usize>)> {
+    let own = sums.errors.iter().copied().zip(measured_variables(model).into_iter().map(|found| found.1));
+    let slow = has_slow_error(model).then(|| (sums.slow_error, model.layout.places(Part::Y)));
+    own.chain(slow).filter(|(_, places)| step.tables().reach(places.clone())).collect()
+}
+
+fn has_slow_error(model: &Model) -> bool {
+    model.dim_y() > 0 && model.has_error(Part::Y).is_ok()
 }
 
 impl<'a> Observer<'a> {
     pub fn new(graph: &mut Graph, model: &'a Model) -> Self {
-        Self { model, centre: graph.parameters(centre(model)) }
+        Self { model, centre: graph.parameters(&centre(model)) }
     }
 
     /// The slots of the sums, and the updates by which a step of the tail adds to them. An error that is only
@@ -121,7 +147,7 @@ impl<'a> Observer<'a> {
             .map(|replica| self.offsets(graph, &replica.next_iterates, &replica.next_control_variate));
         let replicas: Vec<Offsets> = after.collect();
         let offsets = &replicas[0].iterates;
-        let tracking = model.tracking.as_ref().ok();
+        let tracking = model.tracking.as_ref().ok().filter(|_| model.measures_tracking_error());
         let summed =
             tracking.filter(|tracking| policy::sums_tracking_error(model.dimensions(), tracking.target));
         let closed_form = summed.and_then(|tracking| tracking.closed_form.as_deref()).unwrap_or_default();
@@ -130,9 +156,14 @@ impl<'a> Observer<'a> {
         let fast = self
             .linear_tracking_error(graph, closed_form, offsets)
             .unwrap_or_else(|| graph.substitute(closed_form, &moved));
-        let is_summed = model.equilibrium.is_ok() && !samples_slow_error(model, step);
-        let slow = if is_summed { model.split(offsets).1 } else { &[] };
-        let terms = Sums { fast_error: graph.dot(&fast, &fast), slow_error: graph.dot(slow, slow), replicas };
+        let mut square = |places: Range<usize>| {
+            let is_summed = model.has_origin(places.clone()).is_ok() && !step.tables().reach(places.clone());
+            let summed = if is_summed { &offsets[places] } else { &[] };
+            graph.dot(summed, summed)
+        };
+        let slow_error = square(model.layout.places(Part::Y));
+        let errors = measured_variables(model).into_iter().map(|(_, places)| square(places)).collect();
+        let terms = Sums { fast_error: graph.dot(&fast, &fast), slow_error, errors, replicas };
         let slots = builder.slots(terms.nodes().len());
         let (graph, sums) = (&mut builder.graph, terms.held_by(&slots));
         let mut next = terms.held_by(&graph.zip(Op::Add, &slots, &terms.nodes()));
@@ -166,6 +197,7 @@ impl<'a> Observer<'a> {
         let (model, one) = (self.model, graph.constant(1.0));
 
         if !model.equilibrium.as_ref().is_ok_and(|found| !found.is_held_by_projection)
+            || model.uses_solution()
             || graph.degree(tracking_error, &model.state) > Degree::Affine
         {
             return None;
@@ -191,20 +223,27 @@ impl<'a> Observer<'a> {
             .map(|replica| self.offsets(graph, &replica.iterates, &replica.control_variate));
         let replicas: Vec<Offsets> = now.collect();
         let mut columns = self.coordinates(graph, &replicas);
-        let slow = model.split(&replicas[0].iterates).1;
-        if !tracking_error.is_empty() {
-            columns.push((Quantity::FastError, graph.dot(tracking_error, tracking_error)));
+        let (x, slow) = model.split(&replicas[0].iterates);
+        let fast = if model.measures_x_from_solution() { x } else { tracking_error };
+        if !fast.is_empty() {
+            columns.push((Quantity::FastError, graph.dot(fast, fast)));
         }
-        if let Ok(equilibrium) = &model.equilibrium {
-            if !slow.is_empty() {
-                columns.push((Quantity::SlowError(Iterate::Plain), graph.dot(slow, slow)));
-                columns.extend(
-                    (!tracking_error.is_empty()).then(|| (Quantity::Cross, graph.dot(tracking_error, slow))),
-                );
-            }
-            if !equilibrium.others.is_empty() {
-                columns.push((Quantity::Elsewhere, self.elsewhere(graph, &equilibrium.others)));
-            }
+        if has_slow_error(model) {
+            columns.push((Quantity::SlowError(Iterate::Plain), graph.dot(slow, slow)));
+            columns.extend((!fast.is_empty()).then(|| (Quantity::Cross, graph.dot(fast, slow))));
+        }
+        if let Some(found) = model.equilibrium.as_ref().ok().filter(|found| !found.others.is_empty()) {
+            columns.extend(
+                (!model.uses_solution()).then(|| (Quantity::Elsewhere, self.elsewhere(graph, &found.others))),
+            );
+        }
+        for (number, places) in measured_variables(model) {
+            let own = &replicas[0].iterates[places];
+            columns.push((Quantity::VariableError(number), graph.dot(own, own)));
+        }
+        for (number, variable) in model.state_variables.iter().enumerate() {
+            let entries = model.state_values(variable).iter().enumerate();
+            columns.extend(entries.map(|(index, &entry)| (Quantity::State(number, index), entry)));
         }
         columns.extend(
             model.measures.iter().enumerate().map(|(index, measure)| (Quantity::Measure(index), measure.1)),
@@ -226,19 +265,26 @@ impl<'a> Observer<'a> {
 
         let mut columns = self.coordinates(graph, &whole.replicas);
         columns.extend(coordinates_of(graph, Iterate::Drift, &drift.replicas[0]));
-        if model.tracking.is_ok() {
-            columns.push((Quantity::FastError, whole.fast_error));
-            columns.push((Quantity::ErrorDrift(Part::X), drift.fast_error));
-        }
-        if model.equilibrium.is_ok() {
-            let (x, y) = model.split(&whole.replicas[0].iterates);
-            columns.extend((!x.is_empty()).then(|| (Quantity::AveragedFastError, graph.dot(x, x))));
-            if !y.is_empty() {
-                columns.push((Quantity::SlowError(Iterate::Plain), whole.slow_error));
-                columns.push((Quantity::ErrorDrift(Part::Y), drift.slow_error));
-                columns.push((Quantity::SlowError(Iterate::Averaged), graph.dot(y, y)));
+        let measured = measured_variables(model);
+        if model.has_error(Part::X).is_ok() {
+            let in_x = measured.iter().filter(|(_, places)| places.end <= model.dim_x()).count();
+            let is_from_solution = model.measures_x_from_solution();
+            for (quantity, sums) in [(Quantity::FastError, &whole), (Quantity::ErrorDrift(Part::X), &drift)] {
+                let error = if is_from_solution { graph.sum(&sums.errors[..in_x]) } else { sums.fast_error };
+                columns.push((quantity, error));
             }
         }
+        let (x, y) = model.split(&whole.replicas[0].iterates);
+        if !x.is_empty() && model.has_origin(0..x.len()).is_ok() {
+            columns.push((Quantity::AveragedFastError, graph.dot(x, x)));
+        }
+        if has_slow_error(model) {
+            columns.push((Quantity::SlowError(Iterate::Plain), whole.slow_error));
+            columns.push((Quantity::ErrorDrift(Part::Y), drift.slow_error));
+            columns.push((Quantity::SlowError(Iterate::Averaged), graph.dot(y, y)));
+        }
+        let own = measured.iter().zip(&whole.errors);
+        columns.extend(own.map(|(&(number, _), &error)| (Quantity::VariableError(number), error)));
         columns
     }
 
@@ -256,7 +302,7 @@ impl<'a> Observer<'a> {
             };
             columns.extend(coordinates_of(graph, Iterate::Extrapolated, &combined));
             let slow = self.model.split(&combined.iterates).1;
-            if self.model.equilibrium.is_ok() && !slow.is_empty() {
+            if has_slow_error(self.model) {
                 columns.push((Quantity::SlowError(Iterate::Extrapolated), graph.dot(slow, slow)));
             }
         }

@@ -13,7 +13,6 @@ use crate::graph::Node;
 use crate::model::{Model, Tracker};
 use crate::policy;
 use crate::report::Finding;
-use crate::scenario::Part;
 use crate::theory::Theory;
 
 /// The iterations that a search for h(y) usually takes, and the operations that starting it is worth.
@@ -72,8 +71,8 @@ pub(super) struct Plan {
     pub sums: Range<usize>,
     /// The one among them that sums ‖x − h(y)‖².
     pub tracking_error_sum: usize,
-    /// The one that sums ‖y − y*‖², with the places of y, if that is only sampled.
-    pub slow_error_sum: Option<(usize, Range<usize>)>,
+    /// Those that sum an error which is only sampled, each with its places in z.
+    pub sampled_errors: Vec<(usize, Range<usize>)>,
     /// For each entry of a table in each replica: its place in z, its slot, and the slot of its sum.
     pub entries: Vec<[usize; 3]>,
     /// The point that the sums are taken around, if there are tables.
@@ -110,7 +109,9 @@ impl Plan {
         let observer = Observer::new(&mut builder.graph, model);
         let (sums, additions) = observer.sums(&mut builder, &step, tail_marks(settings.steps));
         let halfway = builder.slots(additions.len());
-        let tracker = model.tracking.as_ref().ok().map(|tracking| tracking.tracker.clone());
+        let tracking = model.tracking.as_ref().ok().filter(|_| model.measures_tracking_error());
+        let tracker = tracking.map(|tracking| tracking.tracker.clone());
+        let sampled = observe::sampled_errors(model, &step, &sums);
         let tracking_error = builder.slots(if tracker.is_some() { model.dim_x() } else { 0 });
         let [start, middle] = tail_marks(settings.steps);
         let halves = [middle - start, settings.steps - middle];
@@ -152,16 +153,18 @@ impl Plan {
             broken_guard: step.broken_guard.map(|slot| builder.place(slot)),
             sums: builder.places(&sums.nodes()),
             tracking_error_sum: builder.place(sums.fast_error),
-            slow_error_sum: observe::samples_slow_error(model, &step)
-                .then(|| (builder.place(sums.slow_error), model.layout.places(Part::Y))),
+            sampled_errors: sampled
+                .iter()
+                .map(|(sum, places)| (builder.place(*sum), places.clone()))
+                .collect(),
             entries,
-            centre: if tabled > 0 { observe::centre(model).to_vec() } else { Vec::new() },
+            centre: if tabled > 0 { observe::centre(model) } else { Vec::new() },
             halfway: builder.place(halfway[0]),
             tracking_error: builder.places(&tracking_error),
             columns: builder.place(columns[0]),
             banded: (0..instant.len()).filter(|&column| is_banded(instant[column], &components)).collect(),
-            stride: stride(model, &step, settings.steps),
             window: policy::examination_window(tabled + model.update.state.len()),
+            stride: stride(model, &step, settings.steps, !sampled.is_empty()),
             block: policy::block_paths(model.dimensions(), tabled),
             start,
             first_projection,
@@ -238,11 +241,18 @@ fn is_banded(quantity: Quantity, components: &[usize]) -> bool {
 }
 
 /// The spacing of the errors' samples, if there is one that the step does not sum.
-fn stride(model: &Model, step: &Step, steps: u64) -> Option<u64> {
-    let (target, dimensions) =
-        (model.tracking.as_ref().ok().map(|tracking| tracking.target), model.dimensions());
+fn stride(model: &Model, step: &Step, steps: u64, samples_tables: bool) -> Option<u64> {
+    let (target, dimensions) = (
+        model
+            .tracking
+            .as_ref()
+            .ok()
+            .filter(|_| model.measures_tracking_error())
+            .map(|tracking| tracking.target),
+        model.dimensions(),
+    );
     let sampled = target.filter(|&target| !policy::sums_tracking_error(dimensions, target));
-    let target = sampled.or(observe::samples_slow_error(model, step).then_some(policy::Target::Formula))?;
+    let target = sampled.or(samples_tables.then_some(policy::Target::Formula))?;
     // A deterministic model has no sampling error, so measure it at every step.
     let tabled = step.tables().entries.len();
     Some(if is_random(model) { policy::tracking_stride(dimensions, tabled, target, steps) } else { 1 })

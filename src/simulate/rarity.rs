@@ -54,7 +54,7 @@ pub(super) struct Rarity {
 impl Rarity {
     /// Those of a run of `steps` steps.
     pub fn new(theory: &Theory, steps: u64) -> Self {
-        let (model, centre) = (&theory.model, centre(&theory.model));
+        let (model, centre) = (&theory.model, &centre(&theory.model)[..]);
         let Some(probe) = Probe::new(model, centre) else { return Self::default() };
         let slopes = match model.equilibrium.as_ref().ok().and_then(|found| found.jacobian.as_ref().ok()) {
             Some(jacobian) => (0..centre.len()).map(|place| jacobian[(place, place)]).collect(),
@@ -76,7 +76,8 @@ impl Rarity {
 
     /// The lasting and the early jumps. `scales` are the share of the past that a step forgets, the steps, and the diagonal of D.
     fn probed(&self, model: &Model, probe: &Probe, scales: &[f64]) -> [Vec<Rare>; 2] {
-        let (centre, forgetting, steps, sizes) = (centre(model), scales[0].min(1.0), scales[1], &scales[2..]);
+        let (centre, forgetting, steps, sizes) =
+            (&centre(model)[..], scales[0].min(1.0), scales[1], &scales[2..]);
         let at_centre = probe.jumps(centre, forgetting);
 
         let deviation = |((size, slope), variance): ((f64, &f64), &f64)| {

@@ -15,12 +15,14 @@ pub type Band = [f64; 5];
 pub struct Moments {
     /// E z, for x and then y. It is empty if every path has diverged.
     pub mean: Vec<Estimate>,
-    /// E z − z*.
+    /// E z − z*, where z* is the model's origin. An entry that has none is NaN.
     pub bias: Option<Vec<Estimate>>,
     /// E‖x − h(y)‖². It is also `None` if no h(y) was found on some path.
     pub mse_x: Option<Estimate>,
     /// E‖y − y*‖².
     pub mse_y: Option<Estimate>,
+    /// E‖v − v*‖² for each variable of the layout.
+    pub errors: Vec<Option<Estimate>>,
     /// The bias of the Richardson–Romberg iterate 2z₁ − z₂, if it was asked for.
     pub extrapolated_bias: Option<Vec<Estimate>>,
     /// Its E‖y − y*‖². In the tail, that of the extrapolated tail averages.
@@ -61,6 +63,8 @@ pub struct Checkpoint {
     pub cross: Option<Estimate>,
     /// The mean of each of the model's measures, or `None` where it is undefined on some path.
     pub measures: Vec<Option<Estimate>>,
+    /// The mean of each state variable's entries. It is empty for one that is undefined on some path.
+    pub state: Vec<Vec<Estimate>>,
     /// The quantiles.
     pub bands: Bands,
     /// The least and the greatest value of each coordinate.

@@ -7,6 +7,7 @@
 //! [`Study::absorb`] in any order. Both are serialisable, and the numbers come out the same.
 
 mod case;
+mod decay;
 mod moment;
 mod needs;
 mod notices;
@@ -18,6 +19,7 @@ mod transport;
 mod values;
 
 pub use case::Case;
+pub use decay::Decay;
 pub use moment::Moment;
 pub(crate) use moment::norm;
 pub use needs::{Goal, Needs};

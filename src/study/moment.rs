@@ -56,4 +56,5 @@ pub(crate) fn norm(coordinates: &[Estimate]) -> Option<Estimate> {
         .iter()
         .map(|&coordinate| Estimate { value: coordinate.value.abs(), ..coordinate })
         .reduce(joined)
+        .filter(|length| !length.value.is_nan())
 }

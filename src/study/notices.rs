@@ -8,6 +8,7 @@ use crate::formula::unicode::greek_letter;
 use crate::model::Model;
 use crate::policy::MAX_UNASKED_SECOND_MOMENTS;
 use crate::report::{Remark, number};
+use crate::scenario::Variable;
 use crate::simulate::{Results, Tail};
 use crate::theory::Theory;
 
@@ -127,18 +128,35 @@ fn of_model(model: &Model) -> Vec<Notice> {
         Ok(equilibrium) => {
             equilibrium.notes().into_iter().map(|note| remarked("equilibrium", note)).collect()
         }
-        Err(reason) => {
-            vec![info("no-equilibrium", format!("{reason} Without one there is no bias and no slow error."))]
-        }
+        Err(reason) => vec![info("no-equilibrium", format!("{reason} {}", without_equilibrium(model)))],
     };
+    notices
+        .extend(model.agrees_with_solution().err().map(|reason| warning("other-solution", reason.sentence)));
     match &model.tracking {
         Ok(tracking) => notices.extend(tracking.note.as_ref().map(|note| warning("several-targets", note))),
-        Err(reason) if model.dim_x() > 0 && model.mean.is_ok() => {
+        Err(reason) if model.dim_x() > 0 && model.mean.is_ok() && !model.measures_x_from_solution() => {
             notices.push(info("no-target", &reason.sentence))
         }
         Err(_) => {}
     }
     notices
+}
+
+fn without_equilibrium(model: &Model) -> String {
+    let undeclared = model.layout.variables().filter(|(_, places)| model.has_origin(places.clone()).is_err());
+    let names: Vec<String> = undeclared.map(|(variable, _)| symbol(&variable.name)).collect();
+    if !model.declares_solution() {
+        "Without an equilibrium there is no bias and no slow error, unless [theory] declares a solution."
+            .into()
+    } else if names.is_empty() {
+        "Errors are measured from the declared solution.".into()
+    } else {
+        format!("Errors are measured from the declared solution, which leaves out {}.", names.join(", "))
+    }
+}
+
+fn symbol(name: &str) -> String {
+    greek_letter(name).map_or(name.into(), String::from)
 }
 
 /// Paths can all settle while the mean square grows without bound, carried by paths too rare to sample.
@@ -159,18 +177,32 @@ fn of_mean_square(theory: &Theory) -> Option<Notice> {
 }
 
 fn of_steps(model: &Model, steps: u64) -> Option<Notice> {
-    let (alpha, beta) = model.alpha_beta(steps);
-    let sizes = model.schedule.at(steps);
-    if let Some((variable, _)) = model.layout.variables().find(|(variable, _)| sizes[variable.step] == 0.0) {
-        let step = &model.schedule.steps()[variable.step].name;
-        let symbol = greek_letter(step).map_or(step.clone(), String::from);
-        Some(warning("zero-step", format!("{symbol} is 0, so {} never moves.", variable.name)))
-    } else if beta > alpha {
-        let text = "The step of y is larger than that of x, so y is not the slow variable. Results for two time scales need β ≤ α.";
-        Some(info("reversed-steps", text))
-    } else {
-        None
+    // The last update is the one from k = steps − 1.
+    let (sizes, schedule) = (model.schedule.at(steps.saturating_sub(1)), model.schedule.steps());
+    let mut moved: Vec<&Variable> = model.layout.variables().map(|found| found.0).collect();
+    moved.retain(|variable| model.step_of(variable).is_some() || sizes[variable.step] == 0.0);
+    let names =
+        |variable: &Variable| [&schedule[variable.step].name, &variable.name].map(|name| symbol(name));
+    if let Some(variable) = moved.iter().find(|variable| sizes[variable.step] == 0.0) {
+        let [step, name] = names(variable);
+        // Where theory does not apply, something else may move the variable.
+        let text = match (schedule[variable.step].is_constant, model.no_mean.is_none()) {
+            (true, true) => format!("{step} is 0, so {name} never moves."),
+            (true, false) => format!("{step} is 0, so it does not move {name}."),
+            (false, _) => format!("{step} is 0 at the end of the run, so it no longer moves {name}."),
+        };
+        return Some(warning("zero-step", text));
     }
+    moved.sort_by_key(|variable| variable.step);
+    let pair = moved.windows(2).find(|pair| sizes[pair[1].step] > sizes[pair[0].step])?;
+    let ([fast_step, fast], [slow_step, slow]) = (names(pair[0]), names(pair[1]));
+    let when = if model.schedule.is_constant() { "The" } else { "At the end of the run, the" };
+    let advice = if model.layout.is_x_and_y() { "" } else { " List the fastest step first under [steps]." };
+    let text = format!(
+        "{when} step of {slow} is larger than that of {fast}, so {slow} is not the slow variable. \
+         Results for two time scales need {slow_step} ≤ {fast_step}.{advice}"
+    );
+    Some(info("reversed-steps", text))
 }
 
 fn of_paths(results: &Results, model: &Model) -> Vec<Notice> {

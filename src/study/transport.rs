@@ -54,7 +54,7 @@ impl Study {
     pub fn play_on(&mut self, seconds: f64) {
         let (step, steps) = (self.target() as f64, self.steps() as f64);
         let share = seconds.clamp(0.0, LONGEST_FRAME_SECONDS) / PLAY_SECONDS;
-        let next = if self.scenario.schedule.is_constant() {
+        let next = if self.cases[0].theory.model.schedule.is_constant() {
             let root = step.sqrt() + share * steps.sqrt();
             root * root
         } else {

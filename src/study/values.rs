@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use super::{Case, Moment, Point, Study};
+use super::{Case, Line, Moment, Point, Study};
+use crate::scenario::{Layout, Variable};
 use crate::simulate::{Checkpoint, Estimate, Moments, Results};
 use crate::theory::named::{Group, from_groups};
 use crate::theory::{self, NamedResult, Theory};
@@ -63,6 +64,15 @@ const GROUPS: &[Group<Case>] = &[
             ("exact_mse_x", |case| exact(case)?.mse_x),
             ("exact_mse_y", |case| Some(exact(case)?.mse_y)),
             ("exact_cross", |case| exact(case)?.cross),
+        ],
+    ),
+    (
+        "The log-log slope of the simulated MSE against k, and half its 95% interval",
+        &[
+            ("k_slope_mse_x", |case| Some(decay(case, &|moments| moments.mse_x)?.slope)),
+            ("k_slope_mse_y", |case| Some(decay(case, &|moments| moments.mse_y)?.slope)),
+            ("k_margin_mse_x", |case| margin(decay(case, &|moments| moments.mse_x)?)),
+            ("k_margin_mse_y", |case| margin(decay(case, &|moments| moments.mse_y)?)),
         ],
     ),
     ("The swept value with the least exact MSE_y", &[("exact_best", exact_best)]),
@@ -130,7 +140,7 @@ impl Study {
     /// The number called `name`, if there is one by now. A vector gives its first coordinate.
     ///
     /// It is one of [`Self::named_results`] or a measure, and belongs to the first case. `mse_y_2` belongs to the second,
-    /// and so on.
+    /// and so on. A variable's name may stand in the place of `x` or `y`, as in `mse_theta` and `mean_Q(1, 2)`.
     pub fn value(&self, name: &str) -> Option<f64> {
         let of_numbered_case = |(case, number): (&Case, usize)| {
             let stem = name.strip_suffix(&number.to_string())?;
@@ -147,7 +157,7 @@ impl Study {
         for (index, case) in self.cases.iter().enumerate() {
             let suffix = if index == 0 { String::new() } else { format!("_{}", index + 1) };
             let measures = case.theory.model.measure_names();
-            let named = |name| Some((format!("{name}{suffix}"), case.value(name)?));
+            let named = |name| Some((format!("{name}{suffix}"), case.listed_value(name)?));
             values.extend(MAIN.split(' ').chain(measures).filter_map(named));
         }
         values
@@ -155,8 +165,71 @@ impl Study {
 }
 
 impl Case {
-    /// A measure's name comes before the table's.
+    /// A variable's name comes before that of a part.
     fn value(&self, name: &str) -> Option<f64> {
+        let (model, is_measure) =
+            (&self.theory.model, |own: &str| self.theory.model.measure_names().any(|name| name == own));
+        let (stem, ending) = match name.split_once("_star") {
+            Some((variable, indices)) => (format!("star_{variable}{indices}"), true),
+            None => (name.into(), false),
+        };
+        let mut splits = stem.match_indices('_').map(|(at, _)| (&stem[..at], &stem[at + 1..]));
+        let found = splits.find_map(|(result, rest)| {
+            let (variable, entry) = model.layout.locate(rest)?;
+            // In `mse_y2`, the digit has always been the number of a case.
+            let is_part = variable.name == variable.part.name() && self.fills_part(variable);
+            let is_numbered = entry.is_some() && !rest.ends_with([')', ']']);
+            let is_entry = !is_numbered || !is_part && variable.start.len() > 1;
+            (is_entry && (!is_part || entry.is_some()) && (result == "star") == ending)
+                .then_some((result, variable, entry))
+        });
+        match found.filter(|_| !is_measure(name) && !name.strip_prefix("se_").is_some_and(is_measure)) {
+            Some((result, variable, entry)) => self.of_variable(result, variable, entry).or_else(|| {
+                self.listed_value(name).filter(|_| Layout::refer_to_part(&variable.name).is_none())
+            }),
+            None => self.listed_value(name),
+        }
+    }
+
+    fn fills_part(&self, variable: &Variable) -> bool {
+        variable.start.len() == self.theory.model.layout.places(variable.part).len()
+    }
+
+    /// A `result` such as `se_tail_bias`, of a variable or of one of its entries.
+    fn of_variable(&self, result: &str, variable: &Variable, entry: Option<usize>) -> Option<f64> {
+        let layout = &self.theory.model.layout;
+        let (number, (_, places)) =
+            layout.variables().enumerate().find(|(_, found)| found.0.name == variable.name)?;
+        let place = places.start + entry.unwrap_or(0);
+        if result == "star" {
+            return Some(self.theory.point().ok()?[place]);
+        } else if entry.is_none() && self.fills_part(variable) {
+            return self.listed_value(&format!("{result}_{}", variable.part.name()));
+        }
+        let error = |moments: &Moments| moments.errors[number].filter(|_| entry.is_none());
+        match result {
+            "k_slope_mse" => return Some(decay(self, &error)?.slope),
+            "k_margin_mse" => return margin(decay(self, &error)?),
+            "exact_bias" => {
+                return exact(self)
+                    .and_then(|found| found.bias_x.iter().chain(&found.bias_y).nth(place).copied());
+            }
+            _ => {}
+        }
+        let moment = result.strip_prefix("se_").unwrap_or(result);
+        let (prefix, _, window) = WINDOWS.into_iter().rfind(|window| moment.starts_with(window.0))?;
+        let moments = window(undiverged(self)?)?;
+        let estimate = match &moment[prefix.len()..] {
+            "mean" => *moments.mean.get(place)?,
+            "bias" => moments.bias.as_ref()?[place],
+            "mse" => error(moments)?,
+            _ => return None,
+        };
+        if moment == result { Some(estimate.value) } else { estimate.se }
+    }
+
+    /// A measure's name comes before the table's.
+    fn listed_value(&self, name: &str) -> Option<f64> {
         for (index, measure) in self.theory.model.measure_names().enumerate() {
             let estimate = || undiverged(self)?.latest()?.measures[index];
             if name == measure {
@@ -174,6 +247,14 @@ fn undiverged(case: &Case) -> Option<&Results> {
     case.results().filter(|results| results.failure.is_none())
 }
 
+fn decay(case: &Case, error: &dyn Fn(&Moments) -> Option<Estimate>) -> Option<Line> {
+    Some(case.decay(case.slope_window(), error).ok()?.line)
+}
+
+fn margin(line: Line) -> Option<f64> {
+    Some(line.margin).filter(|margin| margin.is_finite())
+}
+
 fn latest(case: &Case) -> Option<&Checkpoint> {
     case.results()?.latest()
 }
@@ -189,9 +270,9 @@ fn exact_best(case: &Case) -> Option<f64> {
 }
 
 fn x(z: &[Estimate], fast: usize) -> Option<Estimate> {
-    z.get(..fast)?.first().copied()
+    z.get(..fast)?.first().copied().filter(|first| !first.value.is_nan())
 }
 
 fn y(z: &[Estimate], fast: usize) -> Option<Estimate> {
-    z.get(fast).copied()
+    z.get(fast).copied().filter(|first| !first.value.is_nan())
 }

@@ -50,6 +50,7 @@ pub use crate::linalg::Matrix;
 pub use ratio::{EigenvalueCurves, StableRatios};
 pub use regime::Regime;
 pub use report::report;
+pub(crate) use report::report_with;
 pub use scales::TimeScale;
 pub use single_scale::Stability;
 pub use tuning::{BetaConstant, RemainderExponents};
@@ -278,6 +279,7 @@ impl Theory {
 
     /// The recursion of a linear model's moments.
     fn exact_system(&self) -> Finding<&exact::System> {
+        self.model.agrees_with_solution()?;
         let cell =
             if self.model.reads_steps() { &self.found.exact_system } else { &self.common.exact_system };
         cached(cell, || exact::System::new(self, None))
@@ -286,6 +288,7 @@ impl Theory {
     /// The same from the law that the noise starts with, which need not be the stationary one.
     fn exact_system_from_start(&self) -> Finding<&exact::System> {
         exact::System::applies(self)?;
+        self.model.agrees_with_solution()?;
         let Some(first) = exact::first_law(self)? else { return self.exact_system() };
         cached(&self.found.system_from_start, || exact::System::new(self, Some(&first)))
     }
@@ -345,6 +348,7 @@ impl Theory {
 
     /// The constant of MSE_y as a function of β.
     pub fn beta_constant(&self) -> Finding<&BetaConstant> {
+        self.model.agrees_with_solution()?;
         cached(&self.found.beta_constant, || BetaConstant::new(self))
     }
 

@@ -9,6 +9,15 @@ use crate::scenario::Variable;
 ///
 /// A withheld result is `null`, and `reasons` maps its dotted path to why.
 pub fn report(theory: &Theory, exact: Finding<&Moments>) -> Entry {
+    report_with(theory, exact, Vec::new())
+}
+
+/// The same, with `more` parts.
+pub(crate) fn report_with(
+    theory: &Theory,
+    exact: Finding<&Moments>,
+    more: Vec<(&'static str, Entry)>,
+) -> Entry {
     let fast = theory.model.dim_x();
     let equilibrium =
         theory.point().map(|z| Entry::record([("x", z[..fast].into()), ("y", z[fast..].into())]));
@@ -47,6 +56,7 @@ pub fn report(theory: &Theory, exact: Finding<&Moments>) -> Entry {
         ("mean_square", mean_square.into()),
     ];
     parts.extend(super::constant::entries(theory));
+    parts.extend(more);
     let mut reasons = Vec::new();
     parts.iter().for_each(|(name, part)| part.gather_reasons(name, &mut reasons));
     parts.push(("reasons", Entry::Record(reasons)));

@@ -104,6 +104,7 @@ impl Theory {
 
     /// σ² = β tr Σʸ, so that MSE_y ≈ σ²/k^ν (Theorem 4.3, whose proof leaves out the β).
     pub fn mse_constant(&self) -> Finding<f64> {
+        self.model.agrees_with_solution()?;
         self.with_slow_variable()?;
         Ok(self.limit().slow.as_ref().map_err(Clone::clone)?.trace() * self.model.slow_law()?.scale)
     }

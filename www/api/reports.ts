@@ -139,7 +139,46 @@ export interface Bounds {
   bias: Numbers<"limit" | "f1" | "f2" | "remainder" | "scale"> | null;
 }
 
+/** Numbers in a variable's own shape. A single number is a list of one. */
+export type Shaped = number[] | Shaped[];
+
+/** What a variable is. */
+export interface Variable {
+  shape: number[];
+  role: "iterate" | "finite state" | "continuous state" | "constant";
+  /** The key in `[steps]` that moves an iterate. */
+  step: string | null;
+  /** Which of x and y an iterate lies in. */
+  part: "x" | "y" | null;
+  /** Only for an iterate. */
+  equilibrium?: Shaped | null;
+  /** Only for an iterate: what `[theory] solution` declares. */
+  solution?: Shaped | null;
+  /** Only for a constant. */
+  value?: Shaped;
+}
+
+/** An iterate has the exact moments after the last step. */
+export interface TheoryVariable extends Variable {
+  mean?: Shaped | null;
+  bias?: Shaped | null;
+  mse?: number | null;
+}
+
+export interface VariableMoments {
+  mean: Estimate<Shaped> | null;
+  bias: Estimate<Shaped> | null;
+  /** The mean squared distance from the equilibrium or the declared solution, also for a fast variable. */
+  mse: Estimate<number> | null;
+}
+
+/** An iterate has its moments after the last step, and over the `tail`. State has its `mean` after the last step. */
+export interface SimulatedVariable extends Variable, Partial<VariableMoments> {
+  tail?: VariableMoments;
+}
+
 export interface Theory {
+  variables: Record<string, TheoryVariable>;
   linear: boolean;
   equilibrium: Split | null;
   jacobian: { xx: Matrix; xy: Matrix; yx: Matrix; yy: Matrix } | null;
@@ -160,6 +199,7 @@ export interface Theory {
 }
 
 export interface Simulation {
+  variables: Record<string, SimulatedVariable>;
   steps: number;
   paths: number;
   /** After the last step. Each entry is null if any path diverged. */
@@ -198,6 +238,7 @@ export interface Slope {
 }
 
 export interface Sweep {
+  variables: Record<string, Variable>;
   points: SweepPoint[];
   /** For a sweep over one number: how each moment scales with it. Biases enter by their norm. */
   slopes:

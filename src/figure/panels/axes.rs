@@ -26,7 +26,7 @@ pub(super) fn step_axis(study: &Study, scale: Scale) -> Axis {
 
 /// The usual scale for k: logarithmic where steps decay, since all then moves by powers of k.
 pub(super) fn natural_scale(study: &Study) -> Scale {
-    if study.cases.iter().all(|case| case.scenario.schedule.is_constant()) {
+    if study.cases.iter().all(|case| case.theory.model.schedule.is_constant()) {
         Scale::Linear
     } else {
         Scale::Log

@@ -8,6 +8,7 @@ use super::needs;
 use super::quantity::{Quantity, usual_or_chosen};
 use super::shapes::{exact, simulated};
 use super::subject::subjects;
+use super::symbols::bracketed;
 use crate::figure::{Axis, Figure, Role, Scale, Shape};
 use crate::model::Model;
 use crate::report::Finding;
@@ -30,22 +31,24 @@ pub const KIND: Kind = Kind {
 pub(super) struct Bias<'a> {
     pub quantity: Quantity<'a>,
     signed: bool,
+    study: &'a Study,
 }
 
 impl<'a> Bias<'a> {
     /// A number keeps its sign on a linear scale.
-    pub fn new(study: &Study, quantity: Quantity<'a>, scale: Scale) -> Self {
-        Self { quantity, signed: scale == Scale::Linear && quantity.size(study) == 1 }
+    pub fn new(study: &'a Study, quantity: Quantity<'a>, scale: Scale) -> Self {
+        Self { quantity, study, signed: scale == Scale::Linear && quantity.size(study) == 1 }
     }
 
     /// The name of its series, and their hue.
     pub fn name(self) -> (String, usize) {
-        (format!("${}$", self.quantity.symbol()), self.quantity.hue())
+        (format!("${}$", self.quantity.symbol(self.study)), self.quantity.hue())
     }
 
     /// Its formula.
     pub fn formula(self) -> String {
-        let (symbol, bar) = (self.quantity.symbol(), if self.signed { "" } else { "|" });
+        let (symbol, bar) = (self.quantity.symbol(self.study), if self.signed { "" } else { "|" });
+        let symbol = bracketed(symbol);
         format!("{bar}E ${symbol} − {symbol}^*${bar}")
     }
 
@@ -53,6 +56,9 @@ impl<'a> Bias<'a> {
     pub fn axis_label(biases: &[Self]) -> String {
         match biases {
             [only] => only.formula(),
+            _ if biases.iter().any(|bias| !bias.study.cases[0].theory.model.layout.is_x_and_y()) => {
+                if biases.iter().any(|bias| bias.signed) { "bias" } else { "size of the bias" }.into()
+            }
             _ if biases.iter().any(|bias| bias.signed) => "E $z − z^*$".into(),
             _ => "|E $z − z^*$|".into(),
         }
@@ -105,10 +111,10 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     for subject in subjects(study, &biases, &Bias::name) {
         let (case, model, bias) = (subject.case, subject.model, subject.quantity);
         figure.note_divergence(case, subject.results);
-        if let Err(reason) = &model.equilibrium {
+        if let Err(reason) = model.has_origin(bias.quantity.places(model)) {
             figure.note_case(case, &format!("There is no bias. {reason}"));
-        }
-        if model.equilibrium.is_err() || bias.quantity.places(model).is_empty() {
+            continue;
+        } else if bias.quantity.places(model).is_empty() {
             continue;
         }
         let curve = simulated(subject.results, &|at| bias.simulated(model, &at.moments));
@@ -116,12 +122,14 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
         // An exact bias may fall to nothing, far below all that a simulation can see.
         let exact = exact(study, case, &|_, moments| Some(bias.computed(model, moments)));
         figure.series.extend(exact.map(|shape| subject.series(Role::Exact, EXACT, shape).unfitted()));
-        if case.scenario.schedule.is_constant() {
+        if model.uses_solution() {
+            figure.note_solution(case);
+        } else if model.schedule.is_constant() {
             match case.theory.first_order().map(|predicted| bias.computed(model, &predicted.moments)) {
                 Ok(level) if is_rounding(level, &case.theory) => {
                     figure.note_case(
                         case,
-                        &format!("To first order, ${}$ has no bias.", bias.quantity.symbol()),
+                        &format!("To first order, ${}$ has no bias.", bias.quantity.symbol(study)),
                     );
                 }
                 Ok(level) => {

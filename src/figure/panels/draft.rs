@@ -63,6 +63,12 @@ impl Draft {
         }
     }
 
+    /// Says that errors are measured from a declared solution, which theory does not describe.
+    pub fn note_solution(&mut self, case: &Case) {
+        let differs = if case.theory.point().is_ok() { ", which is not the equilibrium" } else { "" };
+        self.note_case(case, &format!("Measured from the declared solution{differs}."));
+    }
+
     /// States, before all other notes, that paths of a case diverged. Every figure of a run must.
     pub fn note_divergence(&mut self, case: &Case, results: &Results) {
         let Some(sentence) = results.divergence() else { return };

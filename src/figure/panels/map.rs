@@ -70,7 +70,7 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     else {
         return Err(Withheld::bad_input("A map needs two numbers under [sweep], such as alpha and beta."));
     };
-    let name = mse::name(part).0;
+    let name = mse::name(study, part).0;
     let [x, y] = [across, up].map(|swept| Axis { reach: Vec::new(), ..swept_axis(swept) });
     let mut figure = Draft::new(Figure { plane: true, ..Figure::new("Mean squared error", x, y) });
     apply_keys(&mut figure, panel);
@@ -114,7 +114,7 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
         });
     }
     note_gaps(&mut figure, case, sweep);
-    if let Some(reason) = mse::missing(part, &case.theory.model) {
+    if let Some(reason) = mse::missing(study, part, &case.theory.model) {
         figure.note_case(case, &reason.sentence);
     }
     if study.cases.len() > 1 {

@@ -41,9 +41,10 @@ fn chosen<'a>(study: &'a Study, panel: &Panel) -> Finding<Vec<&'a str>> {
         }
     }
     if known.is_empty() {
-        return Err(Withheld::bad_input(
-            "The scenario has no measures. Add one under [measures], such as distance = \"norm(y)\".",
-        ));
+        let last = study.cases[0].theory.model.layout.variables().last().map_or("y", |found| &found.0.name);
+        return Err(Withheld::bad_input(format!(
+            "The scenario has no measures. Add one under [measures], such as distance = \"norm({last})\"."
+        )));
     }
     if panel.of.is_empty() {
         known.truncate(if study.cases.len() > 1 { 1 } else { known.len() });
@@ -96,8 +97,12 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
         if results.checkpoints.iter().any(|at| mean(at).is_some_and(|mean| mean.value < 0.0)) {
             figure.y.scale = Scale::Linear;
         }
-        if let Ok(point) = subject.case.theory.point() {
-            let model = subject.model;
+        let model = subject.model;
+        // The mean of one that reads k or the state is not its value at any one point.
+        let state = model.state_variables.iter().flat_map(|variable| &variable.inputs);
+        let others: Vec<_> = state.copied().chain([model.step_index]).collect();
+        let is_of_iterates = !model.graph.depends(&[model.measures[index].1], &others);
+        if let Some(point) = subject.case.theory.point().ok().filter(|_| is_of_iterates) {
             let level = crate::graph::Evaluator::new(&model.graph, &model.state, &[model.measures[index].1])
                 .at(point)[0];
             // Most measures vanish there, but for rounding, and then the axis itself is the line.

@@ -25,6 +25,7 @@ mod subject;
 mod sweep;
 mod sweep_bias;
 mod sweep_mse;
+mod symbols;
 mod tracking_error;
 
 use std::sync::LazyLock;

@@ -5,15 +5,17 @@ use super::draft::Draft;
 use super::kind::{Group, Kind};
 use super::labels::{EXACT, FIRST_ORDER_LIMIT, LEADING_TERM, SIMULATION};
 use super::needs;
-use super::quantity::{hue, parts};
+use super::quantity::{Quantity, hue, usual_or_chosen};
 use super::shapes::{against_steps, between, exact, reading, simulated};
 use super::subject::{Subject, subjects};
-use crate::figure::{Axis, Figure, Reading, Role, Scale, Shape};
+use super::sweep::slope_words;
+use super::symbols::written;
+use crate::figure::{Axis, Figure, Reading, Role, Scale, Series, Shape};
 use crate::model::Model;
 use crate::report::{Finding, Withheld};
-use crate::scenario::{Panel, Part};
+use crate::scenario::{Panel, Part, SlopeWindow};
 use crate::simulate::{Band, Checkpoint, Estimate, Moments};
-use crate::study::{Moment, Study};
+use crate::study::{Decay, Moment, Study};
 use crate::theory::{self, Theory};
 
 pub const KIND: Kind = Kind {
@@ -32,13 +34,13 @@ const ENOUGH_PATHS: u64 = 64;
 const ENOUGH_STEPS: usize = 5;
 
 /// The label of a part's mean squared error, and its hue.
-pub(super) fn name(part: Part) -> (String, usize) {
-    (format!("$MSE_{}$", part.name()), hue(part))
+pub(super) fn name(study: &Study, part: Part) -> (String, usize) {
+    (written(study, part.pick("$MSE_<x>$", "$MSE_<y>$")), hue(part))
 }
 
 /// The label of an axis that holds the errors of `parts`.
-pub(super) fn axis_label(parts: &[Part]) -> String {
-    if let [only] = parts { name(*only).0 } else { "MSE".into() }
+pub(super) fn axis_label(study: &Study, parts: &[Part]) -> String {
+    if let [only] = parts { name(study, *only).0 } else { "MSE".into() }
 }
 
 /// The simulated error of a part.
@@ -57,9 +59,8 @@ pub(super) fn moment(part: Part) -> Moment {
 }
 
 /// Why a model has no such error, if it has none.
-pub(super) fn missing(part: Part, model: &Model) -> Option<Withheld> {
-    let reason = part.pick(model.tracking.as_ref().err(), model.equilibrium.as_ref().err());
-    reason.map(|reason| reason.after(&format!("There is no {}.", name(part).0)))
+pub(super) fn missing(study: &Study, part: Part, model: &Model) -> Option<Withheld> {
+    model.has_error(part).err().map(|reason| reason.after(&format!("There is no {}.", name(study, part).0)))
 }
 
 /// The first-order prediction of a part's error in the steady state.
@@ -70,6 +71,7 @@ pub(super) fn first_order(part: Part, theory: &Theory) -> Finding<f64> {
 
 /// The leading term of a part's error after `step` decaying steps.
 pub(super) fn leading_term(part: Part, theory: &Theory, step: f64) -> Finding<f64> {
+    theory.model.agrees_with_solution()?;
     let (limit, leading) = (theory.limit(), theory.leading(step));
     let (sigma, term) = part.pick((&limit.fast, leading.mse_x), (&limit.slow, leading.mse_y));
     sigma.as_ref().map(|_| term.unwrap_or(f64::NAN)).map_err(Withheld::clone)
@@ -108,11 +110,14 @@ pub(super) fn add_quantiles<Any>(
     }
 }
 
-fn add_prediction(figure: &mut Draft, study: &Study, subject: &Subject<Part>) {
-    let (case, part) = (subject.case, subject.quantity);
+fn add_prediction(figure: &mut Draft, study: &Study, subject: &Subject<Quantity>) {
+    let (case, part) = (subject.case, subject.quantity.part);
+    if subject.model.uses_solution() {
+        return figure.note_solution(case);
+    }
     let exact = exact(study, case, &|_, moments| computed(part, moments));
     figure.series.extend(exact.map(|shape| subject.series(Role::Exact, EXACT, shape)));
-    let (label, noun, limit) = if case.scenario.schedule.is_constant() {
+    let (label, noun, limit) = if case.theory.model.schedule.is_constant() {
         (FIRST_ORDER_LIMIT, "prediction", first_order(part, &case.theory).map(Shape::Horizontal))
     } else {
         let height = |step: f64| leading_term(part, &case.theory, step);
@@ -130,27 +135,92 @@ fn add_prediction(figure: &mut Draft, study: &Study, subject: &Subject<Part>) {
     }
 }
 
+/// Adds a simulated error, and the line that is fitted to it within `window`.
+fn add_simulation(
+    figure: &mut Draft,
+    subject: &Subject<Quantity>,
+    window: Option<SlopeWindow>,
+    error: &dyn Fn(&Moments) -> Option<Estimate>,
+) {
+    let curve = simulated(subject.results, &|at| error(&at.moments));
+    figure.add(subject.series(Role::Estimate, SIMULATION, curve));
+    match window.map(|window| subject.case.decay(window, error)) {
+        Some(Ok(Decay { line, steps })) => {
+            // Enough points for an axis that is not logarithmic.
+            let read =
+                subject.results.checkpoints.iter().filter(|at| (steps[0]..=steps[1]).contains(&at.step));
+            let point = |k: f64| [k, libm::exp(line.intercept + line.slope * libm::log(k))];
+            let fitted = Shape::Line(read.map(|at| point(at.step as f64)).collect());
+            figure
+                .add(Series { remark: slope_words(&line), ..subject.series(Role::Reference, "fit", fitted) });
+            figure.note_case(
+                subject.case,
+                &format!("The slope is fitted from $k$ = {} to {}.", steps[0], steps[1]),
+            );
+        }
+        Some(Err(reason)) if subject.results.latest().is_some() => {
+            figure.note_withheld(subject.case, "slope", &reason)
+        }
+        _ => {}
+    }
+}
+
+/// Adds the squared distance of a variable that is not a whole part from its own equilibrium or solution.
+fn add_variable(figure: &mut Draft, subject: &Subject<Quantity>, window: Option<SlopeWindow>) {
+    let (model, quantity) = (subject.model, subject.quantity);
+    match (model.has_origin(quantity.places(model)), quantity.whole_variable(model)) {
+        (Err(reason), _) => {
+            figure.note_case(subject.case, &format!("There is no {}. {reason}", subject.name))
+        }
+        (_, Some(number)) => add_simulation(figure, subject, window, &|moments| moments.errors[number]),
+        _ => {}
+    }
+}
+
+/// The quantities to show. Unless the panel chooses, a part with no error gives way to those of its variables that have one.
+fn shown<'a>(study: &'a Study, panel: &Panel) -> Finding<Vec<Quantity<'a>>> {
+    let (chosen, model) = (usual_or_chosen(study, panel)?, &study.cases[0].theory.model);
+    let is_whole = |one: &&Quantity| {
+        one.fills_part(study)
+            || study.cases.iter().any(|case| one.whole_variable(&case.theory.model).is_some())
+    };
+    if let Some(entry) = chosen.iter().find(|one| !is_whole(one)) {
+        let (symbol, text) =
+            (entry.symbol(study), "This panel shows whole variables, or all of x or all of y");
+        return Err(Withheld::bad_input(format!("{text}, not ${symbol}$ alone.")));
+    }
+    if !panel.of.is_empty() || !model.uses_solution() {
+        return Ok(chosen);
+    }
+    let is_measured = |part: &Part| !model.layout.places(*part).is_empty() && model.has_error(*part).is_ok();
+    let declared = model.layout.variables().filter(|(variable, places)| {
+        !is_measured(&variable.part) && model.has_origin(places.clone()).is_ok()
+    });
+    let own = declared.filter_map(|(variable, _)| Quantity::named(study, &variable.name));
+    Ok(chosen.into_iter().filter(|one| is_measured(&one.part)).chain(own).collect())
+}
+
 fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
-    let parts = parts(study, panel)?;
-    let mut figure = Draft::new(Figure::new(
-        "Mean squared error",
-        step_axis(study, Scale::Log),
-        Axis::log(&axis_label(&parts)),
-    ));
-    let subjects = subjects(study, &parts, &name);
-    for subject in subjects.iter().filter(|subject| !subject.model.layout.places(subject.quantity).is_empty())
-    {
-        let part = subject.quantity;
+    let shown = shown(study, panel)?;
+    let name = |one: Quantity| match one.fills_part(study) {
+        true => name(study, one.part),
+        false => (format!("E $‖{0} − {0}^*‖^2$", one.symbol(study)), one.hue()),
+    };
+    let label = if let [only] = shown[..] { name(only).0 } else { "MSE".into() };
+    let mut figure =
+        Draft::new(Figure::new("Mean squared error", step_axis(study, Scale::Log), Axis::log(&label)));
+    let subjects = subjects(study, &shown, &name);
+    for subject in subjects.iter().filter(|subject| !subject.quantity.places(subject.model).is_empty()) {
+        let part = subject.quantity.part;
         figure.note_divergence(subject.case, subject.results);
-        if let Some(reason) = missing(part, subject.model) {
+        if !subject.quantity.fills_part(study) {
+            add_variable(&mut figure, subject, panel.slope);
+            continue;
+        } else if let Some(reason) = missing(study, part, subject.model) {
             figure.note_case(subject.case, &reason.sentence);
             continue;
         }
-        figure.add(subject.series(
-            Role::Estimate,
-            SIMULATION,
-            simulated(subject.results, &|at| of(part, &at.moments)),
-        ));
+        add_simulation(&mut figure, subject, panel.slope, &|moments| of(part, moments));
         add_prediction(&mut figure, study, subject);
         let band = |at: &Checkpoint| part.pick(at.bands.error_x, at.bands.error_y);
         add_quantiles(&mut figure, subject, subjects.len() <= 2, &|at| of(part, &at.moments).zip(band(at)));

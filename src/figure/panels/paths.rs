@@ -52,7 +52,9 @@ fn add_subject(figure: &mut Draft, subject: &Subject<Quantity>, crowd: usize) {
         let count = [3, 1, 1, 1].get(crowd - 1).copied().unwrap_or(0);
         figure.series.extend(samples.take(count).map(|path| subject.series(Role::Path, "paths", path)));
     }
-    if let Ok(point) = subject.case.theory.point() {
+    if let Some(declared) = subject.model.solution[place].filter(|_| subject.model.uses_solution()) {
+        figure.add(subject.series(Role::Reference, "solution", Shape::Horizontal(declared)));
+    } else if let Ok(point) = subject.case.theory.point() {
         figure.add(subject.series(Role::Reference, "equilibrium", Shape::Horizontal(point[place])));
     }
     figure.note_divergence(subject.case, results);
@@ -69,15 +71,15 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     coordinates.truncate(if panel.of.is_empty() { (MOST / study.cases.len()).max(1) } else { MOST });
 
     let up = match (&coordinates[..], &variables[..]) {
-        ([only], _) | (_, [only]) => only.axis(),
+        ([only], _) | (_, [only]) => only.axis(study),
         _ => {
             let symbols: Vec<_> =
-                variables.iter().map(|variable| format!("${}$", variable.symbol())).collect();
+                variables.iter().map(|variable| format!("${}$", variable.symbol(study))).collect();
             Axis::linear(&symbols.join(", "))
         }
     };
     let mut figure = Draft::new(Figure::new("Paths", step_axis(study, natural_scale(study)), up));
-    let subjects = subjects(study, &coordinates, &|one| (format!("${}$", one.symbol()), one.hue()));
+    let subjects = subjects(study, &coordinates, &|one| (format!("${}$", one.symbol(study)), one.hue()));
     for subject in &subjects {
         add_subject(&mut figure, subject, subjects.len());
     }

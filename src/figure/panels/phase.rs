@@ -6,6 +6,7 @@ use super::kind::{Group, Kind};
 use super::needs;
 use super::quantity::{Quantity, asks_for, chosen};
 use super::subject::{Subject, subjects};
+use super::symbols::written;
 use super::tracking_error;
 use crate::figure::{AxisScale, Coordinate, FAST_HUE, Figure, Point, Role, Series, Shape, fit};
 use crate::graph::Evaluator;
@@ -78,7 +79,12 @@ fn add_run(figure: &mut Draft, subject: &Subject<()>, [across, up]: [usize; 2], 
             figure.add(Series::new(Role::Reference, "other equilibria", Shape::Marks(others)).unfitted());
         }
     }
-    let is_steady = subject.case.scenario.schedule.is_constant() && results.trace.paths.len() > 1;
+    if let (true, Some(a), Some(b)) =
+        (subject.model.uses_solution(), subject.model.solution[across], subject.model.solution[up])
+    {
+        figure.add(Series::new(Role::Reference, "solution", Shape::Marks(vec![[a, b]])));
+    }
+    let is_steady = subject.case.theory.model.schedule.is_constant() && results.trace.paths.len() > 1;
     if let Some((predicted, point)) =
         is_steady.then(|| theory.first_order().ok().zip(theory.point().ok())).flatten()
     {
@@ -130,7 +136,7 @@ fn broken_at_jumps(points: Vec<Point>, side: usize) -> Vec<Point> {
 }
 
 /// x = h(y), which is a curve in the plane if y is one number, and on one of the axes.
-fn slow_manifold(model: &Model, places: [usize; 2], scales: [AxisScale; 2]) -> Option<Series> {
+fn slow_manifold(study: &Study, model: &Model, places: [usize; 2], scales: [AxisScale; 2]) -> Option<Series> {
     let side = places.iter().position(|&place| place == model.dim_x()).filter(|_| model.dim_y() == 1)?;
     let position = |index: usize| {
         let mut fractions = [0.5; 2];
@@ -140,7 +146,7 @@ fn slow_manifold(model: &Model, places: [usize; 2], scales: [AxisScale; 2]) -> O
     let points = tracked(model, lifted(model, places, &(0..CURVE_POINTS).map(position).collect::<Vec<_>>()))?;
     let line =
         Shape::Line(broken_at_jumps(points.iter().map(|z| places.map(|place| z[place])).collect(), 1 - side));
-    Some(Series::new(Role::Exact, "$h(y)$", line).in_hue(FAST_HUE).unfitted())
+    Some(Series::new(Role::Exact, &written(study, "$h(<y>)$"), line).in_hue(FAST_HUE).unfitted())
 }
 
 /// The direction of the mean step, where the plane decides it: it holds all of z, or all of y with x at h(y).
@@ -167,6 +173,10 @@ fn flow(case: &Case, places: [usize; 2], scales: [AxisScale; 2]) -> Option<Serie
 
 fn start(model: &Model, place: usize) -> Option<Coordinate> {
     let (variable, index) = model.layout.coordinates().nth(place)?;
+    // A click writes the start as one list, which would flatten a matrix.
+    if variable.shape.len() > 1 {
+        return None;
+    }
     Some(Coordinate { path: variable.start_path.clone(), index, values: variable.start.clone() })
 }
 
@@ -175,7 +185,7 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
         return tracking_error::draw(study);
     }
     let axes = axes(study, panel)?;
-    let [x, y] = axes.map(Quantity::axis);
+    let [x, y] = axes.map(|one| one.axis(study));
     let mut figure = Draft::new(Figure { plane: true, ..Figure::new("Phase plane", x, y) });
     let subjects = subjects(study, &[()], &|()| (String::new(), 0));
     let drawn: Vec<_> =
@@ -189,7 +199,7 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     if drawn.len() == 1 {
         settle_axes(&mut figure, study, panel);
         let scales = fit::scales(&figure);
-        figure.series.extend(slow_manifold(first.model, places, scales));
+        figure.series.extend(slow_manifold(study, first.model, places, scales));
         figure.series.extend(flow(first.case, places, scales));
     }
     Ok(figure)

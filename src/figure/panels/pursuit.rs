@@ -6,6 +6,7 @@ use super::kind::{Group, Kind};
 use super::needs;
 use super::quantity::Quantity;
 use super::subject::results_of;
+use super::symbols::written;
 use crate::figure::{FAST_HUE, Figure, Point, Role, SLOW_HUE, Series, Shape};
 use crate::model::Model;
 use crate::report::{Finding, Withheld};
@@ -67,10 +68,14 @@ fn draw(study: &Study, _: &Panel) -> Finding<Draft> {
         Figure {
             plane: true,
             equal_aspect: true,
-            ..Figure::new("Pursuit", Quantity::X.component(0).axis(), Quantity::X.component(1).axis())
+            ..Figure::new(
+                "Pursuit",
+                Quantity::X.component(0).axis(study),
+                Quantity::X.component(1).axis(study),
+            )
         }
     } else {
-        Figure::new("Pursuit", step_axis(study, natural_scale(study)), Quantity::X.axis())
+        Figure::new("Pursuit", step_axis(study, natural_scale(study)), Quantity::X.axis(study))
     });
     let frames = even_frames(&results.trace.steps);
     figure.timeline = frames.iter().map(|&frame| results.trace.steps[frame] as f64).collect();
@@ -89,10 +94,16 @@ fn draw(study: &Study, _: &Panel) -> Finding<Draft> {
         [across, up, ..] if in_plane => [across, up],
         [height, ..] => [step, height],
     };
-    let target = if is_slow_itself { "$y$, the target" } else { "$h(y)$, the target" };
-    for (label, hue, positions) in [(target, SLOW_HUE, &targets), ("$x$", FAST_HUE, &points)] {
+    let target = if is_slow_itself {
+        "$<y>$, the target"
+    } else if model.dim_y() > 0 {
+        "$h(<y>)$, the target"
+    } else {
+        "$<x>^*$, the target"
+    };
+    for (label, hue, positions) in [(target, SLOW_HUE, &targets), ("$<x>$", FAST_HUE, &points)] {
         let trail: Vec<Point> = positions.iter().zip(&figure.timeline).map(place).collect();
-        figure.add(Series::new(Role::Estimate, label, Shape::Trail(trail)).in_hue(hue));
+        figure.add(Series::new(Role::Estimate, &written(study, label), Shape::Trail(trail)).in_hue(hue));
     }
     figure.note_divergence(case, results);
     if study.cases.len() > 1 {

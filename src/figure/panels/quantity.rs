@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+use super::symbols;
 use crate::figure::{Axis, FAST_HUE, Measured, SLOW_HUE};
-use crate::formula::canonical_name;
 use crate::model::Model;
 use crate::report::{Finding, Withheld};
-use crate::scenario::{Layout, Panel, Part};
-use crate::study::Study;
+use crate::scenario::{Layout, Panel, Part, System, Variable, name_and_indices};
+use crate::study::{Case, Study};
 
 /// Some coordinates of z that have a name. Compared cases may hold them in different places, or lack them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,18 +30,26 @@ impl<'a> Quantity<'a> {
         Self { part, variable: None, index: None }
     }
 
-    /// What a name such as `y`, `x2` or `x_2` stands for. A variable comes before a part of the same name.
-    pub fn named(layout: &'a Layout, name: &str) -> Option<Self> {
-        let name = canonical_name(name.trim());
-        let (part, variable, component) = match layout.refer(&name) {
-            Some(found) => (layout.variable(found.variable)?.0.part, Some(found.variable), found.component),
-            None => Layout::refer_to_part(&name).map(|(part, found)| (part, None, found.component))?,
-        };
-        let index = match component {
-            Some(number) => Some(number.checked_sub(1)?),
-            None => None,
-        };
-        Some(Self { part, variable, index })
+    /// What a name such as `y`, `theta2` or `Q(1, 2)` stands for, in the first case that has it.
+    pub fn named(study: &'a Study, name: &str) -> Option<Self> {
+        let found = study.cases.iter().filter_map(|case| Self::in_layout(&case.theory.model.layout, name));
+        // A state variable or a constant that is called y is not the part y.
+        let is_hidden = |found: &Self| found.variable.is_none() && is_no_iterate(study, found.part.name());
+        found.filter(|found| !is_hidden(found)).min_by_key(|found| found.variable.is_none())
+    }
+
+    /// The same in one layout. A variable comes before a part of the same name.
+    pub fn in_layout(layout: &'a Layout, text: &str) -> Option<Self> {
+        if let Some((variable, index)) = layout.locate(text) {
+            return Some(Self { part: variable.part, variable: Some(&variable.name), index });
+        }
+        let (name, indices) = name_and_indices(text).filter(|(name, _)| layout.refer(name).is_none())?;
+        let (part, found) = Layout::refer_to_part(&name)?;
+        match found.component.into_iter().chain(indices).collect::<Vec<_>>()[..] {
+            [] => Some(Self::all_of(part)),
+            [number] => Some(Self::all_of(part).component(number.checked_sub(1)?)),
+            _ => None,
+        }
     }
 
     /// One of its components, from 0.
@@ -49,19 +57,46 @@ impl<'a> Quantity<'a> {
         Self { index: Some(index), ..self }
     }
 
-    fn stem(self) -> &'a str {
-        self.variable.unwrap_or(self.part.name())
+    /// The variable that it is or lies in, with its entry there, unless it is a whole part.
+    fn resolved(self, study: &Study) -> Option<(&Variable, Option<usize>)> {
+        if self.variable.is_none() && self.index.is_none() {
+            return None;
+        }
+        study.cases.iter().find_map(|case| {
+            let model = &case.theory.model;
+            let (variable, index) = model.layout.coordinates().nth(self.places(model).next()?)?;
+            let is_whole = self.index.is_none() || self.variable.is_none() && variable.start.len() == 1;
+            Some((variable, (!is_whole).then_some(index)))
+        })
     }
 
-    /// The symbol, without dollar signs: `y` or `x_{2}`.
-    pub fn symbol(self) -> String {
-        self.index.map_or(self.stem().into(), |index| format!("{}_{{{}}}", self.stem(), index + 1))
+    /// The author's symbol, without dollar signs: `θ`, `V_{2}`, or `a, b` for a part that has two variables.
+    pub fn symbol(self, study: &Study) -> String {
+        match self.resolved(study) {
+            Some((variable, index)) => symbols::of_variable(variable, index),
+            None => symbols::of_part(study, self.part),
+        }
     }
 
     /// A linear axis of its values.
-    pub fn axis(self) -> Axis {
-        let name = self.index.map_or(self.stem().into(), |index| format!("{}{}", self.stem(), index + 1));
-        Axis::linear(&format!("${}$", self.symbol())).measuring(Measured::Number(name))
+    pub fn axis(self, study: &Study) -> Axis {
+        let first = if self.size(study) == 1 && self.index.is_none() && self.variable.is_none() {
+            self.component(0)
+        } else {
+            self
+        };
+        let name = match first.resolved(study) {
+            Some((variable, Some(index))) => format!("{}{}", variable.name, index + 1),
+            Some((variable, None)) => variable.name.clone(),
+            None => self.part.name().into(),
+        };
+        Axis::linear(&format!("${}$", self.symbol(study))).measuring(Measured::Number(name))
+    }
+
+    /// The place in the layout of the variable that it is all of.
+    pub fn whole_variable(self, model: &Model) -> Option<usize> {
+        let own = self.places(model);
+        model.layout.variables().position(|(_, places)| places == own)
     }
 
     /// The hue of its part.
@@ -102,12 +137,12 @@ impl<'a> Quantity<'a> {
     }
 
     /// A coordinate, counted within its part as the theory counts it.
-    pub fn within_part(self, layout: &Layout) -> Self {
-        let part = layout.places(self.part);
-        let index = match self.variable.and_then(|name| layout.variable(name)) {
-            Some((_, places)) if places != part => Some(places.start - part.start + self.index.unwrap_or(0)),
-            _ => self.index,
+    pub fn within_part(self, study: &Study) -> Self {
+        let place = |case: &Case| {
+            let model = &case.theory.model;
+            self.places(model).next()?.checked_sub(model.layout.places(self.part).start)
         };
+        let index = study.cases.iter().find_map(place).filter(|_| !self.fills_part(study));
         Self { index, ..Self::all_of(self.part) }
     }
 }
@@ -119,7 +154,41 @@ pub(super) fn hue(part: Part) -> usize {
 
 /// Whether a panel's `of` is just `keyword`, and no variable has that name.
 pub(super) fn asks_for(study: &Study, panel: &Panel, keyword: &str) -> bool {
-    matches!(&panel.of[..], [only] if only.trim() == keyword) && !study.scenario.layout.reserves(keyword)
+    matches!(&panel.of[..], [only] if only.trim() == keyword) && Quantity::named(study, keyword).is_none()
+}
+
+/// Whether `name` is a variable that is state or constant.
+fn is_no_iterate(study: &Study, name: &str) -> bool {
+    matches!(study.scenario.system, System::Lines { .. })
+        && study.scenario.layout.variable(name).is_some()
+        && study.cases.iter().all(|case| case.theory.model.layout.variable(name).is_none())
+}
+
+/// Why a panel's `of` cannot name `text`.
+fn unknown(study: &Study, text: &str) -> String {
+    let declared = study.scenario.layout.locate(text);
+    if declared.is_some_and(|(variable, _)| is_no_iterate(study, &variable.name)) {
+        return format!(
+            "“{text}” is no iterate. To plot it, name it in a formula under [measures], and add a measure panel."
+        );
+    }
+    let layout = &study.cases[0].theory.model.layout;
+    if layout.is_x_and_y() {
+        let [fast, slow] = [Quantity::X, Quantity::Y].map(|part| part.size(study));
+        return format!(
+            "The panel’s “of” names “{text}”, which is not x, y or one of their coordinates, such as y1. \
+             Here x has {fast} and y has {slow}."
+        );
+    }
+    let sized = |(variable, _): (&Variable, _)| {
+        let lengths: Vec<String> = variable.shape.iter().map(usize::to_string).collect();
+        format!("{} ({})", variable.name, lengths.join(" × "))
+    };
+    format!(
+        "The panel’s “of” names “{text}”, which is no iterate or entry of one. Indices count from 1, and the iterates \
+         with their sizes are {}.",
+        layout.variables().map(sized).collect::<Vec<_>>().join(", ")
+    )
 }
 
 /// The quantities that a panel names, or else those of `usual` that the model has.
@@ -133,13 +202,7 @@ pub(super) fn chosen<'a>(
         return Ok(usual.iter().copied().filter(exists).collect());
     }
     let find = |name: &String| {
-        Quantity::named(&study.scenario.layout, name).filter(exists).ok_or_else(|| {
-            let [fast, slow] = [Quantity::X, Quantity::Y].map(|part| part.size(study));
-            Withheld::bad_input(format!(
-                "The panel’s “of” names “{name}”, which is not x, y or one of their coordinates, such as y1. \
-                 Here x has {fast} and y has {slow}."
-            ))
-        })
+        Quantity::named(study, name).filter(exists).ok_or_else(|| Withheld::bad_input(unknown(study, name)))
     };
     panel.of.iter().map(find).collect()
 }
@@ -149,8 +212,9 @@ pub(super) fn parts(study: &Study, panel: &Panel) -> Finding<Vec<Part>> {
     let chosen = usual_or_chosen(study, panel)?;
     match chosen.iter().find(|quantity| !quantity.fills_part(study)) {
         Some(one) => Err(Withheld::bad_input(format!(
-            "This panel shows all of x or all of y, not ${}$ alone.",
-            one.symbol()
+            "This panel shows all of {}, not ${}$ alone.",
+            symbols::written(study, one.part.pick("$<x>$", "$<y>$")),
+            one.symbol(study)
         ))),
         None => Ok(chosen.into_iter().map(|quantity| quantity.part).collect()),
     }
@@ -158,8 +222,10 @@ pub(super) fn parts(study: &Study, panel: &Panel) -> Finding<Vec<Part>> {
 
 /// Like [`parts`], for a panel that can also show single coordinates.
 pub(super) fn usual_or_chosen<'a>(study: &'a Study, panel: &Panel) -> Finding<Vec<Quantity<'a>>> {
-    let has_slow_error =
-        study.cases.iter().any(|case| case.theory.model.dim_y() > 0 && case.theory.point().is_ok());
+    let has_slow_error = study
+        .cases
+        .iter()
+        .any(|case| case.theory.model.dim_y() > 0 && case.theory.model.has_error(Part::Y).is_ok());
     let is_crowded = study.cases.len() > 1 || study.scenario.sweep.len() > 1;
     let usual: &[Quantity] = match (has_slow_error, is_crowded) {
         (true, true) => &[Quantity::Y],

@@ -132,7 +132,7 @@ pub(super) fn draw<Number: Swept>(
     names: [&str; 2],
 ) -> Finding<Draft> {
     let axes = swept(study)?;
-    let is_steady = study.cases.iter().all(|case| case.scenario.schedule.is_constant());
+    let is_steady = study.cases.iter().all(|case| case.theory.model.schedule.is_constant());
     let title =
         format!("{} {}", names[0], if is_steady { "in the steady state" } else { "after the last step" });
     let mut figure = Draft::new(Figure::new(&title, swept_axis(&axes[0]), Axis::log(names[1])));

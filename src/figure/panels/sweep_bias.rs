@@ -79,7 +79,7 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     subjects.retain(|subject| !subject.quantity.quantity.places(subject.model).is_empty());
     let mut figure = sweep::draw(study, panel, &subjects, ["Bias", &Bias::axis_label(&biases)])?;
     for subject in &subjects {
-        if let Err(reason) = &subject.model.equilibrium {
+        if let Err(reason) = subject.model.has_origin(subject.quantity.quantity.places(subject.model)) {
             figure.note_case(subject.case, &format!("There is no bias. {reason}"));
         }
         if let Some(sweep) =

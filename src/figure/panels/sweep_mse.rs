@@ -41,11 +41,12 @@ impl Swept for Part {
 
 fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     let parts = parts(study, panel)?;
-    let mut subjects = subjects(study, &parts, &mse::name);
+    let mut subjects = subjects(study, &parts, &|part| mse::name(study, part));
     subjects.retain(|subject| !subject.model.layout.places(subject.quantity).is_empty());
-    let mut figure = sweep::draw(study, panel, &subjects, ["Mean squared error", &mse::axis_label(&parts)])?;
+    let mut figure =
+        sweep::draw(study, panel, &subjects, ["Mean squared error", &mse::axis_label(study, &parts)])?;
     for subject in &subjects {
-        if let Some(reason) = mse::missing(subject.quantity, subject.model) {
+        if let Some(reason) = mse::missing(study, subject.quantity, subject.model) {
             figure.note_case(subject.case, &reason.sentence);
         }
     }

@@ -4,17 +4,20 @@ use super::draft::Draft;
 use super::pursuit::{path_at, targets};
 use super::quantity::Quantity;
 use super::subject::subjects;
+use super::symbols::error_of;
 use crate::figure::{Axis, FAST_HUE, Figure, Point, Role, Series, Shape};
 use crate::report::{Finding, Withheld};
+use crate::scenario::Part;
 use crate::study::Study;
 
 /// Two fast coordinates span the plane. A single one stands over y.
 pub(super) fn draw(study: &Study) -> Finding<Draft> {
     let in_plane = study.cases.iter().all(|case| case.theory.model.dim_x() > 1);
+    let error = error_of(study, Part::X);
     let [x, y] = if in_plane {
-        ["$(x − h(y))_1$", "$(x − h(y))_2$"].map(Axis::linear)
+        [1, 2].map(|index| Axis::linear(&format!("$({error})_{index}$")))
     } else {
-        [Quantity::Y.axis(), Axis::linear("$x − h(y)$")]
+        [Quantity::Y.axis(study), Axis::linear(&format!("${error}$"))]
     };
     let mut figure =
         Draft::new(Figure { plane: true, equal_aspect: in_plane, ..Figure::new("Tracking error", x, y) });

@@ -147,6 +147,7 @@ impl Run<'_> {
         let ratio = if wanted == taken { graph.constant(1.0) } else { graph.div(wanted, taken) };
         self.recursion.update.state.push(StateEntry { input: from, next, start });
         self.recursion.state_variables.push(StateVariable {
+            is_finite: true,
             name: "s".into(),
             inputs: vec![from],
             source: None,

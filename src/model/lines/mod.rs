@@ -69,6 +69,9 @@ pub fn add(
     let mut finite = classes::finite_state(recursion, &ledger.domains);
     let changes: Vec<Node> = iterates.iter().flat_map(|(store, _)| store.change.clone()).collect();
     let listed = chains::list(recursion, lines, &mut finite, &changes);
+    for variable in &mut recursion.state_variables {
+        variable.is_finite |= finite.contains(&variable.inputs[0]);
+    }
     if let Some((mdp, [_, next])) = mdp.zip(episode) {
         let is_continuous = |store: &&Store| {
             !finite.contains(&store.inputs[0])
@@ -116,6 +119,7 @@ fn keep_state(recursion: &mut Recursion, states: &[Store]) {
         recursion.state_variables.push(StateVariable {
             name: variable.name.clone(),
             inputs: inputs.clone(),
+            is_finite: false,
             source: None,
         });
     }

@@ -4,8 +4,8 @@ use super::field::{Field, Read};
 use super::run::{known_number, variant};
 use crate::formula::{canonical_name, timed};
 use crate::scenario::{
-    Curve, Layout, Lesson, Panel, Scale, Scenario, Schedule, Slider, StepSize, System, Theme, Value,
-    Variable, limits,
+    Curve, Layout, Lesson, Panel, Scale, Scenario, Schedule, Slider, SlopeWindow, StepSize, System, Theme,
+    Value, Variable, limits,
 };
 
 const COUNTS: [&str; 2] = ["steps", "paths"];
@@ -42,16 +42,17 @@ pub fn sliders(root: &Field, scenario: &Scenario) -> Read<Vec<Slider>> {
 
 /// The numbers that are neither tied, swept nor set by every compared case, with the steps first.
 fn free_numbers(scenario: &Scenario) -> Vec<String> {
-    let steps = scenario.schedule.steps();
+    let steps = used_steps(scenario);
+    let is_lines = matches!(scenario.system, System::Lines { .. });
     let is_number = |step: &&StepSize| {
         scenario.params.iter().any(|param| {
             param.name == step.name && param.tie.as_ref().is_none_or(|tie| !tie.expr.names().contains(&"k"))
         })
     };
-    let powers = steps
-        .iter()
-        .filter(|step| !scenario.schedule.is_constant() && is_number(step))
-        .map(StepSize::power_key);
+    let decays =
+        |step: &StepSize| if is_lines { !step.is_constant } else { !scenario.schedule.is_constant() };
+    let powers =
+        steps.iter().copied().filter(|step| decays(step) && is_number(step)).map(StepSize::power_key);
     let step_keys: Vec<String> = steps.iter().map(|step| step.name.clone()).chain(powers).collect();
     let steps = scenario.params.iter().filter(|param| step_keys.contains(&param.name));
     let params = scenario.params.iter().filter(|param| !param.is_step_key);
@@ -64,6 +65,18 @@ fn free_numbers(scenario: &Scenario) -> Vec<String> {
     free.map(|param| param.name.clone()).collect()
 }
 
+/// The steps that the model reads, itself or through other steps and params. Only for lines can there be others.
+fn used_steps(scenario: &Scenario) -> Vec<&StepSize> {
+    let mut read = scenario.system.names();
+    let is_read = |read: &[&str], key: &str| read.iter().any(|name| timed(name).0.contains(key));
+    let mut unread: Vec<_> = scenario.params.iter().collect();
+    while let Some(place) = unread.iter().position(|param| is_read(&read, &param.name)) {
+        read.extend(unread.swap_remove(place).tie.iter().flat_map(|tie| tie.expr.names()));
+    }
+    let is_lines = matches!(scenario.system, System::Lines { .. });
+    scenario.schedule.steps().iter().filter(|step| !is_lines || is_read(&read, &step.name)).collect()
+}
+
 /// A slider whose ends are round numbers, so that they stay put while the value moves.
 fn default_slider(name: String, scenario: &Scenario) -> Slider {
     let given = scenario.params.iter().find(|param| param.name == name).map(|param| param.value);
@@ -74,14 +87,17 @@ fn default_slider(name: String, scenario: &Scenario) -> Slider {
     let above: f64 = decade(libm::ceil(libm::log10(value.abs().clamp(1.0, 1e300))));
     let below: f64 = decade(libm::floor(libm::log10(value.clamp(1e-300, 1.0))));
     let logarithmic = |min: f64, max: f64| (min.min(below), max.max(above), Scale::Log);
-    let is_step = scenario.schedule.steps().iter().any(|step| step.name == name);
+    let step = scenario.schedule.steps().iter().find(|step| step.name == name);
+    let is_lines = matches!(scenario.system, System::Lines { .. });
+    let is_constant =
+        |step: &StepSize| if is_lines { step.is_constant } else { scenario.schedule.is_constant() };
     let (min, max, scale) = match name.as_str() {
         "steps" if given.is_none() => (10.0, above.max(1e7), Scale::Log),
         "paths" if given.is_none() => (1.0, above.max(1e5), Scale::Log),
         _ if value < 0.0 => (-above, above, Scale::Linear),
         _ if value == 0.0 => (0.0, 1.0, Scale::Linear),
-        _ if is_step && scenario.schedule.is_constant() => logarithmic(1e-4, 1.0),
-        _ if is_step => logarithmic(0.01, 10.0),
+        _ if step.is_some_and(is_constant) => logarithmic(1e-4, 1.0),
+        _ if step.is_some() => logarithmic(0.01, 10.0),
         "offset" => logarithmic(1.0, 1e4),
         _ if value < 0.02 => logarithmic(1e-4, 1.0),
         _ => (0.0, above, Scale::Linear),
@@ -148,12 +164,19 @@ pub fn panels(root: &Field, kinds: Option<&[&str]>, has_weights: bool) -> Read<V
 }
 
 fn panel(field: &Field, kinds: Option<&[&str]>) -> Read<Panel> {
-    field.only(&["kind", "of", "title", "x_scale", "y_scale", "x_range", "y_range", "hide", "curves"])?;
+    field.only(&[
+        "kind", "of", "title", "x_scale", "y_scale", "x_range", "y_range", "hide", "curves", "slope",
+    ])?;
     let kind = field.need("kind", "kind = \"mse\"")?;
     if let Some(kinds) = kinds {
         kind.choice(kinds)?;
     }
     let range = |range: &Field| Ok(range.ranges(1)?[0]);
+    let slope = |slope: &Field| match slope.value {
+        _ if kind.keyword()? != "mse" => slope.refuse("Only a panel of the kind mse fits a slope against k."),
+        Value::List(_) => Ok(Some(SlopeWindow::Between(range(slope)?))),
+        _ => Ok(slope.flag()?.then_some(SlopeWindow::Late)),
+    };
     Ok(Panel {
         kind: kind.keyword()?,
         of: field.each("of", limits::KEYS, &Field::text)?,
@@ -164,6 +187,7 @@ fn panel(field: &Field, kinds: Option<&[&str]>) -> Read<Panel> {
         y_range: field.optional("y_range", range)?,
         hide: field.each("hide", limits::KEYS, &Field::text)?,
         curves: field.each("curves", limits::ITEMS, &curve)?,
+        slope: field.get("slope").map(|given| slope(&given)).transpose()?.flatten(),
     })
 }
 

@@ -2,9 +2,11 @@
 
 mod simulation;
 mod sweep;
+mod variables;
 
 use super::{Case, Goal, Level, Study};
 use crate::theory::{self, Entry};
+use variables::{Source, variables};
 
 /// The named parts of a record, in order.
 type Parts = Vec<(&'static str, Entry)>;
@@ -37,9 +39,17 @@ impl Study {
 
 impl Case {
     fn report(&self, goal: Goal) -> Entry {
-        let parts = match (goal, &self.sweep, &self.run) {
-            (Goal::Theory | Goal::Model, ..) => return theory::report(&self.theory, self.exact_moments()),
-            (_, Some(found), _) => sweep::parts(found),
+        let described = |source| ("variables", variables(&self.scenario.layout, &self.theory.model, source));
+        let exact = self.exact_moments();
+        let mut parts = match (goal, &self.sweep, &self.run) {
+            (Goal::Theory | Goal::Model, ..) => {
+                return theory::report_with(
+                    &self.theory,
+                    exact.clone(),
+                    vec![described(Source::Exact(&exact))],
+                );
+            }
+            (_, Some(found), _) => sweep::parts(found, &self.scenario.layout),
             (_, None, run) => {
                 let size = run.as_ref().map(|run| [run.target(), run.settings().paths]);
                 simulation::parts(
@@ -50,6 +60,8 @@ impl Case {
                 )
             }
         };
+        let results = self.results().filter(|_| self.sweep.is_none());
+        parts.push(described(results.map_or(Source::Nothing, Source::Paths)));
         explained(parts)
     }
 }

@@ -3,6 +3,7 @@
 use super::{Parts, count};
 use crate::model::Model;
 use crate::report::Withheld;
+use crate::scenario::Part;
 use crate::simulate::{Checkpoint, Estimate, Moments, Results, Tail};
 use crate::theory::Entry;
 
@@ -79,8 +80,14 @@ impl Reader<'_> {
 
     fn tail(&self, tail: &Tail) -> Parts {
         let mut parts = self.moments(&tail.moments);
-        parts.push(("averaged_mse_x", scalar(tail.averaged_mse_x, &tail.moments, self.no_equilibrium())));
-        parts.push(("averaged_mse_y", scalar(tail.averaged_mse_y, &tail.moments, self.no_equilibrium())));
+        parts.push((
+            "averaged_mse_x",
+            scalar(tail.averaged_mse_x, &tail.moments, self.no_origin(Part::X).as_ref()),
+        ));
+        parts.push((
+            "averaged_mse_y",
+            scalar(tail.averaged_mse_y, &tail.moments, self.no_origin(Part::Y).as_ref()),
+        ));
         parts
     }
 
@@ -90,8 +97,8 @@ impl Reader<'_> {
         vec![
             ("bias_x", bias_x),
             ("bias_y", bias_y),
-            ("mse_x", scalar(moments.mse_x, moments, self.model.tracking.as_ref().err())),
-            ("mse_y", scalar(moments.mse_y, moments, self.no_equilibrium())),
+            ("mse_x", scalar(moments.mse_x, moments, self.model.has_error(Part::X).err().as_ref())),
+            ("mse_y", scalar(moments.mse_y, moments, self.no_origin(Part::Y).as_ref())),
             ("mean_x", mean_x),
             ("mean_y", mean_y),
         ]
@@ -108,10 +115,11 @@ impl Reader<'_> {
 
     /// The parts for x and for y of estimates over z.
     fn vectors(&self, moments: &Moments, estimates: Option<&[Estimate]>) -> [Entry; 2] {
-        let Some((x, y)) = estimates.filter(|all| !all.is_empty()).map(|all| self.model.split(all)) else {
-            return [(); 2].map(|()| scalar(None, moments, self.no_equilibrium()));
-        };
-        [x, y].map(|part| {
+        Part::ALL.map(|part| {
+            let own = estimates.filter(|all| !all.is_empty()).map(|all| &all[self.model.layout.places(part)]);
+            let Some(part) = own.filter(|own| own.iter().all(|estimate| !estimate.value.is_nan())) else {
+                return scalar(None, moments, self.no_origin(part).as_ref());
+            };
             let values: Vec<f64> = part.iter().map(|estimate| estimate.value).collect();
             let errors: Option<Vec<f64>> = part.iter().map(|estimate| estimate.se).collect();
             Entry::record([("value", values[..].into()), ("se", error(errors.as_deref().into(), moments))])
@@ -131,20 +139,20 @@ impl Reader<'_> {
         }
     }
 
-    fn no_equilibrium(&self) -> Option<&Withheld> {
-        self.model.equilibrium.as_ref().err()
+    fn no_origin(&self, part: Part) -> Option<Withheld> {
+        self.model.has_origin(self.model.layout.places(part)).err()
     }
 }
 
 /// A standard error of one of `moments`, or why they have none.
-fn error(se: Entry, moments: &Moments) -> Entry {
+pub(super) fn error(se: Entry, moments: &Moments) -> Entry {
     match (se, moments.undersampled) {
         (Entry::Absent, Some(lack)) => Entry::Withheld(lack.reason()),
         (se, _) => se,
     }
 }
 
-fn scalar(estimate: Option<Estimate>, moments: &Moments, reason: Option<&Withheld>) -> Entry {
+pub(super) fn scalar(estimate: Option<Estimate>, moments: &Moments, reason: Option<&Withheld>) -> Entry {
     let undefined = || Withheld::inapplicable("The model does not define it on every path.");
     match estimate {
         Some(estimate) => {

@@ -1,16 +1,18 @@
 //! The `sweep` report.
 
+use super::variables::{Source, variables};
 use super::{Parts, explained, simulation};
 use crate::report::Withheld;
+use crate::scenario::Layout;
 use crate::study::{Moment, Point, Sweep};
 use crate::theory::Entry;
 
-pub(super) fn parts(sweep: &Sweep) -> Parts {
-    let points = sweep.points.iter().map(|found| point(sweep, found));
+pub(super) fn parts(sweep: &Sweep, declared: &Layout) -> Parts {
+    let points = sweep.points.iter().map(|found| point(sweep, found, declared));
     vec![("points", Entry::List(points.collect())), ("slopes", slopes(sweep))]
 }
 
-fn point(sweep: &Sweep, point: &Point) -> Entry {
+fn point(sweep: &Sweep, point: &Point, declared: &Layout) -> Entry {
     let at = sweep.axes.iter().zip(&point.at).map(|(axis, &value)| (axis.name.clone(), value.into()));
     let mut parts = vec![("at", Entry::Record(at.collect()))];
     let Some(theory) = point.theory() else {
@@ -33,6 +35,10 @@ fn point(sweep: &Sweep, point: &Point) -> Entry {
         ("first_order", theory.first_order().map(|predicted| &predicted.moments).into()),
         ("exact_stationary", stationary.into()),
         ("exact", point.exact_moments().into()),
+        (
+            "variables",
+            variables(declared, &theory.model, point.results().map_or(Source::Nothing, Source::Paths)),
+        ),
     ]);
     explained(parts)
 }

@@ -78,6 +78,7 @@ impl Guarantees {
         let given = |count: usize| {
             theory.steps_on_two_scales()?;
             theory.is_as_in_the_paper()?;
+            theory.model.agrees_with_solution()?;
             let needed = &assumptions[..count];
             let refuted = needed.iter().filter(|check| check.holds == Some(false));
             refuted.chain(needed).try_for_each(assumptions::proved)?;
@@ -112,6 +113,7 @@ impl Guarantees {
 impl Theory {
     /// The steady state to first order in the steps.
     pub fn first_order(&self) -> Finding<&FirstOrder> {
+        self.model.agrees_with_solution()?;
         cached(&self.constant.first_order, || FirstOrder::new(self))
     }
 

@@ -3,5 +3,6 @@
 mod axes;
 mod drawing;
 mod exports;
+mod names;
 mod panels;
 mod specimens;

@@ -7,6 +7,7 @@ mod scheduling;
 mod slopes;
 mod slow_and_rare;
 mod steady;
+mod variables;
 
 use crate::scenario::Scenario;
 use crate::study::{Goal, Study, Sweep};

@@ -7,6 +7,7 @@ use crate::figure::panels::labels::{EXACT, SIMULATION};
 use crate::figure::panels::quantity::parts;
 use crate::figure::panels::shapes::{against_steps, exact, fading, simulated};
 use crate::figure::panels::subject::subjects;
+use crate::figure::panels::symbols::written;
 use crate::figure::panels::{mse, needs};
 use crate::figure::{Axis, Figure, Role, Scale, Series, Shape};
 use crate::report::Finding;
@@ -28,13 +29,13 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     let mut figure = Draft::new(Figure::new(
         "Theorem 1’s bound",
         step_axis(study, Scale::Log),
-        Axis::log(&mse::axis_label(&parts)),
+        Axis::log(&mse::axis_label(study, &parts)),
     ));
-    let subjects = subjects(study, &parts, &mse::name);
+    let subjects = subjects(study, &parts, &|part| mse::name(study, part));
     for subject in &subjects {
         let (case, part) = (subject.case, subject.quantity);
         figure.note_divergence(case, subject.results);
-        if let Some(reason) = mse::missing(part, subject.model) {
+        if let Some(reason) = mse::missing(study, part, subject.model) {
             figure.note_case(case, &reason.sentence);
             continue;
         }
@@ -66,8 +67,10 @@ fn add_terms(figure: &mut Draft, study: &Study, bound: &MseBound) {
         figure.add(Series::new(Role::Reference, "start", fading(study, &|k| bound.at(k).start)).unfitted());
     }
     let steady = &bound.steady;
-    let terms = [("$α$ term", steady.alpha), ("$β$ term", steady.beta), ("$β^2/α^2$ term", steady.ratio)];
+    let terms =
+        [("$<α>$ term", steady.alpha), ("$<β>$ term", steady.beta), ("$<β>^2/<α>^2$ term", steady.ratio)];
     for ((label, level), hue) in terms.into_iter().zip(2..).filter(|(term, _)| term.1 > 0.0) {
-        figure.add(Series::new(Role::Reference, label, Shape::Horizontal(level)).in_hue(hue));
+        figure
+            .add(Series::new(Role::Reference, &written(study, label), Shape::Horizontal(level)).in_hue(hue));
     }
 }

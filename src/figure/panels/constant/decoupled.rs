@@ -11,6 +11,7 @@ use crate::figure::panels::needs;
 use crate::figure::panels::quantity::{Quantity, chosen};
 use crate::figure::panels::shapes::{against_steps, exact, fading, simulated};
 use crate::figure::panels::subject::subjects;
+use crate::figure::panels::symbols::written;
 use crate::figure::{Axis, Figure, Role, Scale, Series};
 use crate::report::{Finding, rounded};
 use crate::scenario::Panel;
@@ -27,8 +28,8 @@ pub const KIND: Kind = Kind {
     draw,
 };
 
-fn name(quantity: Quantity) -> (String, usize) {
-    (format!("|$s^{}$|", quantity.part.name()), quantity.hue())
+fn name(study: &Study, quantity: Quantity) -> (String, usize) {
+    (written(study, quantity.part.pick("|$s^<x>$|", "|$s^<y>$|")), quantity.hue())
 }
 
 /// The length of some `rows` of S T times a simulated bias. Its error holds however the coordinates correlate.
@@ -53,18 +54,22 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
         step_axis(study, Scale::Log),
         Axis::log("size of the bias"),
     ));
-    for subject in subjects(study, &parts, &name) {
+    for subject in subjects(study, &parts, &|one| name(study, one)) {
         let (case, theory, rows) =
             (subject.case, &subject.case.theory, subject.quantity.places(subject.model));
         figure.note_divergence(case, subject.results);
-        let (decoupling, start) =
-            match theory.decoupling().and_then(|found| Ok((found, theory.start_error()?))) {
-                Ok(found) => found,
-                Err(reason) => {
-                    figure.note_withheld(case, "decoupled coordinates", &reason);
-                    continue;
-                }
-            };
+        let (decoupling, start) = match theory
+            .model
+            .agrees_with_solution()
+            .and(theory.decoupling())
+            .and_then(|found| Ok((found, theory.start_error()?)))
+        {
+            Ok(found) => found,
+            Err(reason) => {
+                figure.note_withheld(case, "decoupled coordinates", &reason);
+                continue;
+            }
+        };
         let curve = simulated(subject.results, &|at| {
             Some(estimate(decoupling, rows.clone(), at.moments.bias.as_ref()?))
         });
@@ -87,7 +92,10 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
                 let level = rounded(bound.steady, 2);
                 figure.note_case(
                     case,
-                    &format!("Theorem 3’s bound on |$s^x$| + |$s^y$| levels off at {level}."),
+                    &written(
+                        study,
+                        &format!("Theorem 3’s bound on |$s^<x>$| + |$s^<y>$| levels off at {level}."),
+                    ),
                 );
             }
             Err(reason) => figure.note_withheld(case, "bound", reason),

@@ -141,7 +141,7 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     let (title, label, shown) = if asks_for(study, panel, "mse") {
         (
             "Error of the tail average",
-            mse::name(Part::Y).0,
+            mse::name(study, Part::Y).0,
             vec![Shown::Iterate, Shown::Averaged, Shown::Extrapolated],
         )
     } else {
@@ -156,7 +156,12 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     };
     let mut figure = Draft::new(Figure::new(title, across, Axis::log(&label)));
     for subject in subjects(study, &shown, &Shown::name) {
-        match (&subject.model.equilibrium, &subject.case.sweep) {
+        let part = if let Shown::Bias(part) | Shown::ExtrapolatedBias(part) = subject.quantity {
+            part
+        } else {
+            Part::Y
+        };
+        match (subject.model.has_origin(subject.model.layout.places(part)), &subject.case.sweep) {
             (Err(reason), _) => figure.note_case(subject.case, &format!("There is no bias. {reason}")),
             (Ok(_), Some(sweep)) => add_sweep(&mut figure, study, &subject, sweep),
             (Ok(_), None) => add_run(&mut figure, study, &subject),

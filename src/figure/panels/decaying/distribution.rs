@@ -8,8 +8,8 @@ use crate::figure::panels::mse::missing;
 use crate::figure::panels::needs;
 use crate::figure::panels::quantity::{Quantity, chosen};
 use crate::figure::panels::subject::{Subject, subjects};
+use crate::figure::panels::symbols::{error_of, subscripted};
 use crate::figure::{Axis, Figure, Role, Shape};
-use crate::formula::unicode::greek_letter;
 use crate::linalg::{self, Matrix};
 use crate::report::{Finding, Withheld};
 use crate::scenario::{Panel, Part};
@@ -45,10 +45,12 @@ impl Errors<'_> {
 
     fn scaled(&self, coordinate: Quantity) -> Vec<f64> {
         let place = coordinate.places(self.subject.model).start;
-        let centre = self.subject.case.theory.point().map_or(f64::NAN, |point| point[place]);
+        let model = self.subject.model;
+        let (centre, is_tracked) =
+            (model.origin()[place].unwrap_or(f64::NAN), model.measures_tracking_error());
         let error = |sample: &Sample| match coordinate.part {
-            Part::X => sample.tracking_error.get(place).copied().unwrap_or(f64::NAN),
-            Part::Y => sample.point[place] - centre,
+            Part::X if is_tracked => sample.tracking_error.get(place).copied().unwrap_or(f64::NAN),
+            _ => sample.point[place] - centre,
         };
         let root = self.root_of_step(coordinate);
         self.subject.results.cloud.iter().map(|sample| error(sample) / root).collect()
@@ -57,6 +59,7 @@ impl Errors<'_> {
     /// The predicted covariance of two scaled errors.
     fn covariance(&self, a: Quantity, b: Quantity) -> Finding<f64> {
         let theory = &self.subject.case.theory;
+        theory.model.agrees_with_solution()?;
         let (a, b) = b.part.pick((b, a), (a, b));
         let entry = |matrix: &Matrix| matrix[(a.index.unwrap_or(0), b.index.unwrap_or(0))];
         let (alpha, beta) = self.subject.model.alpha_beta(self.step);
@@ -135,20 +138,19 @@ impl Errors<'_> {
 
 fn axis(study: &Study, coordinate: Quantity) -> Axis {
     let index = coordinate.index.map_or(String::new(), |index| format!("_{{{}}}", index + 1));
-    let (layout, error) = (&study.scenario.layout, coordinate.part.pick("x − h(y)", "y − y^*"));
-    let own = layout.coordinates().nth(layout.places(coordinate.part).start + coordinate.index.unwrap_or(0));
-    let name = own.map_or(coordinate.part.pick("alpha", "beta"), |(variable, _)| {
-        &study.scenario.schedule.steps()[variable.step].name
+    let own_step = study.cases.iter().find_map(|case| {
+        let model = &case.theory.model;
+        let (variable, _) = model.layout.coordinates().nth(coordinate.places(model).next()?)?;
+        Some(model.schedule.steps()[variable.step].name.as_str())
     });
-    let step = greek_letter(name).map_or(name.into(), String::from);
-    Axis::linear(&format!("$({error}){index}/{step}_k^{{1/2}}$"))
+    let step = subscripted(own_step.unwrap_or(coordinate.part.pick("alpha", "beta")), &["k".into()]);
+    Axis::linear(&format!("$({}){index}/{step}^{{1/2}}$", error_of(study, coordinate.part)))
 }
 
 fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     let usual = if Quantity::Y.size(study) > 0 { Quantity::Y } else { Quantity::X };
     let coordinates = chosen(study, panel, &[usual])?.into_iter().flat_map(|found| found.coordinates(study));
-    let shown: Vec<Quantity> =
-        coordinates.take(2).map(|found| found.within_part(&study.scenario.layout)).collect();
+    let shown: Vec<Quantity> = coordinates.take(2).map(|found| found.within_part(study)).collect();
     let (&across, up) = (shown.first().unwrap_or(&usual), shown.get(1).copied());
     let up_axis = up.map_or(Axis::linear("density").reaching(0.0), |up| axis(study, up));
     let mut figure = Draft::new(Figure {
@@ -161,7 +163,7 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
             continue;
         }
         figure.note_divergence(subject.case, subject.results);
-        if let Some(reason) = shown.iter().find_map(|found| missing(found.part, subject.model)) {
+        if let Some(reason) = shown.iter().find_map(|found| missing(study, found.part, subject.model)) {
             figure.note_case(subject.case, &reason.sentence);
             continue;
         }

@@ -2,6 +2,7 @@
 
 use crate::figure::panels::draft::Draft;
 use crate::figure::panels::kind::{Group, Kind};
+use crate::figure::panels::symbols::written;
 use crate::figure::{Axis, Figure, Role, Series, Shape};
 use crate::report::Finding;
 use crate::scenario::Panel;
@@ -19,7 +20,7 @@ pub const KIND: Kind = Kind {
 fn draw(study: &Study, _: &Panel) -> Finding<Draft> {
     let mut figure = Draft::new(Figure::new(
         "Eigenvalues on one time scale",
-        Axis::log("$κ = α/β$"),
+        Axis::log(&written(study, "$κ = <α>/<β>$")),
         Axis::linear("$Re λ(A_κ)$"),
     ));
     let jacobian = |case: &Case| case.theory.jacobian().ok().map(|jacobian| jacobian.whole.clone());

@@ -5,6 +5,7 @@ use crate::figure::panels::kind::{Group, Kind};
 use crate::figure::panels::labels::EXACT;
 use crate::figure::panels::quantity::{Quantity, asks_for};
 use crate::figure::panels::sweep::{swept, swept_axis};
+use crate::figure::panels::symbols::written;
 use crate::figure::{Axis, Figure, Role, SLOW_HUE, Series, Shape};
 use crate::report::{Finding, Withheld};
 use crate::scenario::{Panel, Part};
@@ -50,14 +51,14 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     };
     let across = swept_axis(axis);
     let is_y = |name: &String| {
-        Quantity::named(&study.scenario.layout, name)
+        Quantity::named(study, name)
             .is_some_and(|found| found.part == Part::Y && found.index.is_none() && found.fills_part(study))
     };
     let shows_exponent = asks_for(study, panel, "exponent");
     let (title, up) = if shows_exponent {
         ("How fast it falls", Axis::linear("$p$ in $k^{−p}$").reaching(0.0))
     } else if panel.of.len() <= 1 && panel.of.iter().all(is_y) {
-        ("Distance from the limit", Axis::log("|$MSE_y/β_k$ − $tr Σ^y$|"))
+        ("Distance from the limit", Axis::log(&written(study, "|$MSE_<y>/<β_k>$ − $tr Σ^<y>$|")))
     } else {
         return Err(Withheld::bad_input("This panel’s “of” can be “y” or “exponent”."));
     };

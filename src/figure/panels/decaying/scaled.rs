@@ -9,6 +9,7 @@ use crate::figure::panels::needs;
 use crate::figure::panels::quantity::{Quantity, parts};
 use crate::figure::panels::shapes::{exact, simulated};
 use crate::figure::panels::subject::{Subject, subjects};
+use crate::figure::panels::symbols::written;
 use crate::figure::{Axis, FAST_HUE, Figure, Point, Role, SLOW_HUE, Scale, Shape};
 use crate::report::Finding;
 use crate::scenario::{Panel, Part};
@@ -37,11 +38,11 @@ enum Term {
 }
 
 impl Term {
-    fn name(self) -> (String, usize) {
+    fn name(self, study: &Study) -> (String, usize) {
         match self {
-            Self::Fast => ("$MSE_x/α_k$".into(), FAST_HUE),
-            Self::Slow => ("$MSE_y/β_k$".into(), SLOW_HUE),
-            Self::Cross => ("cross term/$β_k$".into(), 2),
+            Self::Fast => (written(study, "$MSE_<x>/<α_k>$"), FAST_HUE),
+            Self::Slow => (written(study, "$MSE_<y>/<β_k>$"), SLOW_HUE),
+            Self::Cross => (written(study, "cross term/$<β_k>$"), 2),
         }
     }
 
@@ -56,7 +57,7 @@ impl Term {
 
 fn terms(study: &Study, panel: &Panel) -> Finding<Vec<Term>> {
     let is_cross = |name: &String| {
-        matches!(name.trim(), "xy" | "yx" | "cross") && !study.scenario.layout.reserves(name.trim())
+        matches!(name.trim(), "xy" | "yx" | "cross") && Quantity::named(study, name).is_none()
     };
     let has_cross = panel.of.iter().any(is_cross);
     let mut rest = panel.clone();
@@ -73,7 +74,7 @@ fn terms(study: &Study, panel: &Panel) -> Finding<Vec<Term>> {
 
 fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     let terms = terms(study, panel)?;
-    let label = if let [only] = terms[..] { only.name().0 } else { "error per unit of step".into() };
+    let label = if let [only] = terms[..] { only.name(study).0 } else { "error per unit of step".into() };
     let scale =
         panel.y_scale.unwrap_or(if terms.contains(&Term::Cross) { Scale::Linear } else { Scale::Log });
     let mut figure = Draft::new(Figure::new(
@@ -81,7 +82,7 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
         step_axis(study, Scale::Log),
         Axis::new(&label, scale),
     ));
-    let subjects = subjects(study, &terms, &Term::name);
+    let subjects = subjects(study, &terms, &|term| term.name(study));
     for subject in &subjects {
         add(&mut figure, study, subject, subjects.len() <= 2);
     }
@@ -101,7 +102,7 @@ fn add(figure: &mut Draft, study: &Study, subject: &Subject<Term>, has_room: boo
         return figure.note_withheld(case, "scaled error of x", &reason);
     }
     figure.note_divergence(case, subject.results);
-    if let Some(reason) = needed.iter().find_map(|&part| missing(part, subject.model)) {
+    if let Some(reason) = needed.iter().find_map(|&part| missing(study, part, subject.model)) {
         return figure.note_case(case, &reason.sentence);
     }
     let size = |step: u64| {
@@ -120,6 +121,7 @@ fn add(figure: &mut Draft, study: &Study, subject: &Subject<Term>, has_room: boo
 
     let limit = case.theory.limit();
     match term.pick(&limit.fast, &limit.slow, &limit.cross) {
+        _ if subject.model.uses_solution() => figure.note_solution(case),
         Ok(sigma) => {
             let level = if term == Term::Cross { cross_term(sigma) } else { sigma.trace() };
             figure.add(subject.series(Role::Asymptotic, "limit", Shape::Horizontal(level)));
