@@ -73,7 +73,7 @@ fn a_solution_that_agrees_changes_no_number() {
 #[test]
 fn a_solution_that_differs_is_used_and_withholds_the_theory_of_errors() {
     let text = "format = 1\nmodel = { f = 'x - 1 + w', x0 = 0 }\nnoise = [{ normal = { w = 1 } }]\n\
-                steps = { alpha = 0.2 }\nrun = { steps = 200, paths = 2000 }\ntheory.solution = { x = 2 }";
+                steps = { alpha = 0.2 }\nrun = { steps = 400, paths = 2000 }\ntheory.solution = { x = 2 }";
     let study = finished(text, Goal::Simulate);
     assert!(has_notice(&study, "other-solution"));
     for window in ["final", "tail"] {
@@ -136,13 +136,13 @@ fn each_variable_has_its_role_and_its_results_in_its_own_shape() {
 fn the_slope_against_k_has_an_interval_that_holds_the_truth() {
     // θ is the mean of k draws, so its MSE is 1/k.
     let held = (1..=20).filter(|seed| {
-        let rest = format!("run = {{ steps = 300, paths = 200, seed = {seed} }}");
+        let rest = format!("run = {{ steps = 300, paths = 800, seed = {seed} }}");
         let text =
             lines("theta = 0", "w ~ normal(0, 1)\ntheta += alpha*(w - theta)", "alpha = '1/(k + 1)'", &rest);
         let study = finished(&text, Goal::Curves);
         let [slope, margin] =
             ["k_slope_mse_theta", "k_margin_mse_theta"].map(|name| study.value(name).unwrap());
-        assert!(margin < 0.3);
+        assert!(margin < 0.2);
         (slope + 1.0).abs() <= margin
     });
     assert!(held.count() >= 19);
