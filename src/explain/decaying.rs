@@ -89,6 +89,12 @@ fn limit(theory: &Theory) -> Section {
     if limit.slow.is_ok() && !theory.is_linear() {
         section.note(NOT_LINEAR);
     }
+    if limit.fast.is_ok() && theory.is_linear() && !theory.model.continuous.is_empty() {
+        section.note(
+            "The noise has continuous state, so these are the covariances of a central limit theorem. Rare bursts \
+             of that state can keep the mean squared error above them.",
+        );
+    }
     if let Ok(remainder) = theory.remainder_exponents() {
         let (fast, slow) = (number(remainder.fast), number(remainder.slow));
         section.note(&format!(

@@ -18,18 +18,16 @@ impl ChainStructure {
     /// The structure of the chain that can move from each state to its `successors`.
     pub fn new(successors: &[Vec<usize>]) -> Self {
         let count = successors.len();
-        let mut predecessors = vec![Vec::new(); count];
-        for (from, targets) in successors.iter().enumerate() {
-            targets.iter().for_each(|&to| predecessors[to].push(from));
-        }
+        let predecessors = reversed(successors);
         // A root reaches no earlier root, and every closed class holds one. So a root is in a closed
         // class unless it reaches a later root.
         let mut marks = vec![None; count];
-        let roots: Vec<usize> = (0..count).filter(|&state| flood(&predecessors, state, &mut marks)).collect();
+        let roots: Vec<usize> =
+            (0..count).filter(|&state| !flood(&predecessors, state, &mut marks).is_empty()).collect();
         marks.fill(None);
         let mut structure = Self { closed_classes: Vec::new(), transient: count, period: 1 };
         for &root in roots.iter().rev() {
-            if flood(&predecessors, root, &mut marks) {
+            if !flood(&predecessors, root, &mut marks).is_empty() {
                 structure.add_class(successors, root);
             }
         }
@@ -61,10 +59,40 @@ impl ChainStructure {
     }
 }
 
-/// Marks the unmarked states that `root` reaches with their distance. False if `root` was marked.
-fn flood(edges: &[Vec<usize>], root: usize, depths: &mut [Option<usize>]) -> bool {
+/// The classes of states that reach one another, by Kosaraju's method. Each is in increasing order, and comes after all that it reaches.
+pub fn communicating_classes(successors: &[Vec<usize>]) -> Vec<Vec<usize>> {
+    let (mut unseen, mut is_seen) = (reversed(successors), vec![false; successors.len()]);
+    let mut finished = Vec::new();
+    for root in 0..successors.len() {
+        let mut path = if std::mem::replace(&mut is_seen[root], true) { Vec::new() } else { vec![root] };
+        while let Some(&state) = path.last() {
+            match unseen[state].pop() {
+                Some(earlier) if !std::mem::replace(&mut is_seen[earlier], true) => path.push(earlier),
+                Some(_) => {}
+                None => finished.extend(path.pop()),
+            }
+        }
+    }
+    let mut marks = vec![None; successors.len()];
+    let mut classes: Vec<_> =
+        finished.iter().rev().map(|&root| flood(successors, root, &mut marks)).collect();
+    classes.retain(|class| !class.is_empty());
+    classes.iter_mut().for_each(|class| class.sort_unstable());
+    classes
+}
+
+fn reversed(successors: &[Vec<usize>]) -> Vec<Vec<usize>> {
+    let mut predecessors = vec![Vec::new(); successors.len()];
+    for (from, targets) in successors.iter().enumerate() {
+        targets.iter().for_each(|&to| predecessors[to].push(from));
+    }
+    predecessors
+}
+
+/// Marks the unmarked states that `root` reaches with their distance. Gives those states.
+fn flood(edges: &[Vec<usize>], root: usize, depths: &mut [Option<usize>]) -> Vec<usize> {
     if depths[root].is_some() {
-        return false;
+        return Vec::new();
     }
     depths[root] = Some(0);
     let mut queue = vec![root];
@@ -78,7 +106,7 @@ fn flood(edges: &[Vec<usize>], root: usize, depths: &mut [Option<usize>]) -> boo
         }
         done += 1;
     }
-    true
+    queue
 }
 
 /// The greatest common divisor.

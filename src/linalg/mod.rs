@@ -16,7 +16,7 @@ mod solve;
 mod sylvester;
 mod symmetric;
 
-pub use chain::{ChainStructure, common_divisor};
+pub use chain::{ChainStructure, common_divisor, communicating_classes};
 pub use dense::{
     Failure, Matrix, add_outer_product, beyond_rounding, block, difference, entries, identity, largest, rows,
     sort, tidy_covariance,

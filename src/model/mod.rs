@@ -2,12 +2,14 @@
 
 mod build;
 mod constants;
+pub(crate) mod continuous;
 mod equilibrium;
 mod formulas;
 mod lines;
 mod mdp;
 pub(crate) mod mean;
 mod origin;
+pub(crate) mod outcomes;
 mod recursion;
 mod tracking;
 pub(crate) mod update;

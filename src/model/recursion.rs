@@ -256,6 +256,8 @@ impl Recursion {
 #[derive(Clone)]
 pub(crate) struct StateVariable {
     pub name: String,
+    /// The line that sets it, as a sentence quotes it.
+    pub line: String,
     /// The inputs that hold its entries.
     pub inputs: Vec<Node>,
     /// Whether it holds only drawn indices.

@@ -40,6 +40,19 @@ pub const MAX_UNGROUPED_OUTCOMES: f64 = 16.0;
 /// The most operations in one pass of the drift and its covariance over the outcomes and the draws.
 pub const MAX_COVARIANCE_OPERATIONS: f64 = 5e9;
 
+/// The highest order of a moment of continuous state.
+pub const MAX_STATE_DEGREE: usize = 16;
+/// The most terms in multiplying out the drift, or the monomials of one system of moments, as polynomials in that state.
+pub const MAX_STATE_TERMS: usize = 400_000;
+/// The most numbers in one table of such a system.
+pub const MAX_STATE_ENTRIES: f64 = (1 << 24) as f64;
+/// The most operations in one pass over it.
+pub const MAX_STATE_OPERATIONS: f64 = 3e9;
+/// The most moments that read one another with coefficients of both signs, whose contraction takes eigenvalues to show.
+pub const MAX_SIGNED_STATE_UNKNOWNS: usize = 300;
+/// State that takes more steps than this to forget its past counts as never doing so.
+pub const MAX_STATE_MEMORY: f64 = 1e9;
+
 /// The most variables for which the stable ratios α/β are sought.
 pub const MAX_RATIO_SIZE: usize = 32;
 /// The most variables for which their ends are solved for, and not only scanned for.

@@ -153,10 +153,11 @@ impl<'a> Frozen<'a> {
 impl<'a> Probe<'a> {
     /// The probe with the kernels frozen at `z`, unless no transition can be rare or there are too many to try.
     pub fn new(model: &'a Model, z: &[f64]) -> Option<Self> {
-        let size = model.state.len();
+        let (size, mut graph) = (model.state.len(), model.graph.clone());
+        let drift = model.jolted_drift(&mut graph);
         let read = || {
             let sources = model.sources.iter().zip(size..);
-            sources.filter(|(source, _)| model.graph.depends(&model.drift, &[source.outcome]))
+            sources.filter(|(source, _)| graph.depends(&drift, &[source.outcome]))
         };
         let outcomes: usize = read().map(|(source, _)| source.next.len()).sum();
         if outcomes as f64 * (model.terms + size) as f64 > MAX_JUMP_OPERATIONS {
@@ -180,7 +181,7 @@ impl<'a> Probe<'a> {
                 groups.extend(part.map(|place| place..place + 1));
             }
         }
-        Some(Self { model, sources, drift: Evaluator::new(&model.graph, &inputs, &model.drift), groups })
+        Some(Self { model, sources, drift: Evaluator::new(&graph, &inputs, &drift), groups })
     }
 
     /// How steeply each coordinate's drift rises with that coordinate, from z − 1 to z + 1.

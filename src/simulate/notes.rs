@@ -52,6 +52,9 @@ impl Results {
         let mut notes = Vec::new();
         if let Some(text) = missing_moments(model) {
             notes.push(Remark::new("heavy tails", text));
+        } else if let Some(reason) = model.mean.as_ref().ok().and_then(|mean| mean.bursts.as_ref()) {
+            let loss = "Unless a projection holds the iterates, their MSE may then be infinite, and error bars do not hold.";
+            notes.push(Remark::new("heavy tails", format!("{reason} {loss} The quantiles hold.")));
         } else if all_moments().any(|moments| moments.heavy_tailed) {
             notes.push(Remark::new("heavy tails", "The errors are heavy-tailed: one path carries over half of a variance. Means and their error \
                  bars may be far too small; the quantiles hold."));

@@ -53,7 +53,9 @@ impl Theory {
                 slow_rate.clone().map(|rate| positive("Δ", rate)),
             ));
         }
-        checks.push(Check::new("3.2", "the noise is irreducible and aperiodic", self.outcomes().map(mixing)));
+        let noise =
+            model.require_finite_state("the theorem is for a finite chain").and_then(|()| self.outcomes());
+        checks.push(Check::new("3.2", "the noise is irreducible and aperiodic", noise.map(mixing)));
         if let (Ok([law, _]), true) = (model.power_laws(), model.dim_x() > 0 && model.dim_y() > 0) {
             let offset = law.offset;
             let evidence = format!("$ξ$ = {}, $ν$ = {}, $K_0$ = {}", number(xi), number(nu), number(offset));

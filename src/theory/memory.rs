@@ -17,6 +17,9 @@ pub(super) type Term<'a> = dyn Fn(&[f64]) -> Vec<f64> + 'a;
 /// The term per unit of each of the schedule's steps.
 pub(super) fn by_step(theory: &Theory) -> Finding<Vec<Vec<f64>>> {
     let model = &*theory.model;
+    if !model.continuous.is_empty() {
+        return theory.state_noise()?.memory(theory);
+    }
     let mut shares = vec![Vec::new(); model.schedule.steps().len()];
     let steps: Vec<usize> = model.layout.coordinates().map(|(variable, _)| variable.step).collect();
     theory.each_group(&mut |group| {

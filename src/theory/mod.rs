@@ -10,6 +10,7 @@
 
 mod assumptions;
 pub mod constant;
+mod continuous;
 mod draws;
 mod entry;
 mod exact;
@@ -22,7 +23,6 @@ mod mixing;
 mod moments;
 mod multiplier;
 pub(crate) mod named;
-mod outcomes;
 mod poisson;
 mod ratio;
 mod regime;
@@ -56,7 +56,7 @@ pub use single_scale::Stability;
 pub use tuning::{BetaConstant, RemainderExponents};
 
 use crate::graph::{Degree, Node};
-use crate::model::Model;
+use crate::model::{Model, outcomes};
 use crate::noise::Source;
 use crate::report::{Finding, Withheld};
 use crate::scenario::{Problem, Scenario};
@@ -89,6 +89,7 @@ type Remembered = (Vec<f64>, Box<dyn Any>);
 struct Tables {
     outcomes: Lazy<Outcomes>,
     poisson: Lazy<Poisson>,
+    state_noise: Lazy<continuous::StateNoise>,
 }
 
 /// The results that do not depend on the step sizes.
@@ -241,6 +242,8 @@ impl Theory {
     pub(crate) fn poisson(&self) -> Finding<&Poisson> {
         cached(&self.tables.poisson, || {
             let point = self.point()?;
+            self.model
+                .require_finite_state("the Poisson solution is a function of it, which no table can list")?;
             Poisson::new(&self.model, self.outcomes()?, point)
         })
     }

@@ -23,6 +23,9 @@ impl Theory {
         if factors.is_empty() {
             return Ok(None);
         }
+        if !self.model.continuous.is_empty() {
+            return self.state_noise()?.multiplied(self, &errors(self.outcomes()?, factors));
+        }
         match cached(&self.common.multiplier, || Multiplier::new(self))? {
             Multiplier::None => Ok(None),
             Multiplier::Whole { graph, direction, slopes } => {
@@ -97,6 +100,17 @@ fn signs(index: usize, count: usize) -> impl Iterator<Item = f64> {
     cube_point(index, count).into_iter().map(|share| 1_f64.copysign(share - 0.5))
 }
 
+/// Errors that have about the covariance of these `factors`. The more outcomes there are, the fewer.
+fn errors(noise: &Outcomes, factors: &[Vec<f64>]) -> Vec<Matrix> {
+    let size = factors[0].len();
+    let error = |pass: usize| {
+        signs(pass, factors.len()).zip(factors).fold(Matrix::zeros(size, 1), |sum, (sign, factor)| {
+            sum + Matrix::from_vec(size, 1, factor.clone()) * sign
+        })
+    };
+    (0..(4096 / noise.next.len()).clamp(1, MAX_MULTIPLIER_DIRECTIONS)).map(error).collect()
+}
+
 fn whole(
     theory: &Theory,
     graph: &Graph,
@@ -106,12 +120,9 @@ fn whole(
 ) -> Finding<Matrix> {
     let (model, size) = (&theory.model, direction.len());
     let (noise, mut total) = (theory.outcomes()?, Matrix::zeros(size, size));
-    let passes = (4096 / noise.next.len()).clamp(1, MAX_MULTIPLIER_DIRECTIONS);
-    for pass in 0..passes {
-        let error =
-            signs(pass, factors.len()).zip(factors).fold(Matrix::zeros(size, 1), |sum, (sign, factor)| {
-                sum + Matrix::from_vec(size, 1, factor.clone()) * sign
-            });
+    let errors = errors(noise, factors);
+    let passes = errors.len();
+    for error in errors {
         let mut graph = graph.clone();
         let given: Vec<(Node, Node)> =
             direction.iter().copied().zip(graph.parameters(error.as_slice())).collect();

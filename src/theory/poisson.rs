@@ -39,6 +39,9 @@ impl Poisson {
 /// Γ, the covariance of N^(−1/2) times a sum of N drifts at the equilibrium.
 pub(super) fn covariance(theory: &Theory) -> Finding<Matrix> {
     let point = theory.point()?;
+    if !theory.model.continuous.is_empty() {
+        return theory.state_noise()?.covariance(theory);
+    }
     let mut covariance = Matrix::zeros(point.len(), point.len());
     theory.each_group(&mut |group| group.covariance(&theory.model, point).map(|own| covariance += own))?;
     if linalg::largest(covariance.as_slice()).is_infinite() {

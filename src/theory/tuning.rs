@@ -122,6 +122,7 @@ impl Theory {
                 "The remainder is bounded only for a drift that reads no new value and no step size.",
             ));
         }
+        self.model.require_finite_state("the remainder is bounded only for a finite chain")?;
         let xi = self.powers().0;
         let gain = (xi - 0.5).min(1.0 - xi);
         Ok(RemainderExponents { fast: (1.5 * xi).min(1.0), cross: 1.0 + gain, slow: 1.0 + gain })

@@ -2,6 +2,7 @@
 
 mod compiler;
 mod constant;
+mod continuous;
 mod decaying;
 mod explain;
 mod figure;

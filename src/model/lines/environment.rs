@@ -149,6 +149,7 @@ impl Run<'_> {
         self.recursion.state_variables.push(StateVariable {
             is_finite: true,
             name: "s".into(),
+            line: "[mdp]".into(),
             inputs: vec![from],
             source: None,
         });

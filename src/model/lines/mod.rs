@@ -63,7 +63,7 @@ pub fn add(
             "No line changes a variable. Update one, as in x -= alpha*(x - 1), and give its start under [variables].",
         ));
     }
-    keep_state(recursion, &states);
+    keep_state(recursion, lines, &states);
     arrange(recursion, &mut iterates);
 
     let mut finite = classes::finite_state(recursion, &ledger.domains);
@@ -94,18 +94,14 @@ pub fn add(
     guards::add(recursion, lines, &ledger, listed.as_deref().unwrap_or_default())?;
     let drifts = listed.and_then(|listed| drifts(recursion, lines, &iterates, &listed));
     let unknown = vec![recursion.graph.constant(f64::NAN); recursion.state.len()];
-    recursion.no_mean = drifts
-        .as_ref()
-        .err()
-        .cloned()
-        .or_else(|| unaveraged_state(recursion, lines, &states, drifts.as_ref().ok()?));
+    recursion.no_mean = drifts.as_ref().err().cloned();
     [recursion.drift, recursion.actual_drift] = drifts.unwrap_or_else(|_| [unknown.clone(), unknown]);
     Ok(())
 }
 
 /// Adds the variables that are no iterates to the step.
-fn keep_state(recursion: &mut Recursion, states: &[Store]) {
-    for Store { variable, inputs, entries, .. } in states {
+fn keep_state(recursion: &mut Recursion, lines: &Lines, states: &[Store]) {
+    for Store { variable, inputs, entries, line, .. } in states {
         let next = match &variable.projection {
             Some(region) => region.project(&mut recursion.graph, entries),
             None => entries.clone(),
@@ -118,6 +114,7 @@ fn keep_state(recursion: &mut Recursion, states: &[Store]) {
         recursion.update.state.extend(next.into_iter().enumerate().map(entry));
         recursion.state_variables.push(StateVariable {
             name: variable.name.clone(),
+            line: quoted(lines, *line),
             inputs: inputs.clone(),
             is_finite: false,
             source: None,
@@ -199,23 +196,6 @@ fn drifts(
         actual.extend(own);
     }
     Ok([limits, actual])
-}
-
-/// Why there is no averaged drift, if the drift reads continuous state.
-fn unaveraged_state(
-    recursion: &Recursion,
-    lines: &Lines,
-    states: &[Store],
-    [drift, _]: &[Vec<Node>; 2],
-) -> Option<Withheld> {
-    let variable =
-        recursion.state_variables.iter().find(|variable| recursion.graph.depends(drift, &variable.inputs))?;
-    let line = states.iter().find(|store| store.inputs == variable.inputs).and_then(|store| store.line);
-    Some(Withheld::inapplicable(format!(
-        "There is no averaged drift: {} is continuous state, which {} sets.",
-        variable.name,
-        quoted(lines, line)
-    )))
 }
 
 fn reads_k(recursion: &Recursion, lines: &Lines) -> Withheld {

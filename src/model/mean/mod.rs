@@ -24,10 +24,14 @@ const HELD_DRAWS: [f64; 2] = [1.3, -0.6];
 pub struct Mean {
     /// F̄ = (f̄, ḡ), as nodes of the recursion's `state`. ḡ is NaN if it is withheld.
     pub drift: Vec<Node>,
-    /// F with only the continuous draws averaged out, as nodes of the `state` and the sources' outcomes.
+    /// F with only the continuous draws and state averaged out, as nodes of the `state` and the sources' outcomes.
     pub given_outcomes: Vec<Node>,
     /// Why there is no ḡ, where only f̄ could be averaged.
     pub slow_withheld: Option<Withheld>,
+    /// Why continuous state may give the drift an infinite variance, if it does.
+    pub bursts: Option<Withheld>,
+    /// The level of the quadrature.
+    pub level: usize,
     /// Present if a draw was averaged by a quadrature that is not exact.
     check: Option<QuadratureCheck>,
 }
@@ -37,13 +41,16 @@ impl Mean {
     pub(super) fn new(recursion: &mut Recursion, count: usize, level: usize) -> Finding<Self> {
         recursion.require_mean(&recursion.drift[..count])?;
         recursion.no_mean.clone().map_or(Ok(()), Err)?;
+        let drift = recursion.drift[..count].to_vec();
+        let drift =
+            &recursion.over_state(&drift).map_err(|reason| reason.after("There is no averaged drift."))?[..];
+        let bursts = recursion.bursts();
         let Recursion { graph, sources, state, draws, .. } = recursion;
-        let drift = &recursion.drift[..count];
         let chains = Chain::read_by(graph, sources, drift)
             .map_err(|reason| recursion.several_laws.clone().map_or(reason, Withheld::inapplicable))?;
         if let Some(known) = &recursion.known_mean {
             let (drift, given_outcomes) = (known[..count].to_vec(), drift.to_vec());
-            return Ok(Self { drift, given_outcomes, slow_withheld: None, check: None });
+            return Ok(Self { drift, given_outcomes, slow_withheld: None, bursts, level, check: None });
         }
 
         let mut averager = Averager::new(graph);
@@ -64,7 +71,7 @@ impl Mean {
             QuadratureCheck::new(graph, state, both, held)
         });
         versions.truncate(count);
-        Ok(Self { drift: versions, given_outcomes, slow_withheld: None, check })
+        Ok(Self { drift: versions, given_outcomes, slow_withheld: None, bursts, level, check })
     }
 
     /// Whether it needed no quadrature, or only exact ones.

@@ -23,6 +23,11 @@ impl Tail {
         order * self.growth < self.law.tail_index() * (1.0 - 1e-9)
     }
 
+    /// The draw, for a sentence.
+    pub fn draw(&self) -> String {
+        format!("a {}({}) draw", self.law.name(), number(self.law.tail_index()))
+    }
+
     /// A sentence that says why the higher moments are not.
     pub fn cause(&self) -> String {
         let growth = match number(self.growth).as_str() {

@@ -26,6 +26,7 @@ pub(super) fn check(theory: &Theory, asked: &Extent) -> (Confinement, [Check; 5]
     let at_start = theory.outcomes().is_err().then(|| Outcomes::new(&theory.model, &theory.model.start));
     let noise =
         at_start.as_ref().map_or_else(|| theory.outcomes(), |found| found.as_ref().map_err(Withheld::clone));
+    let noise = theory.model.require_finite_state("the theorems are for a finite chain").and(noise);
     let mut prover = noise.map(|noise| Prover::new(theory, noise));
     let confinement = Confinement::new(theory, borrowed(&mut prover), asked);
     let extent = &confinement.extent;

@@ -116,11 +116,12 @@ fn pull_of_steps(theory: &Theory) -> Finding<Vec<f64>> {
     model.require_kernel_free_of_steps()?;
     let mut terms = Vec::new();
     if model.reads_steps() {
-        let (noise, mut graph) = (theory.outcomes()?, model.graph.clone());
-        let drifts = [model.drift_at_first_steps(&mut graph), model.drift.clone()].concat();
-        let drifts = model.at_point(&mut graph, &drifts, z);
+        let (noise, mut own) = (theory.outcomes()?, model.recursion.clone());
+        let drifts = [model.drift_at_first_steps(&mut own.graph), model.drift.clone()].concat();
+        let drifts = model.at_point(&mut own.graph, &drifts, z);
+        let drifts = own.over_state(&drifts)?;
         // Taking F̄(z*) off removes what is left of it by rounding.
-        noise.spreads(model, graph, &drifts, &mut |outcome, spread| {
+        noise.spreads(model, own.graph, &drifts, &mut |outcome, spread| {
             let ((real, limit), weight) = (spread.mean.split_at(z.len()), noise.weights[outcome]);
             let change = |(&real, &limit): (&f64, &f64)| weight * linalg::beyond_rounding(limit, real);
             terms.extend(real.iter().zip(limit).map(change).filter(|_| weight > 0.0));

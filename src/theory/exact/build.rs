@@ -13,6 +13,8 @@ use crate::report::{Finding, Withheld};
 use crate::theory::draws::Spread;
 use crate::theory::{Moments, Outcomes, Theory};
 
+const FINITE_ONLY: &str = "exact moments need noise whose state is finite";
+
 impl System {
     /// The recursion from a `first` law of the noise's joint states, or else from the stationary one.
     pub fn new(theory: &Theory, first: Option<&[f64]>) -> Finding<Self> {
@@ -23,6 +25,7 @@ impl System {
 
     /// Fails for a model whose moments obey no closed recursion.
     pub fn applies(theory: &Theory) -> Finding<()> {
+        theory.model.require_finite_state(FINITE_ONLY)?;
         if !theory.is_linear() {
             return Err(Withheld::inapplicable(
                 "Exact moments need a drift that is affine in x and y, and a constant kernel.",
@@ -39,6 +42,7 @@ impl System {
     /// The model linearised at its equilibrium, with the kernel frozen there. What the kernel's own slope adds to the Jacobian is
     /// added at every outcome.
     pub fn linearised(theory: &Theory) -> Finding<Self> {
+        theory.model.require_finite_state(FINITE_ONLY)?;
         let (noise, jacobian) = (theory.outcomes()?, &theory.jacobian()?.whole);
         let ((products, mut drifts), size) = (drift_matrices(theory, noise, true)?, jacobian.nrows());
         let limits = theory.model.reads_steps().then(|| drift_matrices(theory, noise, false)).transpose()?;

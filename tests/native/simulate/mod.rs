@@ -15,16 +15,16 @@ use crate::simulate::{Estimate, Results, Run, Settings};
 use crate::theory::Theory;
 
 /// The theory of a scenario, given without its `format` line.
-fn theory(text: &str) -> Theory {
+pub fn theory(text: &str) -> Theory {
     let scenario = Scenario::parse(&format!("format = 1\n{text}"));
     scenario.and_then(|scenario| Theory::of(&scenario)).unwrap_or_else(|problem| panic!("{problem}\n{text}"))
 }
 
-fn plain(steps: u64, paths: u64) -> Settings {
+pub fn plain(steps: u64, paths: u64) -> Settings {
     Settings { steps, paths, variance_reduction: false, ..Settings::default() }
 }
 
-fn simulate(theory: &Theory, settings: Settings) -> Results {
+pub fn simulate(theory: &Theory, settings: Settings) -> Results {
     let mut run = Run::new(theory, settings).unwrap();
     run.advance(settings.steps, &mut Interpreter);
     run.results()

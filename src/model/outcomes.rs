@@ -8,9 +8,9 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use super::recursion::Recursion;
 use crate::graph::{Evaluator, Graph, Node};
 use crate::linalg::{self, Kernel, Matrix, SparseRows};
-use crate::model::Recursion;
 use crate::noise::Source;
 use crate::policy::{MAX_JOINT_STATES, MAX_NOISE_SAMPLES};
 use crate::report::{Finding, Withheld, number};
@@ -36,7 +36,7 @@ pub struct Outcomes {
 }
 
 /// One source with its kernel frozen.
-pub(super) struct Frozen {
+pub(crate) struct Frozen {
     /// For each state, the outcomes that it can draw, with their positive probabilities.
     transitions: SparseRows,
     next: Rc<[usize]>,
@@ -84,7 +84,7 @@ impl Outcomes {
     }
 
     /// The noise of these `sources`, of which there is one for each of the model's.
-    pub(super) fn joining(sources: Vec<Rc<Frozen>>) -> Finding<Self> {
+    pub(crate) fn joining(sources: Vec<Rc<Frozen>>) -> Finding<Self> {
         affordable(sources.iter().map(|source| (source.law.len(), source.next.len())))?;
         let counts =
             sources.iter().map(|source| source.transitions.iter().map(Vec::len).sum::<usize>() as f64);
@@ -136,7 +136,7 @@ impl Outcomes {
     }
 
     /// The sources that have a memory.
-    pub(super) fn chains(&self) -> impl Iterator<Item = &Frozen> {
+    pub(crate) fn chains(&self) -> impl Iterator<Item = &Frozen> {
         self.sources.iter().map(|source| &**source).filter(|source| source.law.len() > 1)
     }
 
@@ -217,7 +217,7 @@ fn affordable(sizes: impl Iterator<Item = (usize, usize)> + Clone) -> Finding<()
     within(sizes.map(|size| size.1 as f64).product(), MAX_NOISE_SAMPLES as f64, "joint outcomes")
 }
 
-pub(super) fn within(count: f64, limit: f64, what: &str) -> Finding<()> {
+pub(crate) fn within(count: f64, limit: f64, what: &str) -> Finding<()> {
     if count <= limit {
         return Ok(());
     }
