@@ -58,22 +58,33 @@ pub(super) fn offering_lines(problem: Problem, text: &str, document: &Value) -> 
     )
 }
 
-/// The formulas of f or g.
-fn formulas(document: &Value, part: Part) -> Vec<String> {
+/// The formulas at a path, such as those of f.
+fn formulas(document: &Value, path: &str) -> Vec<String> {
     let written = |value: &Value| match value {
         Value::Text(text) => Some(text.clone()),
         Value::Number(number) => Some(super::spell(*number)),
         _ => None,
     };
-    match document.get(part.pick("model.f", "model.g")) {
+    match document.get(path) {
         Some(Value::List(items)) => items.iter().filter_map(written).collect(),
         value => value.and_then(written).into_iter().collect(),
     }
 }
 
+/// A drift with the constant of each step that has a power spelt out, since in a line that name is the present step.
+fn with_step_constants(formula: &str, document: &Value) -> String {
+    let key = |name: String| formulas(document, &format!("steps.{name}")).pop();
+    ["beta", "alpha", "beta"].into_iter().fold(formula.into(), |formula: String, step| {
+        match key(format!("{step}_power")).and(key(step.into())) {
+            Some(constant) => renamed(&formula, step, &format!("({constant})")),
+            None => formula,
+        }
+    })
+}
+
 /// The scenario with lines for f and g. A drift that the update does not replace becomes a line.
 fn as_lines(text: &str, document: &Value) -> Option<String> {
-    let drifts = Part::ALL.map(|part| formulas(document, part));
+    let drifts = Part::ALL.map(|part| formulas(document, part.pick("model.f", "model.g")));
     let updates = drifts.each_ref().map(|formulas| {
         Update::of(&formulas.join("\n")).or_else(|| formulas.iter().find_map(|formula| Update::of(formula)))
     });
@@ -99,7 +110,9 @@ fn as_lines(text: &str, document: &Value) -> Option<String> {
         if is_replaced || drift.is_empty() {
             continue;
         }
-        let rename = |formula: &String| renamed(&renamed(formula, "x", &heirs[0]), "y", &heirs[1]);
+        let rename = |formula: &String| {
+            renamed(&renamed(&with_step_constants(formula, document), "x", &heirs[0]), "y", &heirs[1])
+        };
         let listed = drift.iter().map(rename).collect::<Vec<_>>().join("; ");
         let drift = if drift.len() > 1 { format!("[{listed}]") } else { format!("({listed})") };
         // The drift must read the old values, as it did.

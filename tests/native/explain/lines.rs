@@ -43,6 +43,15 @@ fn a_whole_update_in_f_or_g_is_offered_as_lines() {
 }
 
 #[test]
+fn a_drift_that_becomes_a_line_keeps_the_constant_of_a_decaying_step() {
+    let text = "format = 1\nmodel = { f = 'x -= alpha*x', g = 'alpha*y + alpha_k', x0 = 2, y0 = 3 }\n\
+                steps = { alpha = 0.5, alpha_power = 0.6, beta = 0.01 }";
+    let problem = Scenario::parse(text).unwrap_err();
+    let Value::Text(mended) = &problem.fixes[0].value else { panic!("{problem}") };
+    assert!(mended.contains("beta*((0.5)*y + alpha_k)"), "{mended}");
+}
+
+#[test]
 fn lines_keep_their_brackets_and_the_keywords_of_laws() {
     let update = "w ~ normal(0, variance = 4)\nx <- x - alpha*(x - (1 - w))*2 - alpha*(w <= x)\nc += 1";
     let text = format!(
