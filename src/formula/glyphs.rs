@@ -90,6 +90,9 @@ impl<'a> Reader<'a> {
         match character {
             '\\' => return self.command(),
             '$' => {}
+            '\u{304}' | '\u{305}' => self.push_all("_bar"),
+            '\u{302}' => self.push_all("_hat"),
+            '\u{303}' => self.push_all("_tilde"),
             '~' if self.skip("=") => self.push('≠'),
             '⌊' => self.rounding("floor"),
             '⌈' => self.rounding("ceil"),
@@ -198,10 +201,36 @@ impl<'a> Reader<'a> {
             "right" | "bigr" | "Bigr" | "biggr" | "Biggr" => self.fence(CLOSE_BAR, CLOSE_NORM),
             "begin" => return self.environment(OPEN_TABLE),
             "end" => return self.environment(CLOSE_TABLE),
+            "bar" | "overline" => return self.accented("bar"),
+            "hat" | "widehat" => return self.accented("hat"),
+            "tilde" | "widetilde" => return self.accented("tilde"),
             _ if among(name, LAYOUT) => self.push(BREAK),
             _ if among(name, FONTS) => self.font(name),
             _ => return self.named(name),
         }
+        Ok(())
+    }
+
+    /// `\bar{x}` or `\hat\theta` as the name `x_bar` or `theta_hat`.
+    fn accented(&mut self, accent: &str) -> Result<(), FormulaError> {
+        self.skip_spaces();
+        let rest = self.rest();
+        let bare = if rest.starts_with('\\') {
+            1 + rest[1..].bytes().take_while(u8::is_ascii_alphabetic).count()
+        } else {
+            rest.chars().next().map_or(0, char::len_utf8)
+        };
+        let (letter, length) =
+            self.argument().map_or((&rest[..bare], bare), |argument| (argument.trim(), argument.len() + 2));
+        self.at += length;
+        let greek = letter.strip_prefix('\\').and_then(unicode::greek_letter).map(String::from);
+        let letter = greek.as_deref().unwrap_or(letter);
+        if letter.is_empty() || !letter.chars().all(char::is_alphabetic) {
+            return self.refuse(format!(
+                "An accent goes on one letter, as in \\{accent}{{x}}, which is the name x_{accent}."
+            ));
+        }
+        self.word(&format!("{letter}_{accent}"));
         Ok(())
     }
 

@@ -35,7 +35,9 @@ const REVISIONS = [
   [/^random-walk\.theory\.cases\.2\.first_order$/, (now) => now === null],
   // Three normal draws were too many for one product rule.
   [/^typed-one-scale\.theory\./, (_, then) => then === null],
-  // The guessed box of plain TD followed α, which it does not use.
+  // The same paths, less a control variate that has mean zero whatever a quadrature gives.
+[/^typed-one-scale\.simulate\.\w+\.(bias|mean)_x$/, isWithinErrors],
+// The guessed box of plain TD followed α, which it does not use.
   [/^baird\.theory\.cases\.2\.bounds\./, (now) => now !== undefined],
   // Assumptions are proved and not sampled, over a box that no step leaves. A bound without a proof is withheld.
   [/\.bounds\.(assumptions\.\d\.sampled|constants\.sampled_points)$/, (now) => now === undefined],

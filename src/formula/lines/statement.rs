@@ -268,6 +268,15 @@ impl Reader<'_> {
                 format!("{} is a function already. Choose another name.", sides.name()),
             ));
         }
+        if sides.name().ends_with(['k', 'n', 't']) && is_among(&sides.left[1], "+") {
+            let message = "A subscript seems to be lost, as it is in a copy from a PDF. Write x_{k+1} = x_k - alpha_k*(…).";
+            return Err(FormulaError::new(&left_span, message));
+        } else if is_among(&sides.left[1], ",") {
+            return Err(FormulaError::new(
+                &left_span,
+                "A line sets one name. To move two at once, give each a line, as in x_{k+1} = … and y_{k+1} = ….",
+            ));
+        }
         let (right, statement) = match (self.parameters(sides), self.draw(sides)?) {
             (Some(parameters), _) => (self.formula(&sides.right)?, Statement::Function(parameters)),
             (None, Some(draw)) => draw,
@@ -280,6 +289,14 @@ impl Reader<'_> {
                 FormulaError::new(&left_span, LEFT_SIDE)
             }
         })?;
+        let calls_itself = |part: &Expr| matches!(&part.kind, Kind::Apply(name, _) if name == sides.name());
+        if matches!(statement, Statement::Function(_)) && right.any(&calls_itself) {
+            let message = format!(
+                "{0} calls itself, which a function cannot do. If {0} is a table, give it a start under [variables], such as {0} = \"zeros(3)\".",
+                sides.name()
+            );
+            return Err(FormulaError::new(&left_span, message));
+        }
         let name = match (&statement, left.names().first()) {
             (Statement::Function(_), _) => sides.name().into(),
             (_, Some(name)) if is_place(&left) => (*name).into(),

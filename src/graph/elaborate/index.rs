@@ -141,7 +141,9 @@ impl Elaborator<'_> {
         let name = base.name().map_or("This", |name| timed(name).0);
         if indices.is_empty() {
             return Ok(Selection::whole(whole));
-        } else if indices.iter().any(|(index, _)| {
+} else if whole.as_scalar().is_some() && indices.iter().any(|(index, _)| index.name().is_some()) {
+return Err(FormulaError::new(&left.span, format!("{name} starts as one number, so it takes no index. For a table, start it as one, such as \"zeros(3)\".")));
+} else if indices.iter().any(|(index, _)| {
             matches!(&index.kind, Kind::Sum(terms) if terms[0].name().is_some_and(|name| self.scope.is_step_index(name)))
         }) {
             return Err(FormulaError::new(

@@ -16,7 +16,7 @@ pub(super) struct Motion {
 }
 
 /// The motion of each variable that is an iterate. One that has a declared `solution` counts as an iterate, and so does
-/// every variable that holds more than indices where there would otherwise be none.
+/// every variable that holds more than whole numbers where there would otherwise be none.
 pub(super) fn motions(
     recursion: &mut Recursion,
     stores: &[Store],
@@ -26,13 +26,10 @@ pub(super) fn motions(
     let mut motions: Vec<Option<Motion>> = stores.iter().map(|store| motion(recursion, store)).collect();
     let is_declared = |store: &Store| solution.iter().any(|(name, _)| *name == store.variable.name);
     let has_none = motions.iter().all(Option::is_none) && !stores.iter().any(is_declared);
-    let holds_indices = |store: &Store| {
-        store.variable.start.len() == 1
-            && Possible::of(&recursion.graph, store.entries[0], domains).values().is_some()
-    };
-    let any_holds_more = stores.iter().any(|store| !holds_indices(store));
+    let is_whole = |store: &Store| Possible::of(&recursion.graph, store.entries[0], domains).is_whole();
+    let any_holds_more = stores.iter().any(|store| !is_whole(store));
     for (store, motion) in stores.iter().zip(&mut motions).filter(|(_, motion)| motion.is_none()) {
-        if is_declared(store) || (has_none && !(any_holds_more && holds_indices(store))) {
+        if is_declared(store) || (has_none && !(any_holds_more && is_whole(store))) {
             let step = recursion
                 .step_inputs
                 .iter()

@@ -58,6 +58,10 @@ impl Run<'_> {
                     format!("steps.{name}"),
                     0.01.into(),
                 ),
+                "s" | "r" if !self.scope.is_taken("s") => Problem {
+                    message: format!("{} An [mdp] would supply s, a, r and s'.", problem.message),
+                    ..problem
+                },
                 "n" | "t" => Problem {
                     message: format!("{} The number of the step is k, from 0.", problem.message),
                     ..problem
