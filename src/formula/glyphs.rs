@@ -215,8 +215,8 @@ impl<'a> Reader<'a> {
     fn accented(&mut self, accent: &str) -> Result<(), FormulaError> {
         self.skip_spaces();
         let rest = self.rest();
-        let bare = if rest.starts_with('\\') {
-            1 + rest[1..].bytes().take_while(u8::is_ascii_alphabetic).count()
+        let bare = if let Some(command) = rest.strip_prefix('\\') {
+            1 + command.bytes().take_while(u8::is_ascii_alphabetic).count()
         } else {
             rest.chars().next().map_or(0, char::len_utf8)
         };

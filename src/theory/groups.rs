@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::outcomes::Frozen;
 use super::{Outcomes, Poisson, Theory};
 use crate::graph::{Definition, Node, Op};
+use crate::linalg::{self, Matrix};
 use crate::model::Recursion;
 use crate::policy::MAX_UNGROUPED_OUTCOMES;
 use crate::report::Finding;
@@ -81,4 +82,25 @@ fn labels(model: &Recursion) -> Vec<usize> {
         read.insert(node, groups);
     }
     labels
+}
+
+impl Group<'_> {
+    /// E[v Fᵀ + F vᵀ − F Fᵀ] + E Cov(F | outcome).
+    pub(super) fn covariance(&self, recursion: &Recursion, point: &[f64]) -> Finding<Matrix> {
+        let (noise, Poisson { drift, solution, .. }) = (self.noise, self.poisson);
+        let weighted = drift.map_with_location(|_, outcome, value| value * noise.weights[outcome]);
+        let memory = &weighted * solution.transpose();
+        let mut covariance =
+            linalg::difference(&(&memory + memory.transpose()), &(weighted * drift.transpose()));
+        if self.has_draws && !recursion.draws.is_empty() {
+            let mut graph = recursion.graph.clone();
+            let drift = recursion.at_point(&mut graph, &recursion.drift, point);
+            noise.spreads(recursion, graph, &drift, &mut |outcome, spread| {
+                spread.factors.iter().for_each(|factor| {
+                    linalg::add_outer_product(&mut covariance, noise.weights[outcome], factor)
+                });
+            })?;
+        }
+        Ok(covariance)
+    }
 }

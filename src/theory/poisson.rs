@@ -3,11 +3,10 @@
 //! Haque, Khodadadian and Maguluri, Definition 4.1. Their noise state is an outcome here, and the
 //! equation is solved on the states alone, of which a decision process has far fewer.
 
-use super::groups::Group;
 use super::outcomes::within;
 use super::{Outcomes, Theory};
 use crate::linalg::{self, Kernel, Matrix};
-use crate::model::{Model, Recursion};
+use crate::model::Model;
 use crate::policy::MAX_POISSON_ENTRIES;
 use crate::report::Finding;
 
@@ -48,27 +47,6 @@ pub(super) fn covariance(theory: &Theory) -> Finding<Matrix> {
         return Err(linalg::Failure::NotFinite.withholds("The noise covariance"));
     }
     Ok(linalg::tidy_covariance(&covariance))
-}
-
-impl Group<'_> {
-    /// E[v Fᵀ + F vᵀ − F Fᵀ] + E Cov(F | outcome).
-    fn covariance(&self, recursion: &Recursion, point: &[f64]) -> Finding<Matrix> {
-        let (noise, Poisson { drift, solution, .. }) = (self.noise, self.poisson);
-        let weighted = drift.map_with_location(|_, outcome, value| value * noise.weights[outcome]);
-        let memory = &weighted * solution.transpose();
-        let mut covariance =
-            linalg::difference(&(&memory + memory.transpose()), &(weighted * drift.transpose()));
-        if self.has_draws && !recursion.draws.is_empty() {
-            let mut graph = recursion.graph.clone();
-            let drift = recursion.at_point(&mut graph, &recursion.drift, point);
-            noise.spreads(recursion, graph, &drift, &mut |outcome, spread| {
-                spread.factors.iter().for_each(|factor| {
-                    linalg::add_outer_product(&mut covariance, noise.weights[outcome], factor)
-                });
-            })?;
-        }
-        Ok(covariance)
-    }
 }
 
 impl Outcomes {

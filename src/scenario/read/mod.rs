@@ -88,7 +88,7 @@ pub(super) fn scenario(
         system,
         layout,
     };
-    steps::check(&scenario.schedule, scenario.run.steps_or_default())?;
+    steps::check(&scenario)?;
     scenario.sliders = view::sliders(&root, &scenario)?;
     Ok(scenario)
 }

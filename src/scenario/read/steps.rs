@@ -5,7 +5,7 @@ use crate::formula::{excerpt, timed};
 use crate::graph::{Graph, Scope, Tensor, elaborate};
 use crate::report::number;
 use crate::scenario::problem::suggestion;
-use crate::scenario::{Formula, Param, PowerLaw, Problem, Schedule, Value};
+use crate::scenario::{Formula, Param, PowerLaw, Problem, Scenario, Schedule, Value};
 
 /// The keys that have a value even where they are not written.
 const DEFAULTS: [(&str, f64); 3] = [("alpha_power", 0.0), ("beta_power", 0.0), ("offset", 1.0)];
@@ -107,7 +107,8 @@ impl StepKeys {
 }
 
 /// Refuses a step that is negative or no number, at the first steps of a run and at some hundreds of later ones.
-pub fn check(schedule: &Schedule, steps: u64) -> Read<()> {
+pub fn check(scenario: &Scenario) -> Read<()> {
+    let (schedule, steps) = (&scenario.schedule, scenario.run.steps_or_default());
     let later = std::iter::successors(Some(0_u64), |&k| Some(k + 1 + k / 16)).take_while(|&k| k < steps);
     let is_plain = schedule.steps().iter().all(|step| step.power_law.is_some());
     for k in later.chain([steps - 1]).take(if is_plain { 1 } else { usize::MAX }) {
@@ -124,8 +125,9 @@ pub fn check(schedule: &Schedule, steps: u64) -> Read<()> {
             }
             _ => "a step must be a finite number",
         };
+        let key = if k == 0 && scenario.numbers().contains(&("offset", 0.0)) { "offset" } else { &step.name };
         return Err(Problem::at(
-            &format!("steps.{}", step.name),
+            &format!("steps.{key}"),
             format!("At k = {k}, {} is {}, but {rule}.", step.name, number(size)),
         ));
     }
