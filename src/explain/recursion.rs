@@ -39,9 +39,6 @@ pub(super) fn updates(scenario: &Scenario) -> Vec<Update> {
         let name = part.pick("f", "g");
         let (drift, fields) = match &scenario.system {
             System::Lines { .. } => (String::new(), Vec::new()),
-            System::Mdp(algorithm, _) => {
-                (notation::mathml(td_drifts(*algorithm).1[part as usize]), Vec::new())
-            }
             System::Formulas { f, g, .. } => written_drift(name, part.pick(f, g)),
         };
         let index = if step.is_constant { "" } else { "_k" };
@@ -77,22 +74,13 @@ fn written_drift(name: &str, formulas: &[Formula]) -> (String, Vec<(String, Stri
     (stacked(&rows), formulas.iter().map(|formula| (formula.path.clone(), formula.text.clone())).collect())
 }
 
-/// The algorithm's name, and its f and g.
-fn td_drifts(algorithm: Algorithm) -> (&'static str, [&'static str; 2]) {
-    match algorithm {
-        Algorithm::Gtd => ("GTD", ["(Ay − b + x)", "(−A^⊤x)"]),
-        Algorithm::Gtd2 => ("GTD2", ["(Ay − b + Cx)", "(−A^⊤x)"]),
-        Algorithm::Tdc => ("TDC", ["(Ay − b + Cx)", "(Ay − b + Bx)"]),
-        Algorithm::TdAverage => ("TD with averaging", ["(Ax − b)", "(y − x)"]),
-        Algorithm::Td => ("TD", ["", "(Ay − b)"]),
-    }
-}
-
 /// What the recursion's lines leave unsaid.
 pub(super) fn facts(scenario: &Scenario) -> Vec<Prose> {
     let mut facts = vec![step_sizes(scenario)];
     match &scenario.system {
-        System::Mdp(algorithm, mdp) => facts.extend(td_facts(*algorithm, mdp).iter().map(|fact| prose(fact))),
+        System::Lines { mdp: Some(mdp), algorithm: Some(algorithm), .. } => {
+            facts.push(prose(&td_fact(*algorithm, mdp)))
+        }
         System::Formulas { noise, .. } | System::Lines { noise, .. } => {
             facts.extend(noise_facts(noise, &scenario.layout).iter().map(|fact| prose(fact)))
         }
@@ -224,19 +212,7 @@ fn describe(source: &Noise, layout: &Layout) -> (String, String, String) {
     (if names.is_empty() { "o".into() } else { names.join(", ") }, set, law + steering)
 }
 
-fn td_facts(algorithm: Algorithm, mdp: &Mdp) -> [String; 2] {
-    let (name, features) = (td_drifts(algorithm).0, mdp.features.shape.last().unwrap_or(&0));
-    let more = match algorithm {
-        Algorithm::Tdc => ", $B = γρφ′φ^⊤$, $C = φφ^⊤$",
-        Algorithm::Gtd2 => ", $C = φφ^⊤$",
-        _ => "",
-    };
-    [
-        format!("$A = ρφ(φ − γφ′)^⊤$, $b = ρrφ${more}"),
-        format!(
-            "{name} on {} states with {features} features, $γ = {}$; $y$ is $θ$",
-            mdp.states,
-            number(mdp.discount)
-        ),
-    ]
+fn td_fact(algorithm: Algorithm, mdp: &Mdp) -> String {
+    let (name, features) = (algorithm.title(), mdp.features.shape[1]);
+    format!("{name} with {features} features; $y$ is $θ$, $A = ρφ(φ − γφ′)^⊤$ and $C = φφ^⊤$")
 }

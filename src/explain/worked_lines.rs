@@ -63,7 +63,9 @@ impl Known {
         };
         scenario.system.mdp().iter().for_each(|mdp| add("gamma", &[mdp.discount], DIGITS));
         add("k", &[step.step as f64], 15);
-        scenario.params.iter().for_each(|param| add(&param.name, &[param.value], DIGITS));
+        // A named algorithm reads no params.
+        let params = scenario.params.iter().filter(|_| scenario.system.algorithm().is_none());
+        params.for_each(|param| add(&param.name, &[param.value], DIGITS));
         for (size, &value) in model.schedule.steps().iter().zip(&step.sizes) {
             add(&size.name, &[value], DIGITS);
         }

@@ -4,6 +4,7 @@ use super::recursion::Recursion;
 use super::update::{Update, descend};
 use super::{formulas, lines, mdp};
 use crate::graph::{Graph, Node, Scope, Tensor};
+use crate::policy;
 use crate::scenario::{Array, Problem, Scenario, System};
 
 impl Recursion {
@@ -42,7 +43,6 @@ impl Recursion {
             schedule: scenario.schedule.clone(),
             measures: Vec::new(),
             noise_values: Vec::new(),
-            known_mean: None,
             several_laws: None,
         };
         let mut scope = recursion.scope(scenario);
@@ -52,11 +52,12 @@ impl Recursion {
                 let drift = formulas::drift(&mut recursion, [f, g], &scope)?;
                 recursion.descend_along(drift);
             }
-            System::Mdp(algorithm, problem) => {
-                let drift = mdp::add(&mut recursion, *algorithm, problem);
-                recursion.descend_along(drift);
+            System::Lines { lines, mdp, algorithm: Some(_), .. } => {
+                // The params are the author's, and these lines are not.
+                lines::add(&mut recursion, scenario, lines, mdp.as_deref(), &mut Scope::default())?;
+                recursion.terms = policy::TERMS_PER_FEATURE * recursion.dim_y();
             }
-            System::Lines { lines, noise, mdp } => {
+            System::Lines { lines, noise, mdp, algorithm: None } => {
                 formulas::add_noise(&mut recursion, noise, &scope)?;
                 lines::add(&mut recursion, scenario, lines, mdp.as_deref(), &mut scope)?;
             }
@@ -75,7 +76,7 @@ impl Recursion {
         if let Some(errors) = &errors {
             recursion.measures = errors.of_weights(&mut recursion);
         }
-        if matches!(scenario.system, System::Lines { .. }) {
+        if scenario.system.algorithm().is_none() {
             let is_own = |name: &String| scenario.measures.iter().any(|(own, _)| own == name);
             recursion.measures.retain(|(name, _)| !is_own(name) && !scope.is_taken(name));
         }

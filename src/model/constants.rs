@@ -50,7 +50,8 @@ impl Recursion {
             .iter()
             .map(|&place| (self.state[place], graph.parameter(self.start[place])))
             .collect();
-        for drift in [&mut self.drift].into_iter().chain(&mut self.known_mean).filter(|_| !held.is_empty()) {
+        if !held.is_empty() {
+            let drift = &mut self.drift;
             *drift = graph.substitute(drift, &held);
             for (&place, &(entry, start)) in self.constants.iter().zip(&held) {
                 let (rate, offset) =

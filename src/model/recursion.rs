@@ -61,8 +61,6 @@ pub struct Recursion {
     pub(crate) measures: Vec<(String, Node)>,
     /// The noise as the formulas name it, of the outcomes and the `draws`.
     pub(crate) noise_values: Vec<(String, Tensor)>,
-    /// F̄ as nodes of `state`, where it is known without averaging the graph, as for an MDP.
-    pub(crate) known_mean: Option<Vec<Node>>,
     /// What to say in the scenario's own terms if the noise has several stationary laws.
     pub(crate) several_laws: Option<String>,
 }

@@ -6,6 +6,7 @@
 
 mod average;
 mod distribution;
+mod products;
 mod quadrature;
 mod source;
 mod stream;

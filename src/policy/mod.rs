@@ -14,7 +14,7 @@ pub use proof::*;
 pub use sweep::*;
 pub use theory::*;
 
-/// The terms that an MDP's algorithm counts for each feature.
+/// The terms that a named algorithm counts for each feature.
 pub const TERMS_PER_FEATURE: usize = 5;
 
 /// The size of a model, as its scenario shows it.

@@ -8,6 +8,8 @@ use super::Dimensions;
 pub const MAX_AVERAGING_NODES: usize = 300_000;
 /// The most nodes that the average over one variable may visit, those that it finds made already included.
 pub const MAX_AVERAGING_VISITS: usize = 3_000_000;
+/// The most products into which a drift is multiplied out, so as to average its table entries index by index.
+pub const MAX_AVERAGING_PRODUCTS: usize = 2_000_000;
 /// The most operations on plain numbers in the average over one variable.
 pub const MAX_AVERAGING_OPERATIONS: usize = 200_000_000;
 /// The highest degree of a polynomial in a draw that gets its own exact rule.

@@ -4,6 +4,7 @@
 //! depends only on the params is evaluated. The text stays the one source of truth: a change is an
 //! [`edit`] of the text, which is then read again.
 
+mod algorithm;
 mod choose;
 mod edit;
 mod idle;
@@ -25,6 +26,7 @@ mod view;
 
 use std::rc::Rc;
 
+pub use algorithm::Algorithm;
 pub use edit::{edit, set, to_text};
 pub use idle::{Purpose, check_changes};
 pub(crate) use layout::name_and_indices;
@@ -35,7 +37,7 @@ pub use problem::{Fix, Problem};
 pub(crate) use schedule::key_symbol;
 pub use schedule::{Schedule, StepSize};
 pub use settings::{Param, RunSettings, SweepAxis, TheorySettings};
-pub use system::{Algorithm, Array, Cell, Formula, Lines, Mdp, Noise, Policy, System, Transition};
+pub use system::{Array, Cell, Formula, Lines, Mdp, Noise, Policy, System, Transition};
 pub use toml::document;
 pub use value::Value;
 pub(crate) use value::spell;
@@ -170,7 +172,7 @@ impl Scenario {
         let measures = self.measures.iter().map(|(_, formula)| formula);
         // Lines read a step size as it is at each step, so its value is no part of their model.
         let numbers = changed.iter().filter(|name| self.schedule.place(name).is_none());
-        let lines_read_one = matches!(self.system, System::Lines { .. }) && { numbers }
+        let lines_read_one = self.system.has_own_lines() && { numbers }
             .any(|changed| self.system.names().iter().any(|name| name.contains(changed)));
         (&self.system, &self.constants, &self.layout) == (&other.system, &other.constants, &other.layout)
             && (self.spread, &self.measures, self.params.len())

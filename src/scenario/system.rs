@@ -1,6 +1,6 @@
 //! The parts of a scenario that define the recursion: its drift and its noise.
 
-use super::Variable;
+use super::{Algorithm, Variable};
 use crate::formula::{Expr, Line, excerpt};
 
 /// A formula as typed, with the place that it came from.
@@ -42,9 +42,7 @@ pub enum System {
         /// The noise sources, independent given (x, y).
         noise: Vec<Noise>,
     },
-    /// `[mdp]` with a named algorithm.
-    Mdp(Algorithm, Mdp),
-    /// The `update` of `[model]`.
+    /// The `update` of `[model]`, or the `algorithm` of `[mdp]`.
     Lines {
         /// The lines.
         lines: Lines,
@@ -52,6 +50,8 @@ pub enum System {
         noise: Vec<Noise>,
         /// The problem whose transitions they may read.
         mdp: Option<Box<Mdp>>,
+        /// The algorithm whose text they are, unless the author typed them.
+        algorithm: Option<Algorithm>,
     },
 }
 
@@ -60,17 +60,24 @@ impl System {
     pub fn mdp(&self) -> Option<&Mdp> {
         match self {
             Self::Formulas { .. } => None,
-            Self::Mdp(_, mdp) => Some(mdp),
             Self::Lines { mdp, .. } => mdp.as_deref(),
         }
     }
 
     /// Its `[[noise]]`.
     pub fn noise(&self) -> &[Noise] {
-        match self {
-            Self::Formulas { noise, .. } | Self::Lines { noise, .. } => noise,
-            Self::Mdp(..) => &[],
-        }
+        let (Self::Formulas { noise, .. } | Self::Lines { noise, .. }) = self;
+        noise
+    }
+
+    /// Whether it is update lines that the author typed.
+    pub fn has_own_lines(&self) -> bool {
+        matches!(self, Self::Lines { algorithm: None, .. })
+    }
+
+    /// The named algorithm that it is, if any.
+    pub fn algorithm(&self) -> Option<Algorithm> {
+        if let Self::Lines { algorithm, .. } = self { *algorithm } else { None }
     }
 
     /// The formulas of f and g and of the kernels.
@@ -78,7 +85,6 @@ impl System {
         let (mut formulas, noise): (Vec<&Formula>, _) = match self {
             Self::Formulas { f, g, noise } => (f.iter().chain(g).collect(), noise),
             Self::Lines { noise, .. } => (Vec::new(), noise),
-            Self::Mdp(..) => return Vec::new(),
         };
         for source in noise {
             let Noise::Finite { probabilities, .. } = source else { continue };
@@ -87,13 +93,13 @@ impl System {
         formulas
     }
 
-    /// The names that its drift, its lines and its policies read.
+    /// The names that the author's drift, lines and policies read.
     pub(crate) fn names(&self) -> Vec<&str> {
         match self {
             Self::Formulas { f, g, .. } => {
                 f.iter().chain(g).flat_map(|formula| formula.expr.names()).collect()
             }
-            Self::Mdp(..) => Vec::new(),
+            Self::Lines { algorithm: Some(_), .. } => Vec::new(),
             Self::Lines { lines, mdp, .. } => {
                 let cells = mdp
                     .iter()
@@ -259,35 +265,4 @@ pub struct Transition {
     pub probability: f64,
     /// r(s, a, s′).
     pub reward: f64,
-}
-
-/// A temporal-difference rule. The fast variable x is ω and the slow variable y is θ.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Algorithm {
-    /// GTD.
-    Gtd,
-    /// GTD2.
-    Gtd2,
-    /// TD with gradient correction.
-    Tdc,
-    /// TD in x, with its Polyak–Ruppert average in y.
-    TdAverage,
-    /// Plain TD in y, with no fast variable.
-    Td,
-}
-
-impl Algorithm {
-    /// Each rule with its name in a scenario.
-    pub const NAMED: [(&str, Algorithm); 5] = [
-        ("gtd", Algorithm::Gtd),
-        ("gtd2", Algorithm::Gtd2),
-        ("tdc", Algorithm::Tdc),
-        ("td-average", Algorithm::TdAverage),
-        ("td", Algorithm::Td),
-    ];
-
-    /// Its name in a scenario.
-    pub fn name(self) -> &'static str {
-        Self::NAMED[self as usize].0
-    }
 }

@@ -1,7 +1,7 @@
 //! The needs that several kinds of panel have in common.
 
 use super::quantity::Quantity;
-use crate::scenario::{Panel, Part, Scenario, System};
+use crate::scenario::{Panel, Part, Scenario};
 use crate::study::{Moment, Needs};
 
 /// The paths of the scenario itself.
@@ -17,7 +17,7 @@ pub(super) fn run_and_exact(_: &Scenario, _: &Panel) -> Needs {
 /// A sweep of one moment of each part, or of the one part that the panel is confined to.
 pub(super) fn sweep(scenario: &Scenario, panel: &Panel, moment: fn(Part) -> Moment) -> Needs {
     // Which part a variable of update lines is in, only the model tells.
-    let is_unknown = matches!(scenario.system, System::Lines { .. }) || panel.of.is_empty();
+    let is_unknown = scenario.system.has_own_lines() || panel.of.is_empty();
     let named: Vec<_> = panel.of.iter().map(|name| Quantity::in_layout(&scenario.layout, name)).collect();
     let is_wanted = |part: &Part| {
         is_unknown || named.iter().any(|found| found.is_none_or(|quantity| quantity.part == *part))

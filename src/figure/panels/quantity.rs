@@ -6,7 +6,7 @@ use super::symbols;
 use crate::figure::{Axis, FAST_HUE, Measured, SLOW_HUE};
 use crate::model::Model;
 use crate::report::{Finding, Withheld};
-use crate::scenario::{Layout, Panel, Part, System, Variable, name_and_indices};
+use crate::scenario::{Layout, Panel, Part, Variable, name_and_indices};
 use crate::study::{Case, Study};
 
 /// Some coordinates of z that have a name. Compared cases may hold them in different places, or lack them.
@@ -159,7 +159,7 @@ pub(super) fn asks_for(study: &Study, panel: &Panel, keyword: &str) -> bool {
 
 /// Whether `name` is a variable that is state or constant.
 fn is_no_iterate(study: &Study, name: &str) -> bool {
-    matches!(study.scenario.system, System::Lines { .. })
+    study.scenario.system.has_own_lines()
         && study.scenario.layout.variable(name).is_some()
         && study.cases.iter().all(|case| case.theory.model.layout.variable(name).is_none())
 }

@@ -49,7 +49,14 @@ pub fn add(
     }
     stores.retain(|store| store.line.is_some());
 
-    let motions = iterates::motions(recursion, &stores, &ledger.domains, &scenario.theory.solution);
+    // A named algorithm fixes x and y, whatever its algebra.
+    let is_laid_out = scenario.system.algorithm().is_some();
+    let motions = match is_laid_out {
+        true => {
+            stores.iter().map(|store| Some(Motion { step: Some(store.variable.step), fault: None })).collect()
+        }
+        false => iterates::motions(recursion, &stores, &ledger.domains, &scenario.theory.solution),
+    };
     let (mut iterates, mut states) = (Vec::new(), Vec::new());
     for (store, motion) in stores.into_iter().zip(motions) {
         match motion {
@@ -64,7 +71,12 @@ pub fn add(
         ));
     }
     keep_state(recursion, lines, &states);
-    arrange(recursion, &mut iterates);
+    if is_laid_out {
+        let next: Vec<Node> = iterates.iter().flat_map(|(store, _)| store.entries.clone()).collect();
+        recursion.update.next = recursion.layout.project(&mut recursion.graph, &next);
+    } else {
+        arrange(recursion, &mut iterates);
+    }
 
     let mut finite = classes::finite_state(recursion, &ledger.domains);
     let changes: Vec<Node> = iterates.iter().flat_map(|(store, _)| store.change.clone()).collect();

@@ -1,27 +1,15 @@
-//! Temporal-difference learning on an MDP, as an ordinary recursion.
+//! An MDP's transitions as a noise source, and the errors of its value functions.
 //!
-//! The notation follows Haque, Khodadadian and Maguluri, section 4.4: x is ω, y is θ, and at a transition
-//!
-//! ```text
-//! A = ρ φ (φ − γφ′)ᵀ      B = γρ φ′φᵀ      C = φφᵀ      b = ρ r φ
-//! ```
-//!
-//! The matrices have rank one and are never formed, so a step costs O(d). The noise state is s alone.
-//! An episode's end is a transition to a starting state whose discount is 0.
+//! The noise state is s alone. An episode's end is a transition to a starting state whose discount is 0.
 
-mod averages;
 mod errors;
 mod measures;
 
 pub(super) use measures::Measures;
 
-use std::rc::Rc;
-
-use super::recursion::Recursion;
-use crate::graph::{Graph, Node, Op, Tensor};
+use crate::graph::Graph;
 use crate::noise::{Source, Transition};
-use crate::policy;
-use crate::scenario::{Algorithm, Mdp};
+use crate::scenario::Mdp;
 
 /// One outcome of a step under the behaviour policy. States count only those that are not terminal.
 pub(super) struct Sample {
@@ -35,145 +23,6 @@ pub(super) struct Sample {
     pub reward: f64,
     /// γ, or 0 where an episode ends.
     discount: f64,
-}
-
-/// The products that the algorithms are made of, at one transition or on average.
-trait Products {
-    /// Av − b.
-    fn residual(&self, graph: &mut Graph, v: &[Node]) -> Vec<Node>;
-    /// Aθ + Cω − b.
-    fn corrected(&self, graph: &mut Graph, omega: &[Node], theta: &[Node]) -> Vec<Node>;
-    /// −Aᵀω.
-    fn gradient(&self, graph: &mut Graph, omega: &[Node]) -> Vec<Node>;
-    /// Bω.
-    fn correction(&self, graph: &mut Graph, omega: &[Node]) -> Vec<Node>;
-}
-
-/// F = (f, g).
-fn drift(
-    graph: &mut Graph,
-    algorithm: Algorithm,
-    of: &dyn Products,
-    omega: &[Node],
-    theta: &[Node],
-) -> Vec<Node> {
-    let (f, g) = match algorithm {
-        Algorithm::Gtd => {
-            let residual = of.residual(graph, theta);
-            (graph.zip(Op::Add, &residual, omega), of.gradient(graph, omega))
-        }
-        Algorithm::Gtd2 => (of.corrected(graph, omega, theta), of.gradient(graph, omega)),
-        Algorithm::Tdc => {
-            let (residual, correction) = (of.residual(graph, theta), of.correction(graph, omega));
-            (of.corrected(graph, omega, theta), graph.zip(Op::Add, &residual, &correction))
-        }
-        Algorithm::TdAverage => (of.residual(graph, omega), graph.zip(Op::Sub, theta, omega)),
-        Algorithm::Td => (Vec::new(), of.residual(graph, theta)),
-    };
-    [f, g].concat()
-}
-
-/// The transition that the outcome names.
-struct Observed {
-    features: Vec<Node>,
-    next_features: Vec<Node>,
-    ratio: Node,
-    reward: Node,
-    discount: Node,
-}
-
-fn scaled(graph: &mut Graph, factor: Node, vector: &[Node]) -> Vec<Node> {
-    vector.iter().map(|&entry| graph.mul(factor, entry)).collect()
-}
-
-impl Observed {
-    /// ρ((φ − γφ′)ᵀv − r), which is minus the weighted TD error.
-    fn error(&self, graph: &mut Graph, v: &[Node]) -> Node {
-        let ahead = scaled(graph, self.discount, &self.next_features);
-        let change = graph.zip(Op::Sub, &self.features, &ahead);
-        let fall = graph.dot(&change, v);
-        let error = graph.sub(fall, self.reward);
-        graph.mul(self.ratio, error)
-    }
-
-    /// ρφᵀω.
-    fn weighted(&self, graph: &mut Graph, omega: &[Node]) -> Node {
-        let estimate = graph.dot(&self.features, omega);
-        graph.mul(self.ratio, estimate)
-    }
-}
-
-impl Products for Observed {
-    fn residual(&self, graph: &mut Graph, v: &[Node]) -> Vec<Node> {
-        let error = self.error(graph, v);
-        scaled(graph, error, &self.features)
-    }
-
-    fn corrected(&self, graph: &mut Graph, omega: &[Node], theta: &[Node]) -> Vec<Node> {
-        let (error, estimate) = (self.error(graph, theta), graph.dot(&self.features, omega));
-        let factor = graph.add(error, estimate);
-        scaled(graph, factor, &self.features)
-    }
-
-    fn gradient(&self, graph: &mut Graph, omega: &[Node]) -> Vec<Node> {
-        let factor = self.weighted(graph, omega);
-        let (next, here) = (self.correction(graph, omega), scaled(graph, factor, &self.features));
-        graph.zip(Op::Sub, &next, &here)
-    }
-
-    fn correction(&self, graph: &mut Graph, omega: &[Node]) -> Vec<Node> {
-        let weighted = self.weighted(graph, omega);
-        let factor = graph.mul(self.discount, weighted);
-        scaled(graph, factor, &self.next_features)
-    }
-}
-
-/// The algorithm's drift. Adds the problem's source, and where its chain has one stationary law, F̄ and the measures.
-pub fn add(recursion: &mut Recursion, algorithm: Algorithm, mdp: &Mdp) -> Vec<Node> {
-    let living = living(mdp);
-    let (source, samples) = source(&mut recursion.graph, mdp);
-    let rows: Vec<&[f64]> = mdp.features.numbers.chunks(recursion.dim_y()).collect();
-    let features: Rc<[f64]> = living.iter().flat_map(|&state| rows[state]).copied().collect();
-    let (omega, theta) = recursion.split(&recursion.state);
-    let (omega, theta) = (omega.to_vec(), theta.to_vec());
-    recursion.several_laws = Some(several_laws(mdp));
-    recursion.terms = policy::TERMS_PER_FEATURE * theta.len();
-
-    let graph = &mut recursion.graph;
-    let outcome = source.outcome;
-    let row = |sample: &Sample| {
-        [sample.from as f64, sample.to as f64, sample.ratio, sample.reward, sample.discount]
-    };
-    let table: Vec<f64> = samples.iter().flat_map(row).collect();
-    let [from, to, ratio, reward, discount] = graph.lookup(outcome, samples.len(), table)[..] else {
-        unreachable!("each row has five columns")
-    };
-    // A feature that no state has is a literal 0, which shows that no step changes its weight.
-    let is_used = |at: usize| features[at..].iter().step_by(theta.len()).any(|&feature| feature != 0.0);
-    let features_at = |graph: &mut Graph, state: Node| {
-        let (zero, row) = (graph.constant(0.0), graph.lookup(state, living.len(), features.clone()));
-        row.into_iter().enumerate().map(|(at, node)| if is_used(at) { node } else { zero }).collect()
-    };
-    let observed = Observed {
-        features: features_at(graph, from),
-        next_features: features_at(graph, to),
-        ratio,
-        reward,
-        discount,
-    };
-    let own = drift(graph, algorithm, &observed, &omega, &theta);
-    if let Some(averages) = averages::Averages::new(&samples, &features, living.len()) {
-        recursion.known_mean = Some(drift(graph, algorithm, &averages, &omega, &theta));
-    }
-    recursion.update.sources.push(source);
-    recursion.noise_values = vec![
-        ("phi".into(), Tensor::vector(observed.features)),
-        ("phi_next".into(), Tensor::vector(observed.next_features)),
-        ("rho".into(), Tensor::scalar(observed.ratio)),
-        ("r".into(), Tensor::scalar(observed.reward)),
-        ("gamma".into(), Tensor::scalar(observed.discount)),
-    ];
-    own
 }
 
 /// Why there is no averaged drift, if the behaviour policy's chain has several stationary laws.

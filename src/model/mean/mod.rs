@@ -48,10 +48,6 @@ impl Mean {
         let Recursion { graph, sources, state, draws, .. } = recursion;
         let chains = Chain::read_by(graph, sources, drift)
             .map_err(|reason| recursion.several_laws.clone().map_or(reason, Withheld::inapplicable))?;
-        if let Some(known) = &recursion.known_mean {
-            let (drift, given_outcomes) = (known[..count].to_vec(), drift.to_vec());
-            return Ok(Self { drift, given_outcomes, slow_withheld: None, bursts, level, check: None });
-        }
 
         let mut averager = Averager::new(graph);
         let Averaged { values: given_outcomes, coarse } = averager.over_draws(drift, draws, level)?;

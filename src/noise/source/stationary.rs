@@ -4,6 +4,7 @@ use super::{Source, Transition};
 use crate::graph::{Graph, Node};
 use crate::linalg::{self, Arithmetic, ChainStructure, Kernel};
 use crate::noise::average::{Averager, Law};
+use crate::noise::products;
 use crate::policy::KERNEL_SLACK;
 use crate::report::{Finding, Withheld, number, point};
 
@@ -118,22 +119,32 @@ impl<'a> Chain<'a> {
 
     /// The expectation of each of `roots` over the source's outcome, in the long run.
     pub fn average(&self, averager: &mut Averager, roots: &[Node]) -> Finding<Vec<Node>> {
-        let weights = self.outcome_law(averager)?;
+        let weights = match self.constant_law(averager.graph)? {
+            Some(law) => match products::average(averager.graph, roots, self.source.outcome, &law) {
+                Some(means) => return averager.afford(0).map(|()| means),
+                None => averager.graph.parameters(&law),
+            },
+            None => self.controlled_law(averager)?,
+        };
         let law: Law =
             weights.into_iter().enumerate().map(|(outcome, weight)| (outcome as f64, weight)).collect();
         averager.average(roots, self.source.outcome, &law)
     }
 
-    /// The long-run probability of each outcome.
-    fn outcome_law(&self, averager: &mut Averager) -> Finding<Vec<Node>> {
+    /// The long-run probability of each outcome, unless that depends on the iterates.
+    fn constant_law(&self, graph: &Graph) -> Finding<Option<Vec<f64>>> {
         let source = self.source;
         let known: Option<Vec<f64>> =
-            source.transitions.iter().flatten().map(|step| averager.graph.value(step.probability)).collect();
-        let Some(probabilities) = known else { return self.controlled_law(averager) };
-        let states = source
-            .kernel(&probabilities)
-            .stationary()
-            .map_err(|failure| failure.withholds("The stationary law"))?;
+            source.transitions.iter().flatten().map(|step| graph.value(step.probability)).collect();
+        let Some(probabilities) = known else { return Ok(None) };
+        let states = match source.constant_law.get() {
+            Some(states) => states,
+            None => {
+                let found = source.kernel(&probabilities).stationary();
+                let found = found.map_err(|failure| failure.withholds("The stationary law"))?;
+                source.constant_law.get_or_init(|| found)
+            }
+        };
         let mut law = vec![0.0; source.next.len()];
         let mut probabilities = probabilities.iter();
         for (mass, transitions) in states.iter().zip(source.transitions.iter()) {
@@ -142,7 +153,7 @@ impl<'a> Chain<'a> {
                 .zip(&mut probabilities)
                 .for_each(|(step, probability)| law[step.outcome] += mass * probability);
         }
-        Ok(averager.graph.parameters(&law))
+        Ok(Some(law))
     }
 
     fn controlled_law(&self, averager: &mut Averager) -> Finding<Vec<Node>> {

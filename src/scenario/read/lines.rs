@@ -35,11 +35,7 @@ pub fn system(root: &Field, params: &[Param], constants: &[(String, Array)]) -> 
             .join("\n"),
         _ => update.text()?,
     };
-    let supplied = mdp.iter().flat_map(|mdp| {
-        ["s", "a", "r", "s'", "gamma", "rho", "done", "phi", "phi'"]
-            .into_iter()
-            .take(if mdp.features.numbers.is_empty() { 7 } else { 9 })
-    });
+    let supplied = mdp.as_ref().map_or(&[][..], mdp::supplied_names).iter().copied();
     let is_free =
         |name: &&str| !names.contains(&timed(name).0) && !taken.iter().any(|(own, _)| own == timed(name).0);
     let others: Vec<&str> =
@@ -56,6 +52,7 @@ pub fn system(root: &Field, params: &[Param], constants: &[(String, Array)]) -> 
             lines: Lines { path: update.path, text, lines, taken },
             noise,
             mdp: mdp.map(Box::new),
+            algorithm: None,
         },
         Layout::new(variables),
     ))

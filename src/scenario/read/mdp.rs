@@ -3,10 +3,10 @@
 use super::array::describe;
 use super::field::{Field, Read};
 use super::random_mdp;
-use crate::formula::{GYMNASIUM, canonical_name, excerpt};
+use crate::formula::{GYMNASIUM, Surroundings, canonical_name, excerpt, parse_lines};
 use crate::scenario::problem::suggestion;
 use crate::scenario::{
-    Algorithm, Array, Cell, Mdp, Policy, ProbabilityRows, System, Transition, Value, limits,
+    Algorithm, Array, Cell, Lines, Mdp, Policy, ProbabilityRows, Problem, System, Transition, Value, limits,
 };
 
 /// The keys of the problem, and those that only a named algorithm has.
@@ -14,7 +14,7 @@ const KEYS: [&str; 9] =
     ["discount", "transition", "reward", "features", "behavior", "target", "terminal", "start", "random"];
 const ALGORITHM_KEYS: [&str; 5] = ["algorithm", "x0", "y0", "spread", "projection"];
 
-/// The problem, and the starts of x and y.
+/// A named algorithm on its problem, and the starts of x and y.
 pub fn system(field: &Field) -> Read<(System, [Vec<f64>; 2])> {
     field.only(&[&ALGORITHM_KEYS[..1], &KEYS, &ALGORITHM_KEYS[1..]].concat())?;
     let names = Algorithm::NAMED.map(|(name, _)| name);
@@ -26,7 +26,21 @@ pub fn system(field: &Field) -> Read<(System, [Vec<f64>; 2])> {
     let features = mdp.features.shape[1];
     let point = |key: &str| field.get(key).map_or(Ok(vec![0.0; features]), |point| point.vector_of(features));
     let x = if algorithm == Algorithm::Td { Vec::new() } else { point("x0")? };
-    Ok((System::Mdp(algorithm, mdp), [x, point("y0")?]))
+    let (path, text) = (field.section("algorithm").path, algorithm.text());
+    let others = [supplied_names(&mdp), &["alpha", "beta"]].concat();
+    let lines =
+        parse_lines(text, &Surroundings { variables: &["x", "y"], arrays: &["x", "y"], others: &others })
+            .map_err(|error| Problem::in_text(&path, text, error))?;
+    let lines = Lines { path, text: text.into(), lines, taken: Vec::new() };
+    let system =
+        System::Lines { lines, noise: Vec::new(), mdp: Some(Box::new(mdp)), algorithm: Some(algorithm) };
+    Ok((system, [x, point("y0")?]))
+}
+
+/// The names that a problem gives to lines.
+pub fn supplied_names(mdp: &Mdp) -> &'static [&'static str] {
+    let all = &["s", "a", "r", "s'", "gamma", "rho", "done", "phi", "phi'"];
+    if mdp.features.numbers.is_empty() { &all[..7] } else { all }
 }
 
 /// The problem that update lines with these `variables` read.

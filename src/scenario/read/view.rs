@@ -43,7 +43,7 @@ pub fn sliders(root: &Field, scenario: &Scenario) -> Read<Vec<Slider>> {
 /// The numbers that are neither tied, swept nor set by every compared case, with the steps first.
 fn free_numbers(scenario: &Scenario) -> Vec<String> {
     let steps = used_steps(scenario);
-    let is_lines = matches!(scenario.system, System::Lines { .. });
+    let is_lines = scenario.system.has_own_lines();
     let is_number = |step: &&StepSize| {
         scenario.params.iter().any(|param| {
             param.name == step.name && param.tie.as_ref().is_none_or(|tie| !tie.expr.names().contains(&"k"))
@@ -73,7 +73,7 @@ fn used_steps(scenario: &Scenario) -> Vec<&StepSize> {
     while let Some(place) = unread.iter().position(|param| is_read(&read, &param.name)) {
         read.extend(unread.swap_remove(place).tie.iter().flat_map(|tie| tie.expr.names()));
     }
-    let is_lines = matches!(scenario.system, System::Lines { .. });
+    let is_lines = scenario.system.has_own_lines();
     scenario.schedule.steps().iter().filter(|step| !is_lines || is_read(&read, &step.name)).collect()
 }
 
@@ -88,7 +88,7 @@ fn default_slider(name: String, scenario: &Scenario) -> Slider {
     let below: f64 = decade(libm::floor(libm::log10(value.clamp(1e-300, 1.0))));
     let logarithmic = |min: f64, max: f64| (min.min(below), max.max(above), Scale::Log);
     let step = scenario.schedule.steps().iter().find(|step| step.name == name);
-    let is_lines = matches!(scenario.system, System::Lines { .. });
+    let is_lines = scenario.system.has_own_lines();
     let is_constant =
         |step: &StepSize| if is_lines { step.is_constant } else { scenario.schedule.is_constant() };
     let (min, max, scale) = match name.as_str() {

@@ -1,6 +1,6 @@
 //! A change either takes effect or is refused, and text reaches the reader as it was typed.
 
-use crate::scenario::{Purpose, Scenario, System, Value, check_changes, document, link, set};
+use crate::scenario::{Purpose, Scenario, Value, check_changes, document, link, set};
 
 const PLAIN: &str =
     "format = 1\nparams.rate = 1\nmodel = { f = 'rate*x', x0 = 1 }\nsteps = { alpha = 0.1, beta = 0 }\n";
@@ -65,7 +65,7 @@ fn features_take_every_spelling_of_a_matrix() {
             "format = 1\nsteps = {{ alpha = 0.1, beta = 0.1 }}\n[mdp]\nalgorithm = 'td'\ndiscount = 0.5
             transition = 'ones(2, 2)/2'\nreward = '0 1'\nfeatures = '{written}'"
         );
-        let System::Mdp(_, mdp) = Scenario::parse(&text).unwrap().system else { panic!("no MDP") };
+        let mdp = Scenario::parse(&text).unwrap().system.mdp().unwrap().clone();
         mdp.features.numbers
     };
     assert_eq!(["np.eye(2)", "diag([1, 1])", "[2 0; 0 2]/2"].map(features), [[1.0, 0.0, 0.0, 1.0]; 3]);

@@ -2,8 +2,8 @@
 
 use crate::graph::Evaluator;
 use crate::linalg::{self, Matrix, Vector};
-use crate::model::Recursion;
-use crate::scenario::{Algorithm, Mdp, Scenario, System, set};
+use crate::model::{Model, Recursion};
+use crate::scenario::{Algorithm, Mdp, Scenario, set};
 
 use super::{build, refusal};
 
@@ -14,8 +14,7 @@ fn random(algorithm: &str, size: &str) -> String {
 }
 
 fn problem(text: &str) -> Mdp {
-    let System::Mdp(_, mdp) = Scenario::parse(text).unwrap().system else { panic!("no MDP") };
-    mdp
+    Scenario::parse(text).unwrap().system.mdp().unwrap().clone()
 }
 
 fn measures(recursion: &Recursion, theta: &[f64]) -> Vec<f64> {
@@ -82,8 +81,64 @@ fn every_algorithm_is_its_matrices_at_every_transition_and_on_average() {
                 1e-13,
             );
         }
-        let mean = Evaluator::new(&recursion.graph, &recursion.state, recursion.known_mean.as_ref().unwrap());
-        assert_near(&mean.at(&z), &averaged_drift(&recursion, &z), 1e-12);
+        assert_near(&mean_drift(&text, &z), &averaged_drift(&recursion, &z), 1e-12);
+    }
+}
+
+fn mean_drift(text: &str, z: &[f64]) -> Vec<f64> {
+    let model = Model::new(&Scenario::parse(text).unwrap()).unwrap();
+    Evaluator::new(&model.graph, &model.state, &model.mean.as_ref().unwrap().drift).at(z)
+}
+
+fn typed(size: &str, features: usize, update: &str) -> String {
+    format!(
+        "{HEAD}discount = 0.8\nrandom = {{ {size}, features = {features} }}
+        [variables]\nw = 'zeros({features})'\nu = 'zeros({features})'\n[model]\nupdate = \"{update}\""
+    )
+}
+
+#[test]
+fn products_of_features_are_averaged_however_they_are_written() {
+    for change in [
+        "rho*(r + gamma*dot(u, phi') - dot(u, phi))*phi/2",
+        "phi .* phi' .* phi .* u/(1 + r^2) - w",
+        "dot(phi, w)*phi/(1 + dot(phi, phi)) + tanh(u)",
+        "dot(phi, phi')^2*u + exp(phi)*w(1)",
+        "dot(phi, w)*dot(phi', u)*phi + tanh(dot(phi, u))*phi'",
+    ] {
+        let text = typed("states = 5", 2, &format!("w += alpha*({change}); u += beta*(r*phi - u)"));
+        let z = [0.3, -1.0, 1.5, 0.25];
+        assert_near(&mean_drift(&text, &z), &averaged_drift(&build(&text).unwrap(), &z), 1e-12);
+    }
+}
+
+#[test]
+fn typed_lines_on_a_large_problem_have_the_mean_of_the_named_algorithm() {
+    let size = "states = 300, actions = 20";
+    let update = "delta = r + gamma*dot(u, phi') - dot(u, phi); \
+                  u += beta*rho*(delta*phi - gamma*dot(phi, w)*phi'); w += alpha*(rho*delta - dot(phi, w))*phi";
+    let z: Vec<f64> = (0..160).map(|at| f64::from(at).sin()).collect();
+    let named = mean_drift(&random("tdc", &format!("{size}, features = 80")), &z);
+    assert_near(&mean_drift(&typed(size, 80, update), &z), &named, 1e-13);
+}
+
+#[test]
+fn params_do_not_reach_the_lines_of_a_named_algorithm() {
+    for (name, _) in Algorithm::NAMED {
+        let text = random(name, "states = 5, features = 2");
+        let crowded =
+            format!("{text}\n[params]\nr = 9\nrho = 9\ngamma = 9\ns = 9\nphi = 9\ndelta = 9\ndot = 9");
+        let z = &[0.3, -1.0, 1.5, 0.25][..build(&text).unwrap().state.len()];
+        assert_eq!(mean_drift(&crowded, z), mean_drift(&text, z));
+    }
+}
+
+#[test]
+fn the_manual_shows_the_lines_of_each_algorithm() {
+    for (name, algorithm) in Algorithm::NAMED {
+        assert!(
+            include_str!("../../../docs/scenario.md").contains(&format!("# {name}\n{}\n", algorithm.text()))
+        );
     }
 }
 
@@ -96,7 +151,8 @@ fn a_step_costs_in_proportion_to_the_features_and_their_table_is_held_once() {
     };
     let ((small, _), (large, rows)) = (measure(6), measure(60));
     assert!(large <= 10 * small, "{small} and {large} operations");
-    assert_eq!(rows, 100 + 100 * 2 * 3);
+    // The features by state, and by transition its numbers, its states and its action.
+    assert_eq!(rows, 100 + 4 * (100 * 2 * 3));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::figure::panels::subject::subjects;
 use crate::figure::panels::symbols::{step_name, written};
 use crate::figure::{Axis, Figure, Measured, Point, Role, SLOW_HUE, Series, Shape};
 use crate::report::Finding;
-use crate::scenario::{Panel, Part, PowerLaw, Scenario, System};
+use crate::scenario::{Panel, Part, PowerLaw, Scenario};
 use crate::study::{self, Case, Needs, Study};
 use crate::theory::Regime;
 
@@ -28,8 +28,7 @@ const HEIGHT: f64 = 3.0;
 
 /// Which step of update lines is the slow one, only the model tells.
 fn may_be_slow_step(scenario: &Scenario, name: &str) -> bool {
-    name == "beta"
-        || matches!(scenario.system, System::Lines { .. }) && scenario.schedule.place(name).is_some()
+    name == "beta" || scenario.system.has_own_lines() && scenario.schedule.place(name).is_some()
 }
 
 fn draw(study: &Study, _: &Panel) -> Finding<Draft> {
