@@ -36,8 +36,8 @@ const REVISIONS = [
   // Three normal draws were too many for one product rule.
   [/^typed-one-scale\.theory\./, (_, then) => then === null],
   // The same paths, less a control variate that has mean zero whatever a quadrature gives.
-[/^typed-one-scale\.simulate\.\w+\.(bias|mean)_x$/, isWithinErrors],
-// The guessed box of plain TD followed α, which it does not use.
+  [/^typed-one-scale\.simulate\.\w+\.(bias|mean)_x$/, isWithinErrors],
+  // The guessed box of plain TD followed α, which it does not use.
   [/^baird\.theory\.cases\.2\.bounds\./, (now) => now !== undefined],
   // Assumptions are proved and not sampled, over a box that no step leaves. A bound without a proof is withheld.
   [/\.bounds\.(assumptions\.\d\.sampled|constants\.sampled_points)$/, (now) => now === undefined],
@@ -57,8 +57,9 @@ for (const { name, link, text, reports } of readPins("format-1")) {
         REVISIONS.some(([place, holds]) => place.test(path) && holds(now, then)),
         told,
       );
-      if (process.env.PIN_REVISED) revised[path] = now;
-      assert.ok(agrees(now, revised[path]), told);
+      const kept = now === undefined ? "removed" : now;
+      if (process.env.PIN_REVISED) revised[path] = kept;
+      assert.ok(agrees(kept, revised[path]), told);
     }
     const listed = Object.keys(revised).filter((path) => path.startsWith(`${name}.`));
     assert.deepEqual(

@@ -16,6 +16,8 @@ import { findScenario, linkIfAny } from "./link.ts";
 const PAUSE = 400;
 /** Lets the change's picture go first. */
 const FIRST_DELAY = 60;
+/** The longest that a reload is taken to run beside the old page. */
+const RELOAD_TIME = 10_000;
 /** Opened elsewhere, this tells its reader to ask for the file. */
 const TOO_LARGE = "s=file";
 
@@ -55,7 +57,7 @@ export function bindAddress(store: Store, wasm: Wasm, onLink: (message: string |
   let entry: Entry | undefined;
   let latest = store.text;
   let timer: ReturnType<typeof setTimeout> | undefined;
-  let lastWrite = -PAUSE;
+  let lastWrite = -RELOAD_TIME;
 
   function record(next: Entry, method: "pushState" | "replaceState", url: string): void {
     attempt(() => history[method](next, "", url));
@@ -79,8 +81,10 @@ export function bindAddress(store: Store, wasm: Wasm, onLink: (message: string |
     onLink(null);
   }
 
+  /** A write that came after a reload had begun is lost too, so a recent one counts as unwritten. */
   function keepUnwritten(): void {
-    if (timer !== undefined) attempt(() => entry && sessionStorage.setItem(unwrittenKey(entry), latest));
+    if (timer !== undefined || performance.now() - lastWrite < RELOAD_TIME)
+      attempt(() => entry && sessionStorage.setItem(unwrittenKey(entry), latest));
     clearTimeout(timer);
     timer = undefined;
   }
