@@ -6,8 +6,9 @@ use super::layout::shortened;
 use super::prose::{Prose, prose};
 use super::{Item, Section, Verdict};
 use crate::formula::{Expr, latex, mathml};
+use crate::model::Model;
 use crate::notation::{self, prose_latex};
-use crate::scenario::key_symbol;
+use crate::scenario::{Part, key_symbol};
 use crate::study::Study;
 use crate::theory::Theory;
 
@@ -59,6 +60,9 @@ pub fn sheet(study: &Study) -> Vec<PrintedSection> {
     if study.cases.len() > 1 {
         scope.note(&format!("The first of the compared cases: {}.", case.label));
     }
+    if let Some(notation) = notation_of_papers(&case.theory.model) {
+        scope.note(&notation);
+    }
     for axis in &study.scenario.sweep {
         let value =
             case.scenario.params.iter().find(|param| param.name == axis.name).map(|param| param.value);
@@ -67,6 +71,24 @@ pub fn sheet(study: &Study) -> Vec<PrintedSection> {
     }
     sections.insert(0, scope);
     sections.iter().filter(|section| !section.items.is_empty()).map(Section::printed).collect()
+}
+
+/// What x, y, α and β stand for, where the author has other names for them.
+fn notation_of_papers(model: &Model) -> Option<String> {
+    let mut meanings = Vec::new();
+    for (part, step) in Part::ALL.into_iter().zip(model.layout.steps_of_parts()) {
+        let variables = model.layout.variables().filter(|(variable, _)| variable.part == part);
+        let names: Vec<&str> = variables.map(|(variable, _)| variable.name.as_str()).collect();
+        if !names.is_empty() && names != [part.name()] {
+            meanings.push(format!("${}$ is your ${}$", part.name(), names.join(", ")));
+        }
+        let (own, usual) = (&model.schedule.steps()[step].name, part.pick("alpha", "beta"));
+        if !names.is_empty() && own != usual && !model.has_several_fast_steps() {
+            meanings.push(format!("${usual}$ is your ${own}$"));
+        }
+    }
+    (!meanings.is_empty() && model.mean.is_ok())
+        .then(|| format!("It is in the papers’ notation: {}.", meanings.join("; ")))
 }
 
 fn equilibrium(theory: &Theory) -> Section {

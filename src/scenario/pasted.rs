@@ -111,12 +111,16 @@ fn as_lines(text: &str, document: &Value) -> Option<String> {
             continue;
         }
         // The constant of a step that is a formula of k has no spelling in a line.
-let reads = |text: &String, name: &str| renamed(text, name, "?") != *text;
-let varies = |step: &str| formulas(document, &format!("steps.{step}")).iter().any(|size| reads(size, "k"));
-if ["alpha", "beta"].into_iter().any(|step| varies(step) && drift.iter().any(|formula| reads(formula, step))) {
-return None;
-}
-let rename = |formula: &String| {
+        let reads = |text: &String, name: &str| renamed(text, name, "?") != *text;
+        let varies =
+            |step: &str| formulas(document, &format!("steps.{step}")).iter().any(|size| reads(size, "k"));
+        if ["alpha", "beta"]
+            .into_iter()
+            .any(|step| varies(step) && drift.iter().any(|formula| reads(formula, step)))
+        {
+            return None;
+        }
+        let rename = |formula: &String| {
             renamed(&renamed(&with_step_constants(formula, document), "x", &heirs[0]), "y", &heirs[1])
         };
         let listed = drift.iter().map(rename).collect::<Vec<_>>().join("; ");

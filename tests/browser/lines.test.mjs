@@ -61,6 +61,13 @@ async function open(t, scenario, options = {}) {
   return { page, tab, press, field, text, seen, scenario: async () => structuredClone(parse(await text())) };
 }
 
+test("the theory sheet says what the papers' symbols stand for", async (t) => {
+  const { page, tab } = await open(t, ACTOR_CRITIC.replaceAll("alpha", "eta"));
+  await tab("Theory");
+  const note = await page.getByText("It is in the papers’ notation").textContent();
+  assert.match(note, /x is your V; α is your η; y is your θ\./);
+});
+
 test("the lines are typeset, with what they were understood to mean, and fit a phone", async (t) => {
   const { page, seen } = await open(t, ACTOR_CRITIC, { viewport: { width: 390, height: 800 } });
   assert.deepEqual((await seen(".recursion .algorithm-line")).slice(0, 2), ["δ=r+γV[s′]−V[s]", "V[s]+=αδ"]);
