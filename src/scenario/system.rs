@@ -1,5 +1,7 @@
 //! The parts of a scenario that define the recursion: its drift and its noise.
 
+use std::rc::Rc;
+
 use super::{Algorithm, Variable};
 use crate::formula::{Expr, Line, excerpt};
 
@@ -196,7 +198,7 @@ pub struct Mdp {
     pub actions: usize,
     /// Every transition with a positive probability, ordered by state, action and next state.
     /// None leaves a terminal state.
-    pub transitions: Vec<Transition>,
+    pub transitions: Rc<[Transition]>,
     /// φ, by (state, feature). Update lines may do without.
     pub features: Array,
     /// The behaviour policy, by (state, action).

@@ -58,7 +58,7 @@ impl Study {
     /// The next task for `runTask`, unless all are done or out.
     #[wasm_bindgen(js_name = nextTask)]
     pub fn next_task(&mut self) -> Result<Option<Vec<u8>>, JsError> {
-        self.inner.next_task().map(|task| postcard::to_allocvec(&task).map_err(garbled)).transpose()
+        self.inner.next_task().map(|task| packed(&task).map_err(garbled)).transpose()
     }
 
     /// Takes in what `runTask` gave.
@@ -128,6 +128,12 @@ pub fn run_task(bytes: Vec<u8>) -> Result<Vec<u8>, JsError> {
     let task: Task = postcard::from_bytes(&bytes).map_err(garbled)?;
     drop(bytes);
     postcard::to_allocvec(&task.run(&mut Compiler)).map_err(garbled)
+}
+
+/// The bytes of a task, in a buffer of just their size. One that grew would take up to three times as much on its way.
+fn packed(task: &Task) -> Result<Vec<u8>, postcard::Error> {
+    let size = postcard::serialize_with_flavor(task, postcard::ser_flavors::Size::default())?;
+    postcard::to_extend(task, Vec::with_capacity(size))
 }
 
 fn garbled(_: postcard::Error) -> JsError {

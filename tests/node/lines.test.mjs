@@ -230,6 +230,33 @@ test("a policy that is a formula has the theory of the same draws written out", 
   assertClose(await ends(scenario), [...equilibrium.x, ...equilibrium.y], 0.02);
 });
 
+test("a target policy that is a formula gives the ratios of the same table", async () => {
+  const td = (target) =>
+    lines(
+      "V[s] += alpha*rho*(r + gamma*V[s'] - V[s])",
+      { V: [0, 0] },
+      {
+        mdp: {
+          ...chain,
+          behavior: [
+            [0.3, 0.7],
+            [0.6, 0.4],
+          ],
+          target,
+        },
+      },
+    );
+  assertClose(
+    await ends(td("[s/4, 1 - s/4]")),
+    await ends(
+      td([
+        [0.25, 0.75],
+        [0.5, 0.5],
+      ]),
+    ),
+  );
+});
+
 test("a terminal state's value is a constant, and a start that is not 0 gets a notice", async () => {
   const td = (V, behavior) =>
     lines("V[s] += alpha*(r + gamma*V[s'] - V[s])", { V }, { mdp: { ...walk, behavior } });

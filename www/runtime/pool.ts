@@ -1,5 +1,6 @@
 /** The coordinator's side of the workers: keeps their queues full, and redoes the tasks of one that dies. */
 
+import { discard } from "./discard.ts";
 import { THREAD_LOST } from "./failure.ts";
 import type { FromWorker, ToWorker } from "./messages.ts";
 
@@ -135,6 +136,7 @@ export class Pool {
       const attempt = member.queue.find(({ id }) => id === message.id);
       member.queue = member.queue.filter((other) => other !== attempt);
       if (message.outcome) attempt?.task.done(message.outcome);
+      if (attempt) discard(attempt.task.bytes);
     }
     clearTimeout(member.watchdog);
     const [running] = member.queue;

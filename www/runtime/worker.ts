@@ -3,6 +3,7 @@
 import * as wasm from "#wasm";
 import { Coordinator } from "./coordinator.ts";
 import { defer } from "./defer.ts";
+import { discard } from "./discard.ts";
 import { explained } from "./failure.ts";
 import type { FromWorker, Start, ToWorker } from "./messages.ts";
 
@@ -31,8 +32,12 @@ function work(port: MessagePort): void {
     queue.delete(id);
     try {
       const outcome = wasm.runTask(bytes);
-      // The spent task leaves too. This thread makes so little garbage that tasks would pile up between collections.
-      send({ type: "done", id, outcome }, [outcome.buffer, bytes.buffer] as ArrayBuffer[]);
+      discard(bytes);
+      // A small spent task leaves too. This thread makes so little garbage that tasks would pile up between collections.
+      send(
+        { type: "done", id, outcome },
+        [outcome.buffer, bytes.buffer].filter((buffer) => buffer.byteLength > 0) as ArrayBuffer[],
+      );
     } catch (error) {
       queue.clear();
       send({ type: "failed", cause: explained(error).message });

@@ -85,10 +85,7 @@ impl Run<'_> {
             listed(graph, outcome, steps().map(|step| step.action)),
             listed(graph, outcome, steps().map(|step| step.to)),
         );
-        let row = |sample: &mdp::Sample| {
-            let step = &mdp.transitions[sample.transition];
-            [sample.reward, sample.ratio, mdp.behavior.numbers[step.from * mdp.actions + step.action]]
-        };
+        let row = |sample: &mdp::Sample| [sample.reward, sample.ratio];
         let numbers = graph.lookup(outcome, samples.len(), samples.iter().flat_map(row).collect::<Vec<_>>());
         self.recursion.several_laws =
             self.recursion.update.sources.is_empty().then(|| mdp::several_laws(mdp));
@@ -96,8 +93,10 @@ impl Run<'_> {
         let ratio = match &mdp.steered_target {
             Some(policy) => {
                 let target = self.policy(mdp, policy, from)?;
-                let chance = self.recursion.graph.pick(action, &target);
-                self.recursion.graph.div(chance, numbers[2])
+                let graph = &mut self.recursion.graph;
+                let behavior = graph.lookup(from, mdp.states, &mdp.behavior.numbers[..]);
+                let [wanted, taken] = [&target, &behavior].map(|policy| graph.pick(action, policy));
+                graph.div(wanted, taken)
             }
             None => numbers[1],
         };

@@ -154,7 +154,7 @@ fn written(field: &Field, needs_features: bool, discount: f64) -> Read<Mdp> {
         discount,
         states,
         actions,
-        transitions,
+        transitions: transitions.into(),
         features,
         behavior,
         target,

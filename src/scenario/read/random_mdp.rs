@@ -84,7 +84,7 @@ pub fn generate(field: &Field, needs_features: bool, discount: f64) -> Read<Mdp>
         discount,
         states,
         actions,
-        transitions,
+        transitions: transitions.into(),
         features: Array { shape: vec![states, dimension], numbers },
         behavior: Mdp::uniform_policy(states, actions),
         target,
