@@ -13,7 +13,7 @@ const MAX_MASKS: usize = 3;
 /// A table is folded into another only if that takes at most this many numbers, which stay in the nearest cache.
 const MAX_FOLDED: usize = 1024;
 /// The most numbers in a new table.
-const MAX_TABLE: usize = 1 << 20;
+const MAX_TABLE: usize = 1 << 18;
 /// The entries of a wider table are not copied, and so stay together as a matrix.
 const MAX_COPIED: usize = 32;
 
