@@ -345,6 +345,14 @@ for (const [update, reason] of withoutTheory) {
   });
 }
 
+test("probabilities that vanish with the steps have no theory", async () => {
+  const update = "b ~ bernoulli(0.5)\nc ~ categorical(alpha*[10b, 10 - 10b])\nx += alpha*(c - x)";
+  assert.match(
+    (await twoscale.theory(lines(update, { x: 0 }))).reasons.equilibrium,
+    /probabilities of a draw are 0/,
+  );
+});
+
 test("an index or a law that fails only as the model runs ends the path, with its line", async () => {
   const cause = async (update) => (await twoscale.simulate(lines(update, { V: [0, 0], n: 1 }))).divergence;
   const index = await cause("V[floor(k/10) + 1] += alpha");

@@ -269,6 +269,11 @@ impl<'a> Group<'a> {
                     .zip(&values)
                     .for_each(|(column, &value)| column.push(recursion.graph.constant(value)));
             }
+            if from_here.is_empty() {
+                let reason =
+                    "Theory does not apply: as the steps go to 0, all the probabilities of a draw are 0.";
+                return Err(Overflow::Withheld(Withheld::inapplicable(reason)));
+            }
             transitions.push(from_here);
             if states.listed.len() > limits::STATES
                 || arrivals.len() > limits::TRANSITIONS
