@@ -228,6 +228,8 @@ test("a decision process takes the author's own update, and each chain has its o
   await press("Add a behaviour policy as a formula");
   assert.equal(await field("Behaviour").inputValue(), "softmax(zeros(1))");
   await press("Remove the features");
+  // The forms are built anew after a press, which would undo the selection that `fill` replaces.
+  await page.getByRole("button", { name: "Remove the features", exact: true }).waitFor({ state: "detached" });
   await field("Update lines").fill("theta += beta*(r - theta)");
   await reaches(page, "done");
   await page.getByRole("img", { name: "Stationary law: 0.833, 0.167" }).waitFor();

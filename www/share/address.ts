@@ -16,8 +16,6 @@ import { findScenario, linkIfAny } from "./link.ts";
 const PAUSE = 400;
 /** Lets the change's picture go first. */
 const FIRST_DELAY = 60;
-/** The longest that a reload is taken to run beside the old page. */
-const RELOAD_TIME = 10_000;
 /** Opened elsewhere, this tells its reader to ask for the file. */
 const TOO_LARGE = "s=file";
 
@@ -57,7 +55,7 @@ export function bindAddress(store: Store, wasm: Wasm, onLink: (message: string |
   let entry: Entry | undefined;
   let latest = store.text;
   let timer: ReturnType<typeof setTimeout> | undefined;
-  let lastWrite = -RELOAD_TIME;
+  let lastWrite = -PAUSE;
 
   function record(next: Entry, method: "pushState" | "replaceState", url: string): void {
     attempt(() => history[method](next, "", url));
@@ -81,10 +79,8 @@ export function bindAddress(store: Store, wasm: Wasm, onLink: (message: string |
     onLink(null);
   }
 
-  /** A write that came after a reload had begun is lost too, so a recent one counts as unwritten. */
   function keepUnwritten(): void {
-    if (timer !== undefined || performance.now() - lastWrite < RELOAD_TIME)
-      attempt(() => entry && sessionStorage.setItem(unwrittenKey(entry), latest));
+    if (timer !== undefined) attempt(() => entry && sessionStorage.setItem(unwrittenKey(entry), latest));
     clearTimeout(timer);
     timer = undefined;
   }
@@ -114,6 +110,8 @@ export function bindAddress(store: Store, wasm: Wasm, onLink: (message: string |
     if (isNew) write(true);
     else timer ??= setTimeout(() => write(), Math.max(FIRST_DELAY, lastWrite + PAUSE - performance.now()));
   });
+  // A reload that crosses a late write can lose it, so the end of a drag is written at once.
+  addEventListener("pointerup", () => timer !== undefined && write());
   addEventListener("popstate", arrive);
   addEventListener("pagehide", keepUnwritten);
   addEventListener("pageshow", ({ persisted }) => persisted && arrive());
