@@ -10,20 +10,20 @@ import { ensureRust } from "../scripts/setup.mjs";
 import { root } from "../scripts/shell.mjs";
 import { installWheel } from "../scripts/wheel.mjs";
 import { table } from "./table.mjs";
-import { dense, resized, tuned } from "./workloads.mjs";
+import { dense, resized, workloads } from "./workloads.mjs";
 
 const cores = availableParallelism();
-const swept = (sweep) => ({ ...tuned.lambert, run: {}, sweep });
+const swept = (sweep) => ({ ...workloads.lambert, run: {}, sweep });
 const range = (from, to, points) => ({ from, to, points, scale: "log" });
 const TASKS = [
-  ["theory", "1 + 1 variables", tuned.lambert],
+  ["theory", "1 + 1 variables", workloads.lambert],
   ["theory", "64 + 64 variables", resized(dense(64, 200), { steps: 100 })],
-  ["simulate", "10⁶ updates of 1 + 1 variables", resized(tuned.lambert, { steps: 10_000, paths: 100 })],
-  ["simulate", "4·10⁸ updates of 1 + 1 variables", resized(tuned.lambert, { steps: 100_000 })],
+  ["simulate", "10⁶ updates of 1 + 1 variables", resized(workloads.lambert, { steps: 10_000, paths: 100 })],
+  ["simulate", "4·10⁸ updates of 1 + 1 variables", resized(workloads.lambert, { steps: 100_000 })],
   ["simulate", "5·10⁵ updates of 64 + 64 variables", resized(dense(64, 200), { steps: 2000, paths: 256 })],
   ["sweep", "10 points", swept({ alpha: range(0.01, 0.1, 10) })],
   ["sweep", "10 × 10 points", swept({ alpha: range(0.01, 0.1, 10), beta: range(0.001, 0.01, 10) })],
-  ["figure", "4·10⁶ updates, as SVG", resized(tuned.lambert, { steps: 10_000, paths: 400 })],
+  ["figure", "4·10⁶ updates, as SVG", resized(workloads.lambert, { steps: 10_000, paths: 400 })],
 ];
 
 async function leastMilliseconds(work) {

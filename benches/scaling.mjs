@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { root } from "../scripts/shell.mjs";
 import { table } from "./table.mjs";
-import { resized, tdc, tuned } from "./workloads.mjs";
+import { resized, tdc, workloads } from "./workloads.mjs";
 
 /** The peak resident memory, in megabytes, of a Node process that simulates `scenario` on two workers. */
 function peakMemory(scenario) {
@@ -15,12 +15,12 @@ function peakMemory(scenario) {
 }
 
 export async function scaling(bench) {
-  const lambert = (steps, paths) => resized(tuned.lambert, { steps, paths });
+  const lambert = (steps, paths) => resized(workloads.lambert, { steps, paths });
   const seconds = async (scenario, threads) => (await bench.time("simulate", scenario, { threads })).seconds;
   const row = table("Scaling", ["Change", "Seconds before", "Seconds after", "Factor"]);
   for (const [name, scenario] of [
     ["lambert", lambert(100_000, 4096)],
-    ["tdc", resized(tuned.tdc, { paths: 4096 })],
+    ["tdc", resized(workloads.tdc, { paths: 4096 })],
   ]) {
     const [one, two] = [await seconds(scenario, 1), await seconds(scenario, 2)];
     row(`${name}: from one worker to two`, one, two, one / two);

@@ -3,7 +3,7 @@
 import { jobFor, perStep } from "./kernel.mjs";
 import { python } from "./python.mjs";
 import { table } from "./table.mjs";
-import { dense, resized, tuned } from "./workloads.mjs";
+import { dense, resized, workloads } from "./workloads.mjs";
 
 const DECAYING = { alpha: 1, alpha_power: 0.75, beta: 2, beta_power: 1, offset: 20 };
 /** Lamouri, Baudry and Gast, Figure 3(b): the steps in all, and the standard error that they give. */
@@ -12,8 +12,8 @@ const PAPER = { steps: 6e9, se: 8e-5 };
 export async function theory(bench) {
   const row = table("Theory in the browser, from the text to the report", ["Task", "Milliseconds"]);
   const limits = {
-    "Limit theory, 1 + 1 variables": tuned.linear,
-    "Limit theory, TDC with 32 features on 100 states": tuned.tdc,
+    "Limit theory, 1 + 1 variables": workloads.linear,
+    "Limit theory, TDC with 32 features on 100 states": workloads.tdc,
     "Limit theory, 64 + 64 variables and 200 states": dense(64, 200),
   };
   for (const [name, model] of Object.entries(limits)) {
@@ -24,11 +24,11 @@ export async function theory(bench) {
     if (!report.asymptotic?.sigma_y) throw new Error(`${name}: ${JSON.stringify(report.reasons)}`);
     row(name, 1000 * seconds);
   }
-  row("Constant-step theory, equation 102", 1000 * (await bench.time("theory", tuned.lambert)).seconds);
+  row("Constant-step theory, equation 102", 1000 * (await bench.time("theory", workloads.lambert)).seconds);
 
   const run = { steps: 1e7, paths: 1 };
   const [ours, numba] = [
-    await bench.time("theory", resized(tuned.linear, run)),
+    await bench.time("theory", resized(workloads.linear, run)),
     python({ peer: "exact", ...run }),
   ];
   if (!(Math.abs(ours.report.exact.mse_y / numba.mse_y - 1) < 1e-6))
@@ -43,7 +43,7 @@ export async function theory(bench) {
 
 export async function sweep(bench) {
   const scenario = {
-    ...tuned.lambert,
+    ...workloads.lambert,
     run: { steps: 20_000, paths: 64 },
     sweep: { alpha: { from: 0.01, to: 0.1, points: 10 } },
   };
@@ -51,7 +51,7 @@ export async function sweep(bench) {
   const widest = Math.max(...report.points.flatMap(({ tail }) => [...tail.bias_x.se, ...tail.bias_y.se]));
   if (!(widest <= PAPER.se && report.points.every((point) => point.settled)))
     throw new Error("The sweep falls short.");
-  const job = await jobFor(bench, "lambert", tuned.lambert);
+  const job = await jobFor(bench, "lambert", workloads.lambert);
   const peer = Math.min(...["NumPy", "JAX"].map((peer) => perStep(python({ ...job, peer }).seconds, job)));
   const budget = (peer * PAPER.steps) / 1e9;
   const header = [

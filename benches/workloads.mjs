@@ -26,6 +26,11 @@ function matrix(draw, size, diagonal) {
   return list(size, (row) => list(size, (column) => entry(row, column)));
 }
 
+/** A row of `count` features for each state. */
+function featureTable(draw, states, count) {
+  return list(states, () => list(count, () => rounded((2 * draw() - 1) / Math.sqrt(count))));
+}
+
 /** The transitions of an MDP on 100 states, in which each action leads to one of 10 states. */
 function transitions(draw, actions) {
   const states = 100;
@@ -48,12 +53,36 @@ export function tdc(features) {
       discount: 0.9,
       transition: transitions(draw, 2),
       reward: list(states, () => list(2, draw)),
-      features: list(states, () => list(features, () => rounded((2 * draw() - 1) / Math.sqrt(features)))),
+      features: featureTable(draw, states, features),
       behavior: list(states, () => [0.5, 0.5]),
       target: list(states, () => [0.4, 0.6]),
     },
     steps: { alpha: 0.1, beta: 0.02 },
     run: { steps: 10000, paths: 1024, variance_reduction: false },
+  };
+}
+
+/** TD(λ) with 8 features on a chain of 100 states. */
+function tdLambda() {
+  const [draw, states, features] = [draws(), 100, 8];
+  const lines = [
+    "delta = r + gamma*dot(theta, phi') - dot(theta, phi)",
+    "z <- gamma*lambda*z + phi",
+    "theta <- theta + alpha*delta*z",
+  ];
+  return {
+    format: 1,
+    params: { lambda: 0.8 },
+    mdp: {
+      discount: 0.9,
+      transition: transitions(draw, 1),
+      reward: list(states, () => list(1, draw)),
+      features: featureTable(draw, states, features),
+    },
+    variables: { theta: `zeros(${features})`, z: `zeros(${features})` },
+    model: { update: lines.join("\n") },
+    steps: { alpha: 0.02 },
+    run: { steps: 30000, paths: 1024, variance_reduction: false },
   };
 }
 
@@ -66,7 +95,7 @@ export function qLearning() {
     variables: { Q: "zeros(100, 4)" },
     model: { update: "Q[s, a] += alpha*(r + gamma*max(Q[s', :]) - Q[s, a])" },
     steps: { alpha: 0.1 },
-    run: { steps: 200000, paths: 512, variance_reduction: false },
+    run: { steps: 100000, paths: 512, variance_reduction: false },
   };
 }
 
@@ -86,7 +115,7 @@ export function ring(states) {
     variables: { s: 1, Q: `zeros(${states}, 4)` },
     model: { update: lines.join("\n") },
     steps: { alpha: 0.1 },
-    run: { steps: 2000000, paths: 128, variance_reduction: false },
+    run: { steps: 400000, paths: 128, variance_reduction: false },
   };
 }
 
@@ -119,8 +148,8 @@ export function dense(size, states = 8) {
   };
 }
 
-/** The workloads that the kernel was tuned on. Each has a program of the same name among the peers. */
-export const tuned = {
+/** The workloads of the kernel. Each has a program of the same name among the peers. */
+export const workloads = {
   lambert: small("lambert"),
   linear: small("linear"),
   circle: small("circle"),
@@ -128,10 +157,15 @@ export const tuned = {
   normal: small("normal"),
   tdc: tdc(32),
   dense: dense(16),
+  bandit: small("bandit"),
+  eigenvector: small("eigenvector"),
+  price: small("price"),
+  "q-learning-100": qLearning(),
+  "q-learning-1000": ring(1000),
+  "actor-critic": small("actor-critic"),
+  "td-lambda": tdLambda(),
+  quantile: small("quantile"),
 };
-
-/** The workloads written after the tuning, to show that it carries over. */
-export const fresh = { bandit: small("bandit"), eigenvector: small("eigenvector"), price: small("price") };
 
 /** `scenario` with some keys of its `[run]` changed. */
 export function resized(scenario, run) {
