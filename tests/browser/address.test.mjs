@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { test } from "node:test";
 import { reaches, useSite } from "./harness.mjs";
+import { until } from "./notes.mjs";
 
 const SMALL = "example=tracking&steps=2000&paths=64";
 const site = useSite();
@@ -24,13 +25,7 @@ async function textField(page) {
   return page.getByRole("textbox", { name: /TOML/ });
 }
 
-async function shows(field, value) {
-  await field.evaluate(async (element, value) => {
-    for (let tries = 0; element.value !== value && tries < 200; tries++)
-      await new Promise((later) => setTimeout(later, 50));
-  }, value);
-  assert.equal(await field.inputValue(), value);
-}
+const shows = (field, value) => until(async () => (await field.inputValue()) === value);
 
 test("a long drag leaves the right address, and one step back undoes it", async (t) => {
   const page = await opened(t);
@@ -61,14 +56,21 @@ test("a change made just before a reload, or before following a link, is kept", 
       (field, [value, leave]) => {
         field.value = value;
         for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
-        if (leave === "reload") location.reload();
+        if (leave.endsWith("reload")) location.reload();
         else location.hash = leave;
+        // The address is then written while the reload is under way, as it is on a slow network.
+        if (leave === "slow reload") dispatchEvent(new Event("pointerup"));
       },
       [value, leave],
     );
-  await Promise.all([page.waitForEvent("load"), changeThen("0.033", "reload")]);
-  await shows(alphaField(page), "0.033");
-  await page.waitForURL(() => alphaOf(page) === "0.033");
+  for (const [value, leave] of [
+    ["0.022", "slow reload"],
+    ["0.033", "reload"],
+  ]) {
+    await Promise.all([page.waitForEvent("load"), changeThen(value, leave)]);
+    await shows(alphaField(page), value);
+    await page.waitForURL(() => alphaOf(page) === value);
+  }
 
   await changeThen("0.044", "example=chase");
   await page.getByRole("heading", { level: 1, name: /chase/i }).waitFor();

@@ -21,6 +21,8 @@ const TOO_LARGE = "s=file";
 
 /** So many entries that were left keep their history of undo. */
 const MOST_LEFT = 50;
+/** So many of the latest addresses are known as those of the text on show. */
+const MOST_ADDRESSES = 8;
 /** Where the text on show is kept at once, since a reload may start before its entry is written. */
 const SHOWN_KEY = `twoscale shown ${location.pathname}`;
 
@@ -38,8 +40,17 @@ function currentEntry(): Entry | undefined {
 /** Where a change is kept if its entry was left before it could be written. */
 const unwrittenKey = (entry: Entry) => `twoscale unwritten ${entry.id}`;
 
-/** The text on show, and the ids of the entries that a reload may find it under. */
-type Shown = { ids: (string | undefined)[]; text: string };
+/**
+ * The text on show, and the addresses that a reload may find it under, the latest last. A reload opens the address at
+ * which it started. If the history is written while it is under way, it also comes without its entry's state.
+ */
+type Shown = { addresses: string[]; text: string };
+
+function shownBeforeReload(): Shown | undefined {
+  const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const shown: Shown | undefined = attempt(() => JSON.parse(sessionStorage.getItem(SHOWN_KEY) ?? ""));
+  return load?.type === "reload" && shown?.addresses?.includes(location.href) ? shown : undefined;
+}
 
 function addressedText(wasm: Wasm): string | undefined {
   const entry = currentEntry();
@@ -49,10 +60,7 @@ function addressedText(wasm: Wasm): string | undefined {
 
 /** The text that the page opens on, or undefined if its address names none. Throws if the link is cut or damaged. */
 export function readAddress(wasm: Wasm): string | undefined {
-  const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  const shown: Shown | undefined = attempt(() => JSON.parse(sessionStorage.getItem(SHOWN_KEY) ?? ""));
-  const id = currentEntry()?.id;
-  return load?.type === "reload" && id && shown?.ids.includes(id) ? shown.text : addressedText(wasm);
+  return shownBeforeReload()?.text ?? addressedText(wasm);
 }
 
 /** Whether `text` is another scenario altogether, as after opening a file, and not an edit of `earlier`. */
@@ -71,12 +79,13 @@ export function bindAddress(store: Store, wasm: Wasm, onLink: (message: string |
   let latest = store.text;
   let timer: ReturnType<typeof setTimeout> | undefined;
   let lastWrite = -PAUSE;
-  /** The entry from which the present one was pushed. A reload that was then under way opens that one. */
-  let pushedFrom: string | undefined;
+  let addresses: string[] = [];
   const left = new Map<string, History>();
 
   function keepShown(): void {
-    const shown: Shown = { ids: [entry?.id, pushedFrom], text: latest };
+    addresses = [...addresses.filter((address) => address !== location.href), location.href];
+    addresses = addresses.slice(-MOST_ADDRESSES);
+    const shown: Shown = { addresses, text: latest };
     // If the storage is full, no older text may stay in it.
     attempt(() => sessionStorage.removeItem(SHOWN_KEY));
     attempt(() => sessionStorage.setItem(SHOWN_KEY, JSON.stringify(shown)));
@@ -85,7 +94,6 @@ export function bindAddress(store: Store, wasm: Wasm, onLink: (message: string |
   function record(next: Entry, method: "pushState" | "replaceState", url: string): void {
     attempt(() => history[method](next, "", url));
     attempt(() => entry && sessionStorage.removeItem(unwrittenKey(entry)));
-    if (method === "pushState") pushedFrom = entry?.id;
     entry = next;
     keepShown();
   }
@@ -123,7 +131,7 @@ export function bindAddress(store: Store, wasm: Wasm, onLink: (message: string |
   /** Gives the present entry the text on show. */
   function settle(): void {
     entry = currentEntry();
-    pushedFrom = undefined;
+    addresses = [location.href];
     if (!entry) record(newEntry(false), "replaceState", location.href);
     else if (entry.text !== latest) write(false);
     else keepShown();
@@ -157,5 +165,7 @@ export function bindAddress(store: Store, wasm: Wasm, onLink: (message: string |
   addEventListener("popstate", arrive);
   addEventListener("pagehide", keepUnwritten);
   addEventListener("pageshow", ({ persisted }) => persisted && arrive());
+  const lastAddress = shownBeforeReload()?.addresses.at(-1) ?? location.href;
   settle();
+  if (lastAddress !== location.href) write(false);
 }
