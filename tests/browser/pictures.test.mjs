@@ -56,7 +56,9 @@ for (const [colorScheme, attributes, picture] of [
     await loaded(image);
     assert.ok(await image.isVisible());
     await until(() => held.length === 3);
-    const names = fetchedFromSite(page);
+    // A frame that is slow to hear that it is in view also fetches the picture for paper.
+    const isForPaper = (name) => name === "pictures/chase-light.svg" && picture !== "chase-light";
+    const names = [...new Set(fetchedFromSite(page))].filter((name) => !isForPaper(name));
     assert.deepEqual(names.slice(0, 3), ["embed.html", "embed.js", `pictures/${picture}.svg`]);
     const module = attributes.includes("sandbox") ? "twoscale-wasm.js" : "twoscale.wasm";
     assert.deepEqual(names.slice(3).sort(), ["engine.js", "gallery/chase.js", module]);
@@ -66,6 +68,19 @@ for (const [colorScheme, attributes, picture] of [
     assert.deepEqual(page.errors, []);
   });
 }
+
+test("a hidden figure chooses its picture by the size at which it shows", async (t) => {
+  const figures = `<twoscale-figure example="chase" resting></twoscale-figure>${frame("example=chase", 'width="358"')}`;
+  const body = `${SCRIPT}<div hidden style="width: 358px">${figures}</div>`;
+  const page = await site.note(t, body, { prepare: (page) => page.route(/engine|wasm/, () => {}) });
+  const holders = [page, page.frameLocator("iframe")];
+  for (const holder of holders) await loaded(holder.locator("img.printed"));
+  await page
+    .locator("div[hidden]")
+    .first()
+    .evaluate((box) => box.removeAttribute("hidden"));
+  for (const holder of holders) await loaded(holder.locator('img[src$="chase-small-light.svg"]'));
+});
 
 test("from a file, an embed finds its picture, its entry and its engine", async (t) => {
   const page = await site.open(t, `${pathToFileURL(join(root, "dist/embed.html"))}#example=chase`);

@@ -14,18 +14,20 @@ export class Cover {
   readonly element = h("div", { class: "cover" });
   /** Whether it has a picture, which may still be on its way. */
   pictured = false;
-  /** Settles once the picture has come, or failed. */
+  /** Settles once the picture that was asked for has come, or failed. */
   arrived: Promise<unknown> = Promise.resolve();
 
   #host: HTMLElement;
   #picture = h("div", { class: "picture" });
   #text = h("p", { class: "waiting" });
-  /** The address of the picture that suits paper, where the screen has another. */
-  #forPaper?: string;
+  /** The gallery's picture, whose file depends on the element's size. */
+  #gallery?: { image: HTMLImageElement; file(small: boolean): string; forPaper?: string };
 
   constructor(host: HTMLElement) {
     this.#host = host;
     this.element.append(this.#picture, this.#text);
+    // A frame in a process of its own learns its size late, and a hidden element has none until it shows.
+    new ResizeObserver(() => this.#fitPicture()).observe(host);
   }
 
   /** Shows the picture that the author put inside the element, or else the gallery's own from `site`. */
@@ -35,47 +37,32 @@ export class Cover {
     const changed = host.hasAttribute("set") || host.hasAttribute("panels");
     const known = site && !own && !changed ? galleryPicture(linkOf(host) ?? "") : undefined;
     const choice = themeNamed(host.getAttribute("theme") ?? known?.theme) ?? "auto";
-    this.element.dataset.theme = resolveTheme(choice);
-    this.#forPaper = undefined;
-    let image = own;
-    if (known) {
-      const { clientWidth: width, clientHeight: height } = host;
-      const small = width > 0 && (width < SMALL.width || height < SMALL.height);
-      const src = site + known.file(resolveTheme(choice), small);
-      const forPaper = site + known.file(choice === "dark" ? "dark" : "light");
-      if (forPaper !== src) this.#forPaper = forPaper;
-      image = h("img", { src, alt: known.title });
-    }
-    fill(this.#picture, own ? h("slot") : image);
-    this.#setPictured(image !== null);
-    if (!(image instanceof HTMLImageElement)) return;
-    this.arrived = new Promise((settled) => {
-      const check = () => {
-        if (this.#picture.contains(image) || host.contains(image)) this.#setPictured(image.naturalWidth > 0);
-        settled(undefined);
-      };
-      if (image.complete) check();
-      for (const type of ["load", "error"]) image.addEventListener(type, check, { once: true });
-      setTimeout(settled, HEAD_START_MILLISECONDS);
-    });
+    const theme = resolveTheme(choice);
+    this.element.dataset.theme = theme;
+    this.#gallery = known && {
+      image: h("img", { alt: known.title }),
+      file: (small) => site + known.file(theme, small),
+      forPaper: site + known.file(choice === "dark" ? "dark" : "light"),
+    };
+    fill(this.#picture, own ? h("slot") : this.#gallery?.image);
+    this.#setPictured(Boolean(own ?? known));
+    if (own instanceof HTMLImageElement) this.#await(own);
+    this.#fitPicture();
   }
 
   /** Fetches the picture with all panels and in the colours for paper, since printing waits for no request. */
   preparePaper(): void {
-    const shown = this.#picture.firstElementChild;
-    if (!this.#forPaper || !shown) return;
+    if (!this.#gallery) return;
+    const { image: shown, forPaper: src } = this.#gallery;
+    this.#gallery.forPaper = undefined;
+    if (!src || src === shown.getAttribute("src")) return;
     const onload = () => shown.isConnected && shown.before(image);
-    const image = h("img", {
-      class: "printed",
-      src: this.#forPaper,
-      alt: shown.getAttribute("alt") ?? "",
-      onload,
-    });
-    this.#forPaper = undefined;
+    const image = h("img", { class: "printed", src, alt: shown.alt, onload });
   }
 
   /** The picture is no longer true to the scenario. */
   dropPicture(): void {
+    this.#gallery = undefined;
     fill(this.#picture);
     this.#setPictured(false);
   }
@@ -98,6 +85,29 @@ export class Cover {
 
   lift(): void {
     this.element.hidden = true;
+  }
+
+  /** Asks for the gallery's picture once the element has a size. */
+  #fitPicture(): void {
+    if (!this.#gallery || this.#gallery.image.hasAttribute("src")) return;
+    const { clientWidth: width, clientHeight: height } = this.#host;
+    if (width === 0) return;
+    const { image, file } = this.#gallery;
+    image.src = file(width < SMALL.width || height < SMALL.height);
+    this.#await(image);
+  }
+
+  #await(image: HTMLImageElement): void {
+    this.arrived = new Promise((settled) => {
+      const check = () => {
+        const isShown = this.#picture.contains(image) || this.#host.contains(image);
+        if (isShown) this.#setPictured(image.naturalWidth > 0);
+        settled(undefined);
+      };
+      if (image.complete) check();
+      for (const type of ["load", "error"]) image.addEventListener(type, check, { once: true });
+      setTimeout(settled, HEAD_START_MILLISECONDS);
+    });
   }
 
   #setPictured(pictured: boolean): void {

@@ -36,10 +36,7 @@ export interface Owner {
 export type Engine = (owner: Owner, source: Source) => LiveFigure;
 
 export async function startEngine(moduleBytes: BufferSource): Promise<Engine> {
-  return engineOn(await loadRuntime(async () => moduleBytes));
-}
-
-function engineOn(runtime: Runtime): Engine {
+  const runtime = await loadRuntime(async () => moduleBytes);
   return (owner, source) => {
     try {
       return new LiveFigure(owner, source, runtime);
