@@ -107,6 +107,8 @@ pub mod report;
 
 mod policy;
 
+mod sorting;
+
 mod formula;
 
 mod notation;

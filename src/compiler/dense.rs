@@ -7,6 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::graph::{Definition, Graph, Node, Op, Table};
+use crate::sorting::{sort, sort_by_key};
 
 /// A smaller matrix is faster unrolled.
 const MIN_WIDTH: usize = 6;
@@ -33,7 +34,7 @@ pub(super) fn with_products(graph: &mut Graph, roots: &[Node], anchor: Node) -> 
         return roots.to_vec();
     }
     // One product may feed another, and a graph's operands come before their users.
-    matrices.sort_unstable_by_key(|matrix| matrix.vector.iter().copied().chain(matrix.choice).max());
+    sort_by_key(&mut matrices, |matrix| matrix.vector.iter().copied().chain(matrix.choice).max());
     for matrix in matrices {
         let earlier: Vec<(Node, Node)> = images.iter().map(|(&sum, &image)| (sum, image)).collect();
         let vector = graph.substitute(&matrix.vector, &earlier);
@@ -81,7 +82,7 @@ fn find(graph: &mut Graph, roots: &[Node]) -> Vec<Matrix> {
                 None => pending.extend(graph.operands(node)),
             }
         }
-        terms.sort_unstable();
+        sort(&mut terms);
         let (vector, row): (Vec<Node>, Vec<Node>) = terms.into_iter().unzip();
         let mut choices = row.iter().filter_map(|&coefficient| graph.operands(coefficient).first().copied());
         let choice = choices.next();

@@ -6,6 +6,7 @@ use super::suggest;
 use super::unicode::greek_letter;
 use super::{Expr, FormulaError, Function, Kind, Operator, Span, Time, excerpt, timed};
 use crate::report::rounded;
+use crate::sorting::sort;
 
 /// A name of this length is not searched for a step's index or for factors.
 const LONGEST_COMPOUND: usize = 40;
@@ -131,7 +132,7 @@ impl Resolver<'_> {
     fn refuse_both_indices(&self, expr: &Expr) -> Result<(), FormulaError> {
         let mut indexed: Vec<(&str, Time)> = expr.names().into_iter().map(timed).collect();
         indexed.retain(|(_, time)| matches!(time, Time::Present | Time::Next));
-        indexed.sort_unstable();
+        sort(&mut indexed);
         let both = indexed
             .windows(2)
             .find(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1 && self.0.is_noise(pair[0].0));

@@ -2,6 +2,7 @@
 
 use super::glyphs::among;
 use super::{FormulaError, Function, Span, excerpt, nearest};
+use crate::sorting::sort;
 
 /// The most defined names that a message lists.
 const MOST_LISTED: usize = 12;
@@ -39,7 +40,7 @@ pub(super) fn unknown(name: &str, span: &Span, called: bool, defined: &[&str]) -
 fn misspelt_function(name: &str) -> Option<&'static str> {
     let letters = |name: &str| {
         let mut letters = name.as_bytes().to_vec();
-        letters.sort_unstable();
+        sort(&mut letters);
         letters
     };
     Function::all().map(Function::name).find(|known| {

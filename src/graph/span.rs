@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::sorting::sort;
+
 /// Equally spaced places in a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Span {
@@ -18,7 +20,7 @@ impl Span {
     /// is an index and its place, in the order of the indices.
     pub fn through(points: &[(usize, usize)], least: usize) -> Option<(usize, Self)> {
         let median = |mut values: Vec<isize>| {
-            values.sort_unstable();
+            sort(&mut values);
             values.get(values.len() / 2).copied()
         };
         let neighbours = points.windows(2).filter(|two| two[1].0 == two[0].0 + 1);

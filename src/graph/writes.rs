@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::indexed::Placed;
 use super::{Graph, Node, Span};
+use crate::sorting::sort_by_key;
 
 /// `value` goes to place number `index` − `start` of `span`, if it has one.
 #[derive(Clone, Copy, Debug)]
@@ -96,7 +97,7 @@ fn likely_writes(histories: &[Option<Vec<Placed>>], least: usize) -> Vec<Write> 
         }
     }
     let mut groups: Vec<_> = turns.into_iter().zip(groups).collect();
-    groups.sort_by_key(|group| group.0);
+    sort_by_key(&mut groups, |group| group.0);
     let write = |(_, (step, points)): (usize, (Placed, Vec<_>))| {
         Span::through(&points, least).map(|(start, span)| Write {
             index: step.index,

@@ -1,11 +1,11 @@
 //! The variables of a model, and where each lies in the vector z of all their numbers.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::formula::canonical_name;
 use crate::formula::unicode::greek_letter;
 use crate::graph::{Graph, Node, Op};
+use crate::sorting::distinct;
 
 /// One of the two views that the theory of two time scales, and the reports, have of the variables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -228,7 +228,7 @@ impl Layout {
     /// The places in the schedule of the steps that move x, in increasing order.
     pub fn steps_of_x(&self) -> Vec<usize> {
         let fast = self.variables.iter().filter(|variable| variable.part == Part::X);
-        fast.map(|variable| variable.step).collect::<BTreeSet<_>>().into_iter().collect()
+        distinct(fast.map(|variable| variable.step).collect())
     }
 
     /// The places in the schedule of the steps of x and of y. A missing part takes the other's, and an x with several

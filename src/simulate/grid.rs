@@ -1,6 +1,7 @@
 //! The steps at which a run stops to look.
 
 use crate::policy;
+use crate::sorting::distinct;
 
 /// The checkpoints spread evenly over k, and those spread evenly over log k.
 const EVEN: u64 = 160;
@@ -33,7 +34,5 @@ fn spread(steps: u64, even: u64) -> Vec<u64> {
     let ratio = libm::pow(steps as f64, 1.0 / f64::from(LOGARITHMIC));
     let early = (0..LOGARITHMIC).map(|i| libm::pow(ratio, f64::from(i)));
     grid.extend(early.take_while(|k| k * (ratio - 1.0) < (steps / EVEN) as f64).map(|k| k.round() as u64));
-    grid.sort_unstable();
-    grid.dedup();
-    grid
+    distinct(grid)
 }

@@ -10,6 +10,7 @@ use crate::model::update::descend;
 use crate::noise::{Stream, Uniform};
 
 use crate::policy::MAX_ENTRIES_WITH_CONTROL_VARIATE;
+use crate::sorting::sort;
 use crate::theory::Theory;
 
 /// A step of all replicas.
@@ -86,7 +87,7 @@ impl Step {
             // The like components of different variables often read the same values, so they move side by side.
             let mut places: Vec<(usize, usize)> =
                 model.layout.coordinates().map(|(_, index)| index).zip(0..).collect();
-            places.sort_unstable();
+            sort(&mut places);
             step.updates.extend(places.into_iter().map(|(_, at)| (replica.iterates[at], next[at])));
             step.updates.extend(
                 replica.control_variate.iter().copied().zip(replica.next_control_variate.iter().copied()),

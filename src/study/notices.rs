@@ -10,6 +10,7 @@ use crate::policy::MAX_UNASKED_SECOND_MOMENTS;
 use crate::report::{Remark, number};
 use crate::scenario::Variable;
 use crate::simulate::{Results, Tail};
+use crate::sorting::sort_by_key;
 use crate::theory::Theory;
 
 /// How much a notice matters.
@@ -212,7 +213,7 @@ fn of_steps(model: &Model, steps: u64) -> Option<Notice> {
         };
         return Some(warning("zero-step", text));
     }
-    moved.sort_by_key(|variable| variable.step);
+    sort_by_key(&mut moved, |variable| variable.step);
     let pair = moved.windows(2).find(|pair| sizes[pair[1].step] > sizes[pair[0].step])?;
     let ([fast_step, fast], [slow_step, slow]) = (names(pair[0]), names(pair[1]));
     let when = if model.schedule.is_constant() { "The" } else { "At the end of the run, the" };

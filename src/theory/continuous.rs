@@ -5,7 +5,6 @@
 //! the ψₘ. Weighting cₘ by it gives the sum of F's autocovariances, and weighting ∇cₘ by it gives E[(∇u) D F].
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
 
 use super::{Outcomes, Theory, cached};
 use crate::graph::{Degree, Graph, Node};
@@ -15,6 +14,7 @@ use crate::model::continuous::{Expander, MomentSystem, Monomial, product};
 use crate::noise::Averager;
 use crate::policy::{MAX_STATE_ENTRIES, MAX_STATE_OPERATIONS};
 use crate::report::{Finding, Reason, Withheld};
+use crate::sorting::distinct;
 
 /// The drift as a polynomial in the continuous state, with the moments that its square needs.
 pub(super) struct StateNoise {
@@ -56,9 +56,9 @@ impl StateNoise {
         let drift = model.drift.clone();
         let polynomials =
             Expander::new(&mut model).expand(&mut model, &drift, "the drift is no polynomial in it")?;
-        let own: BTreeSet<Monomial> =
-            polynomials.iter().flat_map(|terms| terms.keys().cloned()).chain([Vec::new()]).collect();
-        let own: Vec<Monomial> = own.into_iter().collect();
+        let own: Vec<Monomial> = distinct(
+            polynomials.iter().flat_map(|terms| terms.keys().cloned()).chain([Vec::new()]).collect(),
+        );
         let (mut terms, mut coefficients) = (Vec::new(), Vec::new());
         for (row, polynomial) in polynomials.iter().enumerate() {
             terms.extend(

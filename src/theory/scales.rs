@@ -11,6 +11,7 @@ use super::{Blocks, Reduction, Theory};
 use crate::linalg::{self, Matrix};
 use crate::report::{Finding, Withheld, number};
 use crate::scenario::{PowerLaw, StepSize, Variable};
+use crate::sorting::sort_by;
 
 /// Steps that keep a fixed ratio, with the variables that they move.
 pub struct TimeScale {
@@ -78,7 +79,7 @@ impl Theory {
         let (model, mut steps) = (&self.model, self.model.layout.steps_of_x());
         let power = |step: usize| model.schedule.steps()[step].power_law.map(|law| law.power);
         if steps.iter().all(|&step| power(step).is_some()) {
-            steps.sort_by(|&a, &b| power(a).unwrap_or(0.0).total_cmp(&power(b).unwrap_or(0.0)));
+            sort_by(&mut steps, |&a, &b| power(a).unwrap_or(0.0).total_cmp(&power(b).unwrap_or(0.0)));
         }
         let slow = (model.dim_y() > 0).then(|| model.layout.steps_of_parts()[1]);
         steps.extend(slow);

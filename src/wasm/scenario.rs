@@ -1,8 +1,6 @@
 //! Bindings for `crate::scenario`. Each takes a scenario as TOML text, and throws an `Error` whose
 //! `detail` is the [`Problem`].
 
-use std::collections::BTreeSet;
-
 use js_sys::{Array, ArrayBuffer, Object, Reflect};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
@@ -10,6 +8,7 @@ use wasm_bindgen::prelude::*;
 use super::data::{plain, typed};
 use crate::figure::panels;
 use crate::scenario::{self, Problem, Purpose, Value, link};
+use crate::sorting::distinct;
 use crate::study::Study;
 
 /// Deeper than any scenario, and so the end of an object that holds itself.
@@ -208,7 +207,7 @@ pub struct PanelChoice {
 /// Every kind of panel, group by group.
 #[wasm_bindgen(js_name = panelChoices, unchecked_return_type = "PanelChoice[]")]
 pub fn panel_choices() -> JsValue {
-    let groups: BTreeSet<_> = panels::KINDS.iter().map(|kind| kind.group).collect();
+    let groups = distinct(panels::KINDS.iter().map(|kind| kind.group).collect());
     let kinds =
         groups.into_iter().flat_map(|group| panels::KINDS.iter().filter(move |kind| kind.group == group));
     let choice = |kind: &panels::Kind| PanelChoice {

@@ -14,4 +14,5 @@ mod model;
 mod notation;
 mod scenario;
 mod simulate;
+mod sorting;
 mod study;

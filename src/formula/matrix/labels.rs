@@ -4,6 +4,7 @@ use super::scan::{Glyphs, is_numeric, span_of, spelt};
 use crate::formula::FormulaError;
 use crate::formula::glyphs::among;
 use crate::formula::unicode::greek_letter;
+use crate::sorting::distinct;
 
 /// Headers of a column that only counts the rows, in lower case.
 const INDEX_NAMES: &str = "index idx id row no no. # unnamed:0";
@@ -83,9 +84,7 @@ impl Clues<'_> {
 
     /// Whether each row starts with a word of its own that no formula could mean.
     fn names_rows(&self, rows: &[Vec<Glyphs>]) -> bool {
-        let mut names: Vec<String> = rows.iter().map(|row| spelt(row[0])).collect();
-        names.sort_unstable();
-        names.dedup();
+        let names = distinct(rows.iter().map(|row| spelt(row[0])).collect());
         names.len() == rows.len()
             && rows.iter().all(|row| is_word(&row[0]))
             && names.iter().all(|name| name.ends_with(':') || !(self.is_defined)(name))

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::formula::{Vocabulary, canonical_name};
 use crate::graph::Node;
+use crate::sorting::sort_by_key;
 
 /// A matrix of nodes. A vector is one column, and a number is 1 × 1.
 #[derive(Clone, Debug, PartialEq)]
@@ -189,7 +190,7 @@ impl Vocabulary for Scope {
         let mut names: Vec<&str> =
             self.tensors.keys().map(String::as_str).filter(|name| self.get(name).is_some()).collect();
         // The short ones first: x, y and the noise.
-        names.sort_unstable_by_key(|name| (name.len(), *name));
+        sort_by_key(&mut names, |name| (name.len(), *name));
         names
     }
 }

@@ -3,7 +3,7 @@
 //! Finite state, declared sources and choices that read one another make a *group*. The joint states that a group can reach
 //! are listed from its start, and each way to leave one is an outcome.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,6 +16,7 @@ use crate::noise::{Source, Transition};
 use crate::policy;
 use crate::report::{Finding, Withheld};
 use crate::scenario::{Lines, limits};
+use crate::sorting::{distinct, sort};
 
 /// Sets the recursion's sources to the noise that the `changes` of the iterates read, and its continuous state to the rest.
 /// Gives each input of the finite noise as a function of those sources' outcomes.
@@ -134,7 +135,7 @@ fn groups(
         }
         wave = inputs_of(graph, &wave.iter().flat_map(|input| &roots[input]).copied().collect::<Vec<_>>());
     }
-    groups.sort_unstable();
+    sort(&mut groups);
     (groups, read)
 }
 
@@ -383,7 +384,7 @@ fn mixed(graph: &mut Graph, source: &Source, row: Node) -> Vec<Transition> {
         |rows| rows.iter().map(|&row| row as usize).collect(),
     );
     let (zero, mut law) = (graph.constant(0.0), BTreeMap::new());
-    for &at in rows.iter().filter(|&&at| at < source.states()).collect::<BTreeSet<_>>() {
+    for at in distinct(rows.iter().copied().filter(|&at| at < source.states()).collect()) {
         for step in &source.transitions[at] {
             let (share, total) =
                 (graph.placed(row, at, step.probability, zero), law.entry(step.outcome).or_insert(zero));

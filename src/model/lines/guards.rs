@@ -34,7 +34,7 @@ pub(super) fn add(
         if let Some(values) = Possible::of(&recursion.graph, entry.next, &ledger.domains).values() {
             let mut values: Vec<f64> =
                 values.iter().copied().chain(entry.start.iter().map(|start| start.0)).collect();
-            values.sort_by(f64::total_cmp);
+            values.sort_unstable_by(f64::total_cmp);
             values.dedup();
             domains.insert(entry.input, Possible::Among(values));
         }

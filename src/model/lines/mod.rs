@@ -22,6 +22,7 @@ use crate::graph::{Node, Scope};
 
 use crate::report::{Finding, Withheld};
 use crate::scenario::{Layout, Lines, Mdp, Part, Problem, Scenario, Variable};
+use crate::sorting::sort_by_key;
 use iterates::Motion;
 use run::Run;
 use store::Store;
@@ -139,7 +140,7 @@ fn arrange(recursion: &mut Recursion, iterates: &mut [(Store, Motion)]) {
     let slowest = iterates.iter().filter_map(|(_, motion)| motion.step).max();
     let has_two_scales = iterates.iter().any(|(_, motion)| motion.step.is_some() && motion.step != slowest);
     let part = |motion: &Motion| if has_two_scales && motion.step == slowest { Part::Y } else { Part::X };
-    iterates.sort_by_key(|(_, motion)| part(motion));
+    sort_by_key(iterates, |(_, motion)| part(motion));
     let parts: Vec<Part> = iterates.iter().map(|(_, motion)| part(motion)).collect();
 
     let next: Vec<Node> = iterates.iter().flat_map(|(store, _)| store.entries.clone()).collect();

@@ -21,6 +21,7 @@ use crate::policy::{
     ACCEPTED_QUADRATURE_ERROR, MAX_POLYNOMIAL_DEGREE, QUADRATURE_LEVELS, WANTED_QUADRATURE_ERROR,
 };
 use crate::report::{Finding, Reason, Withheld};
+use crate::sorting::sort_by_key;
 use breaks::Breaks;
 use rule::Rule;
 
@@ -65,7 +66,7 @@ impl Averager<'_> {
             return Ok(Averaged { values: roots, coarse: None });
         }
         // The average over a law with an edge leaves kinks in the other draws, so such a law comes last.
-        left.sort_by_key(|draw| draw.distribution.edges().len());
+        sort_by_key(&mut left, |draw| draw.distribution.edges().len());
         let roots =
             self.graph.rewrite(&roots, &[], &mut |graph, _, op, [a, b, _]| as_sigmoid(graph, op, a, b));
         let terms = terms(self.graph, &roots, &left, true);

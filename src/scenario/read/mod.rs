@@ -17,6 +17,7 @@ use field::{Field, Read};
 use super::{FORMAT, Formula, Mdp, Scenario, System, Value, limits};
 use crate::formula::canonical_name;
 use crate::report::number;
+use crate::sorting::sort;
 
 /// The keys at the top of a document.
 pub(super) const SECTIONS: [&str; 16] = [
@@ -134,7 +135,7 @@ fn defined_names(document: &Value) -> Vec<String> {
             names.extend(entries.iter().take(limits::KEYS).map(|(key, _)| canonical_name(key)));
         }
     }
-    names.sort_unstable();
+    sort(&mut names);
     names
 }
 

@@ -130,7 +130,7 @@ impl Steps {
         let mut overshoots = Vec::new();
         for (axis, size) in graph.parameters(&model.step_sizes(0)).into_iter().enumerate() {
             let mut pulls: Vec<Node> = drift.iter().map(|drift| drift[axis]).collect();
-            pulls.sort();
+            pulls.sort_unstable();
             pulls.dedup();
             let mut sides = [Vec::new(), Vec::new()];
             for pull in pulls {

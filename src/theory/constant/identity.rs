@@ -58,7 +58,7 @@ fn combine(op: Op, [a, b]: &[Polynomial; 2], [c, d]: &[Polynomial; 2]) -> Option
 }
 
 fn number(value: f64) -> Polynomial {
-    (value != 0.0).then(|| (Vec::new(), value)).into_iter().collect()
+    if value == 0.0 { Polynomial::new() } else { [(Vec::new(), value)].into() }
 }
 
 /// a + `sign` · b.
@@ -80,7 +80,7 @@ fn product(a: &Polynomial, b: &Polynomial) -> Option<Polynomial> {
     let mut product = Polynomial::new();
     for ((first, left), (second, right)) in a.iter().flat_map(|a| b.iter().map(move |b| (a, b))) {
         let mut variables = [&first[..], second].concat();
-        variables.sort();
+        variables.sort_unstable();
         *product.entry(variables).or_default() += left * right;
     }
     Some(product)

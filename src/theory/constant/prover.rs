@@ -5,6 +5,7 @@ use crate::graph::interval::{Enclosed, Enclosure, Estimate, Goal, Interval, Maxi
 use crate::graph::{Graph, Node};
 use crate::policy;
 use crate::report::{Finding, Withheld};
+use crate::sorting::sort;
 use crate::theory::{Outcomes, Theory};
 
 /// Why an assumption is not proved.
@@ -109,7 +110,7 @@ impl<'a> Prover<'a> {
 
     /// The greatest of `objectives` over the domain.
     pub fn maximum(&self, mut objectives: Vec<Objective>, goal: Goal) -> Maximum {
-        objectives.sort();
+        sort(&mut objectives);
         objectives.dedup();
         let parts: Vec<_> =
             objectives.iter().map(|(measure, nodes)| (*measure, self.enclosure(nodes))).collect();

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::graph::{Definition, Graph, Node, Op};
 use crate::policy::MAX_STEP_PRODUCTS;
 use crate::report::{Finding, Withheld};
+use crate::sorting::distinct;
 
 /// A product of step sizes, as their places in the schedule in increasing order.
 pub type Product = Vec<usize>;
@@ -33,7 +34,9 @@ pub fn expand(graph: &mut Graph, roots: &[Node], steps: &[Node]) -> Finding<(Vec
                 by_terms([of(&found, b), of(&found, c)], zero, &mut |[yes, no]| graph.select(a, yes, no))
             }
             (Op::Div, [_, false, _]) => {
-                of(&found, a).into_iter().map(|(product, top)| (product, graph.div(top, b))).collect()
+                let mut quotient = of(&found, a);
+                quotient.values_mut().for_each(|top| *top = graph.div(*top, b));
+                quotient
             }
             (Op::Mul, _) => multiplied(graph, &of(&found, a), &of(&found, b)),
             _ => {
@@ -46,10 +49,8 @@ pub fn expand(graph: &mut Graph, roots: &[Node], steps: &[Node]) -> Finding<(Vec
         found.insert(node, polynomial);
     }
     let polynomials: Vec<Polynomial> = roots.iter().map(|&root| of(&found, root)).collect();
-    let mut products: Vec<Product> =
-        polynomials.iter().flat_map(Polynomial::keys).cloned().chain([Vec::new()]).collect();
-    products.sort();
-    products.dedup();
+    let products =
+        distinct(polynomials.iter().flat_map(Polynomial::keys).cloned().chain([Vec::new()]).collect());
     affordable(products.len())?;
     let coefficients = products
         .iter()
@@ -62,7 +63,9 @@ fn by_terms(pair: [Polynomial; 2], zero: Node, combine: &mut dyn FnMut([Node; 2]
     let term = |product: &Product| {
         (product.clone(), combine(pair.each_ref().map(|side| side.get(product).copied().unwrap_or(zero))))
     };
-    pair.iter().flat_map(Polynomial::keys).map(term).collect()
+    let mut combined = Polynomial::new();
+    combined.extend(pair.iter().flat_map(Polynomial::keys).map(term));
+    combined
 }
 
 fn multiplied(graph: &mut Graph, left: &Polynomial, right: &Polynomial) -> Polynomial {
