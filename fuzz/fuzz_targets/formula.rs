@@ -20,6 +20,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         elaborate(&mut graph, &expr, &scope)
     });
     if let Err(error) = tensor {
-        assert!(text.get(error.span).is_some());
+        assert!(text.get(error.span.clone()).is_some());
     }
 });

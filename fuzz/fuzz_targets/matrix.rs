@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
                 assert!(rows.iter().all(|row| !row.is_empty() && row.len() == rows[0].len()));
                 assert!(rows.iter().flatten().all(|cell| parse(cell).or(parse_among(cell, &|_| true)).is_ok()));
             }
-            Err(error) => assert!(text.get(error.span).is_some()),
+            Err(error) => assert!(text.get(error.span.clone()).is_some()),
         }
     }
 });

@@ -1,14 +1,18 @@
 //! What is wrong with a formula, and where.
 
 use std::fmt;
-use std::ops::Range;
+use std::ops::{Deref, DerefMut, Range};
 
 /// A range of bytes in the text as it was given.
 pub type Span = Range<usize>;
 
-/// Why a formula, a matrix or a number was refused.
+/// Why a formula, a matrix or a number was refused. It is boxed, so that each `?` passes on a pointer only.
 #[derive(Clone, Debug, PartialEq)]
-pub struct FormulaError {
+pub struct FormulaError(Box<FormulaErrorDetails>);
+
+/// The fields of a [`FormulaError`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct FormulaErrorDetails {
     /// The part of the text at fault.
     pub span: Span,
     /// The cause and the way out, as whole sentences.
@@ -21,8 +25,10 @@ pub struct FormulaError {
 
 impl FormulaError {
     /// An error with nothing to offer but its message.
+    #[inline(never)]
     pub fn new(span: &Span, message: impl Into<String>) -> Self {
-        Self { span: span.clone(), message: message.into(), unknown: None, rewrites: Vec::new() }
+        let (span, message) = (span.clone(), message.into());
+        Self(Box::new(FormulaErrorDetails { span, message, unknown: None, rewrites: Vec::new() }))
     }
 
     /// Refuses `written`, the text at `span`, which has two readings.
@@ -32,8 +38,35 @@ impl FormulaError {
         Self::new(span, message).offering(readings.into())
     }
 
-    pub(super) fn offering(self, rewrites: Vec<String>) -> Self {
-        Self { rewrites, ..self }
+    pub(super) fn offering(mut self, rewrites: Vec<String>) -> Self {
+        self.rewrites = rewrites;
+        self
+    }
+
+    /// The same error at another place.
+    pub(super) fn moved_to(mut self, span: Span) -> Self {
+        self.span = span;
+        self
+    }
+
+    /// The same error, whose cause is that `name` is not defined.
+    pub fn with_unknown(mut self, name: &str) -> Self {
+        self.unknown = Some(name.into());
+        self
+    }
+}
+
+impl Deref for FormulaError {
+    type Target = FormulaErrorDetails;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for FormulaError {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
     }
 }
 

@@ -11,7 +11,7 @@ pub fn number_field(text: &str) -> Result<String, FormulaError> {
     let cleaned = plain_number(&glyphs(text)?, &(0..text.len()), None)?;
     let formula = cleaned.unwrap_or_else(|| text.trim_ascii().into());
     // A fault's place must be one in the text as it was typed.
-    let in_text = |error| parse(text).err().unwrap_or(FormulaError { span: 0..text.len(), ..error });
+    let in_text = |error: FormulaError| parse(text).err().unwrap_or(error.moved_to(0..text.len()));
     parse(&formula).map(|_| formula).map_err(in_text)
 }
 

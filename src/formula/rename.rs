@@ -228,8 +228,10 @@ fn meaning(trees: Vec<Tree>, names: &mut Vec<Name>, may_adopt: bool) -> Option<V
             match settled(&tree.expr, &Scope(&tree.bound, names)) {
                 Ok(expr) => break expr,
                 Err(error) => {
-                    let mut undefined =
-                        Name::new(timed(&error.unknown.filter(|_| names.len() < most)?).0, Origin::Local);
+                    let mut undefined = Name::new(
+                        timed(error.unknown.as_ref().filter(|_| names.len() < most)?).0,
+                        Origin::Local,
+                    );
                     let is_new = names.iter().any(|own| own.new.as_ref() == Some(&undefined.name));
                     undefined.new = (may_adopt && is_new).then(|| undefined.name.clone());
                     names.push(undefined);

@@ -169,10 +169,8 @@ impl Resolver<'_> {
             ),
             _ => return suggest::unknown(name, span, called, &self.0.names()),
         };
-        FormulaError {
-            unknown: (time == Time::Next).then(|| name.into()),
-            ..FormulaError::new(span, message)
-        }
+        let error = FormulaError::new(span, message);
+        if time == Time::Next { error.with_unknown(name) } else { error }
     }
 
     /// What a single name stands for.

@@ -29,10 +29,7 @@ pub(super) fn unknown(name: &str, span: &Span, called: bool, defined: &[&str]) -
     let rewrite =
         near.filter(|near| advice.contains(near)).or((name == "sigma" && called).then_some("sigmoid"));
     let error = FormulaError::new(span, format!("{} {what}.{advice}", excerpt(name)));
-    FormulaError {
-        unknown: Some(name.into()),
-        ..error.offering(rewrite.map(String::from).into_iter().collect())
-    }
+    error.with_unknown(name).offering(rewrite.map(String::from).into_iter().collect())
 }
 
 /// The function whose name this is with two letters swapped, or a long one with one letter amiss. Among short

@@ -106,7 +106,7 @@ fn transitions(
     let mut values =
         known.unwrap_or_else(|| Evaluator::new(graph, &recursion.state, &nodes).at(&recursion.start));
     rows.settle(&mut values, &|_| true).map_err(|problem| match is_controlled {
-        true => Problem { message: format!("At the start, (x0, y0): {}", problem.message), ..problem },
+        true => problem.reworded(|cause| format!("At the start, (x0, y0): {cause}")),
         false => problem,
     })?;
 

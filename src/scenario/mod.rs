@@ -40,7 +40,7 @@ pub use lesson::Lesson;
 pub(crate) use lesson::{live_formula, live_spans};
 pub use power_law::PowerLaw;
 pub(crate) use probabilities::{LawFault, ProbabilityRows};
-pub use problem::{Fix, Problem};
+pub use problem::{Fix, Problem, ProblemDetails};
 pub(crate) use read::default_panels;
 pub(crate) use rename::{rename, respell_iterate};
 pub use schedule::{Schedule, StepSize};
@@ -162,7 +162,7 @@ impl Scenario {
         let case = |(at, variant): (usize, &Variant)| match changed(variant) {
             Ok(case) => Ok((variant.label.clone(), Self { compare: Vec::new(), ..case })),
             Err(inner) => {
-                let cause = Problem { line: None, ..inner }.to_string();
+                let cause = inner.without_line();
                 Err(self.locate(Problem::at(&format!("compare.{}.set", at + 1), cause)))
             }
         };

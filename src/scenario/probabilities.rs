@@ -91,7 +91,7 @@ impl ProbabilityRows<'_> {
             at => Value::Number(values[at] / sums[row]),
         });
         let message = format!("{} Correct it, or normalise it by dividing by the sum.", problem.message);
-        Problem { message, ..problem }.with_fix("Normalise", self.path.into(), normalised)
+        problem.reworded(|_| message).with_fix("Normalise", self.path.into(), normalised)
     }
 
     fn written(&self, at: usize) -> Value {

@@ -1,17 +1,22 @@
 //! What is wrong with a scenario, where, and how it might be mended.
 
 use std::fmt;
-use std::ops::Range;
+use std::ops::{Deref, DerefMut, Range};
 
 use serde::Serialize;
 
 use super::{Formula, Layout, Lines, Value};
 use crate::formula::{Expr, FormulaError, Time, excerpt, timed};
 
-/// Why a scenario is refused.
+/// Why a scenario is refused. It dereferences to its fields, which are boxed so that each `?` passes on a pointer only.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Problem {
+pub struct Problem(Box<ProblemDetails>);
+
+/// The fields of a [`Problem`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct ProblemDetails {
     /// The place for a reader, such as `noise 1, transition`. Empty for the document as a whole.
     pub place: String,
     /// The place as a dotted path, such as `noise.1.transition`.
@@ -25,7 +30,7 @@ pub struct Problem {
     /// The cause and the way out, as whole sentences.
     pub message: String,
     /// Changes that would each mend it.
-    pub fixes: Box<[Fix]>,
+    pub fixes: Vec<Fix>,
 }
 
 /// A change to offer the user.
@@ -42,16 +47,29 @@ pub struct Fix {
 
 impl Problem {
     /// A problem at a dotted path.
+    #[inline(never)]
     pub fn at(path: &str, message: impl Into<String>) -> Self {
-        Self {
+        Self(Box::new(ProblemDetails {
             place: place(path),
             path: path.into(),
             span: None,
             line: None,
             column: None,
             message: message.into(),
-            fixes: Box::default(),
-        }
+            fixes: Vec::new(),
+        }))
+    }
+
+    /// The same problem in other words, which `reword` makes of the present ones.
+    pub(crate) fn reworded(mut self, reword: impl FnOnce(&str) -> String) -> Self {
+        self.message = reword(&self.message);
+        self
+    }
+
+    /// The problem as a sentence, without its line in the document.
+    pub(super) fn without_line(mut self) -> String {
+        self.line = None;
+        self.to_string()
     }
 
     /// A fault in `text`, the formula or matrix at `path`. Each way to rewrite it is offered.
@@ -61,8 +79,10 @@ impl Problem {
             let value = Value::Text([text.get(..start)?, rewrite, text.get(end..)?].concat());
             Some(Fix { label: format!("Write {}", excerpt(rewrite)), path: path.into(), value })
         };
-        let fixes = error.rewrites.iter().filter_map(fix).collect();
-        Self { span: Some(start as u32..end as u32), fixes, ..Self::at(path, error.message) }
+        let mut problem = Self::at(path, error.message.as_str());
+        problem.span = Some(start as u32..end as u32);
+        problem.fixes = error.rewrites.iter().filter_map(fix).collect();
+        problem
     }
 
     /// A fault found on evaluating `formula`. A name that is not known is offered as a slider.
@@ -76,24 +96,24 @@ impl Problem {
     }
 
     /// The same problem, without the offer of a slider under a name that the variables take.
-    pub(super) fn keeping_free(self, layout: &Layout) -> Self {
-        let mut fixes = self.fixes.into_vec();
-        fixes.retain(|fix| !fix.path.strip_prefix("params.").is_some_and(|name| layout.reserves(name)));
-        Self { fixes: fixes.into(), ..self }
+    pub(super) fn keeping_free(mut self, layout: &Layout) -> Self {
+        self.fixes.retain(|fix| !fix.path.strip_prefix("params.").is_some_and(|name| layout.reserves(name)));
+        self
     }
 
-    pub(crate) fn with_fix(self, label: impl Into<String>, path: String, value: Value) -> Self {
-        let mut fixes = self.fixes.into_vec();
-        fixes.push(Fix { label: label.into(), path, value });
-        Self { fixes: fixes.into(), ..self }
+    pub(crate) fn with_fix(mut self, label: impl Into<String>, path: String, value: Value) -> Self {
+        self.fixes.push(Fix { label: label.into(), path, value });
+        self
     }
 
     /// Sets the line and column from a byte offset into the document.
-    pub(super) fn at_offset(self, text: &str, offset: usize) -> Self {
+    pub(super) fn at_offset(mut self, text: &str, offset: usize) -> Self {
         let before = text.get(..offset).unwrap_or(text);
         let last_line = before.rsplit('\n').next().unwrap_or_default();
         let line = before.bytes().filter(|&byte| byte == b'\n').count() + 1;
-        Self { line: Some(line as u32), column: Some(last_line.chars().count() as u32 + 1), ..self }
+        self.line = Some(line as u32);
+        self.column = Some(last_line.chars().count() as u32 + 1);
+        self
     }
 }
 
@@ -130,6 +150,20 @@ pub(super) fn suggestion(name: &str, known: &[&str]) -> String {
     match crate::formula::nearest(name, known) {
         Some(nearest) => format!("Did you mean “{nearest}”?"),
         None => format!("Choose from: {}.", known.join(", ")),
+    }
+}
+
+impl Deref for Problem {
+    type Target = ProblemDetails;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for Problem {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
     }
 }
 

@@ -26,7 +26,7 @@ pub(super) fn syntax(text: &str) -> Result<Document<&str>, Problem> {
         let problem = Problem::at("", "").at_offset(text, offset);
         let line = problem.line.and_then(|line| text.lines().nth(line as usize - 1)).unwrap_or_default();
         let message = format!("This is not valid TOML: {}.{}", error.message(), advice(line));
-        Problem { message, ..problem }
+        problem.reworded(|_| message)
     })
 }
 

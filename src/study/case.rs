@@ -44,9 +44,7 @@ impl Case {
     fn new(label: String, scenario: Scenario, needs: &Needs, cases: usize) -> Result<Self, Problem> {
         let theory = Theory::of(&scenario).map_err(|problem| match label.as_str() {
             "" => problem,
-            label => {
-                Problem { message: format!("In the case “{label}”: {}", problem.message), ..problem }
-            }
+            label => problem.reworded(|cause| format!("In the case “{label}”: {cause}")),
         })?;
         let settings = settings(&scenario, needs);
         let (run, no_run) = split(needs.run.then(|| Run::new(&theory, settings)));

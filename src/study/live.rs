@@ -54,7 +54,7 @@ impl Study {
     pub fn live(&self, formula: &str) -> Live {
         live_formula(formula)
             .and_then(|expr| self.evaluated(&expr))
-            .unwrap_or_else(|error| Live::Mistake { message: error.message })
+            .unwrap_or_else(|error| Live::Mistake { message: error.message.clone() })
     }
 
     /// The live numbers of the lesson that are mistakes, each at its place. They never keep a scenario from running.
@@ -62,11 +62,9 @@ impl Study {
         let quoted = self.scenario.lesson.iter().flat_map(|lesson| lesson.live_numbers());
         let mistake = |(path, start, formula): (String, usize, &str)| {
             let Live::Mistake { message } = self.live(formula) else { return None };
-            let span = Some(start as u32..(start + formula.len()) as u32);
-            Some(Problem {
-                span,
-                ..Problem::at(&path, format!("In {{{{{}}}}}: {message}", excerpt(formula)))
-            })
+            let mut problem = Problem::at(&path, format!("In {{{{{}}}}}: {message}", excerpt(formula)));
+            problem.span = Some(start as u32..(start + formula.len()) as u32);
+            Some(problem)
         };
         quoted.filter_map(mistake).collect()
     }

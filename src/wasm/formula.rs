@@ -28,11 +28,11 @@ fn reading<T: Serialize>(text: &str, result: Result<T, FormulaError>) -> JsValue
     let in_utf16 = |byte: usize| text.get(..byte).unwrap_or(text).encode_utf16().count();
     plain(&match result {
         Ok(value) => Reading::Read { value },
-        Err(FormulaError { span, message, rewrites, .. }) => Reading::Refused(Refusal {
-            message,
-            start: in_utf16(span.start),
-            end: in_utf16(span.end),
-            rewrites,
+        Err(error) => Reading::Refused(Refusal {
+            message: error.message.clone(),
+            start: in_utf16(error.span.start),
+            end: in_utf16(error.span.end),
+            rewrites: error.rewrites.clone(),
         }),
     })
 }

@@ -201,8 +201,10 @@ pub(in crate::formula) fn line_tokens(text: &str) -> Option<Vec<Token>> {
 /// The tokens of a part of `text`, with their places in the whole.
 fn tokens_of(text: &str, part: Span) -> Result<Vec<Token>, FormulaError> {
     let shifted = |span: &Span| span.start + part.start..span.end + part.start;
-    let mut found =
-        tokens(&text[part.clone()]).map_err(|error| FormulaError { span: shifted(&error.span), ..error })?;
+    let mut found = tokens(&text[part.clone()]).map_err(|mut error| {
+        error.span = shifted(&error.span);
+        error
+    })?;
     found.iter_mut().for_each(|token| token.span = shifted(&token.span));
     Ok(found)
 }

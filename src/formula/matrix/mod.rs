@@ -86,7 +86,7 @@ fn grid(text: &str, has_index: bool, is_defined: &dyn Fn(&str) -> bool) -> Resul
         }
         for cell in matrix.iter_mut().flatten() {
             *cell = format!("{front}({cell}){back}");
-            parse(cell).map_err(|error| FormulaError::new(&(0..text.len()), error.message))?;
+            parse(cell).map_err(|error| FormulaError::new(&(0..text.len()), &error.message))?;
         }
     }
     if let Some(fold) = &found.fold {
@@ -180,8 +180,9 @@ fn formula(
         )),
         Ok(_) => Ok(formula),
         Err(error) if formula == written => {
-            Err(FormulaError { span: span.start + error.span.start..span.start + error.span.end, ..error })
+            let within = span.start + error.span.start..span.start + error.span.end;
+            Err(error.moved_to(within))
         }
-        Err(error) => Err(FormulaError { span, ..error }),
+        Err(error) => Err(error.moved_to(span)),
     }
 }

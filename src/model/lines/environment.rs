@@ -113,7 +113,7 @@ impl Run<'_> {
         let start = living.iter().copied().zip(self.first_law(mdp, policy, from, &behavior)?).collect();
         let action = self
             .choose(&behavior, &(0..0), "the behaviour policy")
-            .map_err(|error| Problem::at(&policy.path, error.message))?;
+            .map_err(|error| Problem::at(&policy.path, &error.message))?;
         let target = match &mdp.steered_target {
             Some(policy) => self.policy(mdp, policy, from)?,
             None => self.recursion.graph.lookup(from, mdp.states, &mdp.target.numbers[..]),

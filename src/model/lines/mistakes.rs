@@ -8,7 +8,7 @@ use crate::scenario::{Problem, Value};
 impl Run<'_> {
     /// A line changes a name that has no value yet.
     pub fn no_start(line: &Line) -> FormulaError {
-        FormulaError { unknown: Some(line.name.clone()), ..FormulaError::new(&line.left.span, "") }
+        FormulaError::new(&line.left.span, "").with_unknown(&line.name)
     }
 
     /// The right side does not have the shape of the left one.
@@ -44,28 +44,20 @@ impl Run<'_> {
             timed(&line.name).0 == name && (timed(&line.name).1 >= Time::Next) >= (time >= Time::Next)
         };
         let Some(later) = lines[place..].iter().find(|line| defines(line)) else {
-            let problem = self.lines.problem(error);
+            let mut problem = self.lines.problem(error);
             return match name {
-                "alpha" | "beta" if !self.scope.is_taken(name) => Problem {
-                    message: format!(
-                        "{name} is not defined. For a step size, add {name} = 0.01 under [steps]."
-                    ),
-                    fixes: Box::default(),
-                    ..problem
+                "alpha" | "beta" if !self.scope.is_taken(name) => {
+                    problem.message =
+                        format!("{name} is not defined. For a step size, add {name} = 0.01 under [steps].");
+                    problem.fixes.clear();
+                    problem.with_fix(format!("Make {name} a step size"), format!("steps.{name}"), 0.01.into())
                 }
-                .with_fix(
-                    format!("Make {name} a step size"),
-                    format!("steps.{name}"),
-                    0.01.into(),
-                ),
-                "s" | "r" if !self.scope.is_taken("s") => Problem {
-                    message: format!("{} An [mdp] would supply s, a, r and s'.", problem.message),
-                    ..problem
-                },
-                "n" | "t" => Problem {
-                    message: format!("{} The number of the step is k, from 0.", problem.message),
-                    ..problem
-                },
+                "s" | "r" if !self.scope.is_taken("s") => {
+                    problem.reworded(|cause| format!("{cause} An [mdp] would supply s, a, r and s'."))
+                }
+                "n" | "t" => {
+                    problem.reworded(|cause| format!("{cause} The number of the step is k, from 0."))
+                }
                 _ => problem,
             };
         };

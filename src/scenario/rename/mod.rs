@@ -65,10 +65,9 @@ pub fn rename(text: &str, path: &str, to: &str, is_result: &dyn Fn(&str) -> bool
     (renaming.pairs, renaming.is_measure) = (pairs, section == "measures");
     let result = renaming.text(text)?;
     match scenario.and_then(|_| Scenario::parse(&result).err()) {
-        Some(problem) => Err(Problem::at(
-            path,
-            format!("{from} cannot be called {to}. {}", Problem { line: None, ..problem }),
-        )),
+        Some(problem) => {
+            Err(Problem::at(path, format!("{from} cannot be called {to}. {}", problem.without_line())))
+        }
         None => Ok(result),
     }
 }
@@ -322,6 +321,6 @@ impl<'a> Renaming<'a> {
             "With the name {}, {quoted} in {} would read differently. Choose another name.",
             self.pairs[0].1, problem.place
         );
-        Problem { message, ..problem }
+        problem.reworded(|_| message)
     }
 }

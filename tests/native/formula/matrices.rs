@@ -145,7 +145,7 @@ fn a_bad_paste_is_refused_at_its_place() {
     for (text, place, cause) in cases {
         let error = parse_matrix(text).expect_err(text);
         assert!(error.message.contains(cause), "{text:?}: {error}");
-        assert_eq!(&text[error.span], place, "{text:?}");
+        assert_eq!(&text[error.span.clone()], place, "{text:?}");
     }
 }
 

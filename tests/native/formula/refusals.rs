@@ -90,7 +90,7 @@ fn each_mistake_is_named_at_its_place() {
     for (text, place, cause) in cases {
         let error = entries(text).expect_err(text);
         assert!(error.message.contains(cause), "{text}: {error}");
-        assert_eq!(&text[error.span], place, "{text}");
+        assert_eq!(&text[error.span.clone()], place, "{text}");
     }
 }
 

@@ -10,8 +10,8 @@ fn swept() -> String {
 }
 
 fn opened(address: &str) -> Result<Value, String> {
-    let text =
-        link::read(address, &[("plain", PLAIN), ("swept", &swept())]).map_err(|problem| problem.message)?;
+    let text = link::read(address, &[("plain", PLAIN), ("swept", &swept())])
+        .map_err(|problem| problem.message.clone())?;
     Ok(document(&text.unwrap()).unwrap())
 }
 

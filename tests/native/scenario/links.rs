@@ -20,7 +20,7 @@ fn read(address: &str) -> String {
 }
 
 fn refused(address: &str) -> String {
-    link::read(address, GALLERY).expect_err(address).message
+    link::read(address, GALLERY).expect_err(address).message.clone()
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn slips_get_their_place_and_cause() {
 fn a_fault_in_a_formula_points_into_the_file() {
     let problem = refusal(&replaced("2y - x", "2y - rate*x"));
     assert_eq!(problem.path, "model.g");
-    assert_eq!((problem.span, problem.line, problem.column), (Some(5..9), Some(8), Some(11)));
+    assert_eq!((problem.span.clone(), problem.line, problem.column), (Some(5..9), Some(8), Some(11)));
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn a_name_that_would_change_a_reading_is_refused() {
         ("end", "x(end) + x"),
         ("rate", "gamma + rate*x"),
     ] {
-        let message = renamed(&with_drift(f), "params.gamma", to).unwrap_err().message;
+        let message = renamed(&with_drift(f), "params.gamma", to).unwrap_err().message.clone();
         assert!(message.contains(&format!("“{f}” in model, f would read differently")), "{to}: {message}");
     }
     for (to, update) in [
