@@ -15,7 +15,7 @@ pub fn latex(expr: &Expr) -> String {
 
 /// An update line as MathML: its left side, and then its sign and right side in pieces between which it may break.
 pub fn line_mathml(line: &Line) -> (String, Vec<String>) {
-    let setter = Typesetter { notation: Notation::MathMl, small: false };
+    let typesetter = Typesetter { notation: Notation::MathMl, small: false };
     let sign = match line.sign {
         Sign::Equals => "=",
         Sign::Arrow => "←",
@@ -25,10 +25,10 @@ pub fn line_mathml(line: &Line) -> (String, Vec<String>) {
         Sign::Changes('*') => "×=",
         Sign::Changes(_) => "/=",
     };
-    let mut pieces = setter.pieces(&line.right);
+    let mut pieces = typesetter.pieces(&line.right);
     let sign = format!("<mo stretchy=\"false\" lspace=\"0.2778em\" rspace=\"0.2778em\">{sign}</mo>");
     pieces[0].insert_str(0, &sign);
-    (setter.set(&line.left), pieces.iter().map(|piece| format!("<mrow>{piece}</mrow>")).collect())
+    (typesetter.set(&line.left), pieces.iter().map(|piece| format!("<mrow>{piece}</mrow>")).collect())
 }
 
 /// A name as one MathML element: `alpha` is α, and `A21` is A₂₁. Text that is no name gives `?`.

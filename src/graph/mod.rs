@@ -26,7 +26,7 @@ mod writes;
 
 pub use analyse::Degree;
 pub use elaborate::{
-    IndexUse, Ledger, Possible, Scope, Selection, Tensor, count_terms, elaborate, elaborate_with, evaluate,
+    Context, IndexUse, Possible, Scope, Selection, Tensor, count_terms, elaborate, elaborate_with, evaluate,
     evaluate_rows, select,
 };
 pub use evaluate::Evaluator;

@@ -218,6 +218,29 @@ pub struct Mdp {
 }
 
 impl Mdp {
+    /// A problem with no episodes, whose policies are uniform.
+    pub(super) fn continuing(
+        discount: f64,
+        [states, actions]: [usize; 2],
+        transitions: Vec<Transition>,
+        features: Array,
+    ) -> Self {
+        Self {
+            steered_behavior: None,
+            steered_target: None,
+            reset: None,
+            discount,
+            states,
+            actions,
+            transitions: transitions.into(),
+            features,
+            behavior: Self::uniform_policy(states, actions),
+            target: Self::uniform_policy(states, actions),
+            terminal: vec![false; states],
+            start: Vec::new(),
+        }
+    }
+
     /// The errors of a value function that measures may use.
     pub(crate) const ERRORS: [&str; 2] = ["rmspbe", "rmsve"];
 

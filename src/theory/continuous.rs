@@ -83,7 +83,7 @@ impl StateNoise {
         };
         let products = (0..noise.law.len()).map(in_state).collect();
         let mut origins = vec![Vec::new(); noise.next.len()];
-        system.moves.iter().for_each(|step| origins[step.outcome].push((step.from, step.probability)));
+        system.transitions.iter().for_each(|step| origins[step.outcome].push((step.from, step.probability)));
         let read = own.iter().filter_map(|monomial| system.closure.place(monomial)).collect();
         let (at_equilibrium, fourth_moments) = (OnceCell::new(), OnceCell::new());
         Ok(Self {
@@ -196,8 +196,8 @@ impl StateNoise {
             return Err(model.state_fault(0, &format!("{} gives it an infinite variance", tail.draw())));
         }
         let pass = (roots.len() * (size + next.len()) * (model.draws.len() + 1)) as f64;
-        let operations =
-            pass * noise.next.len() as f64 + (self.products[0].len() as f64) * self.system.moves.len() as f64;
+        let operations = pass * noise.next.len() as f64
+            + (self.products[0].len() as f64) * self.system.transitions.len() as f64;
         model.afford_moments(operations, MAX_STATE_OPERATIONS, "operations")?;
         model.afford_moments(
             (count + size * next.len()) as f64 * states as f64,

@@ -18,12 +18,7 @@ export function readLink(wasm: Wasm, link: string, gallery: Gallery): string {
   throw new Error("This link names no scenario, so it may be cut. A whole one ends in #example=… or #s=….");
 }
 
-/** The part after `#`. Throws if the scenario is too large for a safe link. */
-export function writeLink(wasm: Wasm, text: string, gallery: Gallery): string {
-  return wasm.writeLink(text, Object.keys(gallery), Object.values(gallery));
-}
-
-/** As `writeLink`, but undefined for a scenario that is too large. */
+/** The part after `#`, or undefined if the scenario is too large for a safe link. */
 export function linkIfAny(wasm: Wasm, text: string, gallery: Gallery): string | undefined {
-  return attempt(() => writeLink(wasm, text, gallery));
+  return attempt(() => wasm.writeLink(text, Object.keys(gallery), Object.values(gallery)));
 }

@@ -58,7 +58,7 @@ impl Elaborator<'_> {
     /// The selected entries. An entry of a row that was itself picked is read from the row's table, so that `Q[s][a]` is the
     /// very node that `Q[s, a]` is.
     fn read(&mut self, selection: &Selection, tensor: &Tensor) -> Tensor {
-        if let Some((column, (row, table))) = selection.index.zip(self.ledger.rows.get(&tensor.entries))
+        if let Some((column, (row, table))) = selection.index.zip(self.context.rows.get(&tensor.entries))
             && selection.places.len() == 1
             && selection.places[0].len() == tensor.entries.len()
         {
@@ -70,7 +70,7 @@ impl Elaborator<'_> {
         if let Some(row) = selection.index.filter(|_| value.entries.len() > 1) {
             let rows = (0..selection.places[0].len())
                 .flat_map(|at| selection.places.iter().map(move |places| tensor.entries[places[at]]));
-            self.ledger.rows.insert(value.entries.clone(), (row, rows.collect()));
+            self.context.rows.insert(value.entries.clone(), (row, rows.collect()));
         }
         value
     }
@@ -216,7 +216,7 @@ return Err(FormulaError::new(&left.span, format!("{name} starts as one number, s
                 value.describe()
             ));
         };
-        let possible = Possible::of(self.graph, node, &self.ledger.domains);
+        let possible = Possible::of(self.graph, node, &self.context.domains);
         if !possible.is_whole() {
             return refuse(format!(
                 "{subject} is not always a whole number, as an index must be. {FOR_A_PRODUCT}"
@@ -233,7 +233,7 @@ return Err(FormulaError::new(&left.span, format!("{name} starts as one number, s
             None => {
                 let graph = &mut *self.graph;
                 if self.is_guarded && graph.value(node).is_none() {
-                    self.ledger.indices.push(IndexUse {
+                    self.context.indices.push(IndexUse {
                         node,
                         length,
                         name: name.into(),
@@ -342,7 +342,7 @@ return Err(FormulaError::new(&left.span, format!("{name} starts as one number, s
         let (mut is_drawn, mut is_literal) = (false, true);
         for (index, length) in indices.iter().zip(lengths) {
             let Some(node) = self.tensor(index)?.as_scalar() else { return Ok(false) };
-            let possible = Possible::of(self.graph, node, &self.ledger.domains);
+            let possible = Possible::of(self.graph, node, &self.context.domains);
             // Nobody puts a lone name in brackets to multiply by it, so one that is out of range is a faulty index.
             let range = if index.name().is_some() { 0.0..=f64::INFINITY } else { 1.0..=length as f64 };
             let fits = |values: &[f64]| values.iter().all(|value| range.contains(value));

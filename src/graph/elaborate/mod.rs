@@ -2,15 +2,15 @@
 
 mod algebra;
 mod choices;
+mod context;
 mod functions;
 mod index;
-mod ledger;
 mod possible;
 mod scalar;
 mod selection;
 mod tensor;
 
-pub use ledger::{IndexUse, Ledger};
+pub use context::{Context, IndexUse};
 pub use possible::Possible;
 pub use selection::Selection;
 pub use tensor::{Scope, Tensor};
@@ -28,14 +28,14 @@ pub fn elaborate(graph: &mut Graph, expr: &Expr, scope: &Scope) -> Result<Tensor
     Elaborator::new(graph, scope).tensor(&resolve(expr, scope)?)
 }
 
-/// As [`elaborate`], for one of the formulas that share a `ledger`. An index that may be out of range is noted there.
+/// As [`elaborate`], for one of the formulas that share a `context`. An index that may be out of range is noted there.
 pub fn elaborate_with(
     graph: &mut Graph,
     expr: &Expr,
     scope: &Scope,
-    ledger: &mut Ledger,
+    context: &mut Context,
 ) -> Result<Tensor, FormulaError> {
-    Elaborator::sharing(graph, scope, ledger, &mut |elaborator| elaborator.tensor(&resolve(expr, scope)?))
+    Elaborator::sharing(graph, scope, context, &mut |elaborator| elaborator.tensor(&resolve(expr, scope)?))
 }
 
 /// The entries of `whole` that the left side of a line names.
@@ -44,9 +44,9 @@ pub fn select(
     left: &Expr,
     whole: &Tensor,
     scope: &Scope,
-    ledger: &mut Ledger,
+    context: &mut Context,
 ) -> Result<Selection, FormulaError> {
-    Elaborator::sharing(graph, scope, ledger, &mut |elaborator| elaborator.left_side(left, whole))
+    Elaborator::sharing(graph, scope, context, &mut |elaborator| elaborator.left_side(left, whole))
 }
 
 /// The numbers that a formula is written with. A name counts its entries other than literal zeros, and a component
@@ -136,8 +136,8 @@ impl Vocabulary for &[(&str, f64)] {
 struct Elaborator<'a> {
     graph: &'a mut Graph,
     scope: &'a Scope,
-    ledger: Ledger,
-    /// Whether someone reads the ledger's indices, and guards them.
+    context: Context,
+    /// Whether someone reads the context's indices, and guards them.
     is_guarded: bool,
     /// Whether a vector that changes from step to step has been transposed to a row.
     has_row: bool,
@@ -145,25 +145,25 @@ struct Elaborator<'a> {
 
 impl<'a> Elaborator<'a> {
     fn new(graph: &'a mut Graph, scope: &'a Scope) -> Self {
-        Self { graph, scope, ledger: Ledger::default(), is_guarded: false, has_row: false }
+        Self { graph, scope, context: Context::default(), is_guarded: false, has_row: false }
     }
 
     fn sharing<T>(
         graph: &'a mut Graph,
         scope: &'a Scope,
-        ledger: &mut Ledger,
+        context: &mut Context,
         work: &mut dyn FnMut(&mut Self) -> T,
     ) -> T {
         let mut elaborator =
-            Self { ledger: std::mem::take(ledger), is_guarded: true, ..Self::new(graph, scope) };
+            Self { context: std::mem::take(context), is_guarded: true, ..Self::new(graph, scope) };
         let result = work(&mut elaborator);
-        *ledger = elaborator.ledger;
+        *context = elaborator.context;
         result
     }
 
     /// Accounts for `count` more entries or operations, before they are made.
     fn spend(&mut self, count: usize, span: &Span) -> Result<(), FormulaError> {
-        self.ledger.spend(self.graph, count, span)
+        self.context.spend(self.graph, count, span)
     }
 
     fn tensor(&mut self, expr: &Expr) -> Elaborated {

@@ -104,7 +104,7 @@ fn update(recursion: &mut Recursion, expander: &mut Expander, entry: usize) -> F
 
 /// A transition of the finite noise from a state that recurs.
 #[derive(Clone, Copy)]
-pub struct Move {
+pub struct Transition {
     pub from: usize,
     pub outcome: usize,
     pub to: usize,
@@ -112,18 +112,18 @@ pub struct Move {
 }
 
 /// All those transitions.
-pub fn moves(noise: &Outcomes) -> Vec<Move> {
-    let mut moves = Vec::new();
+pub fn transitions(noise: &Outcomes) -> Vec<Transition> {
+    let mut transitions = Vec::new();
     for (from, row) in noise.transitions().iter().enumerate().filter(|(from, _)| noise.law[*from] > 0.0) {
-        let to = |&(outcome, probability): &(usize, f64)| Move {
+        let to = |&(outcome, probability): &(usize, f64)| Transition {
             from,
             outcome,
             to: noise.next[outcome],
             probability,
         };
-        moves.extend(row.iter().map(to));
+        transitions.extend(row.iter().map(to));
     }
-    moves
+    transitions
 }
 
 /// The means of `nodes`, which must have some.
@@ -170,13 +170,13 @@ pub fn means(recursion: &Recursion, noise: &Outcomes, nodes: &[Node]) -> Finding
 pub fn equation(
     coupling: &Coupling,
     [size, states]: [usize; 2],
-    moves: &[Move],
+    transitions: &[Transition],
     coefficient: &dyn Fn(Node) -> Vec<f64>,
 ) -> Matrix {
     let mut equation = identity(size * states);
     for &(row, column, node) in coupling {
         let by_outcome = coefficient(node);
-        for step in moves {
+        for step in transitions {
             equation[(row * states + step.to, column * states + step.from)] -=
                 step.probability * by_outcome[step.outcome];
         }

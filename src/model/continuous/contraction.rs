@@ -3,7 +3,7 @@
 //! That the means contract is not enough: in u ← 3wu + 1 with a normal w they do so at once, while u has no mean. So the
 //! test is on even powers, on coefficients that are not random, or on their absolute values.
 
-use super::closure::{Closure, Coupling, Means, Move, equation, means};
+use super::closure::{Closure, Coupling, Means, Transition, equation, means};
 use super::polynomial::{Monomial, product};
 use crate::graph::{Definition, Node, Op};
 use crate::linalg::{self, Factored, Matrix, identity, largest};
@@ -18,7 +18,7 @@ const ITERATIONS: usize = 24;
 /// The finite noise that a block is tested under.
 pub struct Contraction<'a> {
     pub noise: &'a Outcomes,
-    pub moves: &'a [Move],
+    pub transitions: &'a [Transition],
 }
 
 impl Contraction<'_> {
@@ -73,7 +73,7 @@ impl Contraction<'_> {
         let means: Means = means(recursion, self.noise, &nodes)?;
         radius(
             recursion,
-            &equation(coupling, [size, self.noise.law.len()], self.moves, &|node| means[&node].clone()),
+            &equation(coupling, [size, self.noise.law.len()], self.transitions, &|node| means[&node].clone()),
         )
     }
 }

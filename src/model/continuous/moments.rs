@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::closure::{Closure, Coupling, Means, Move, equation, means, moves};
+use super::closure::{Closure, Coupling, Means, Transition, equation, means, transitions};
 use super::contraction::{Contraction, is_even};
 use super::polynomial::Monomial;
 use crate::graph::Node;
@@ -17,7 +17,7 @@ use crate::report::Finding;
 /// The system of some monomials whose moments exist.
 pub struct MomentSystem {
     pub closure: Closure,
-    pub moves: Vec<Move>,
+    pub transitions: Vec<Transition>,
     /// About the steps in which these moments forget their past.
     pub forgetting_time: f64,
     means: Means,
@@ -29,9 +29,10 @@ pub struct MomentSystem {
 impl MomentSystem {
     /// The system that includes the `wanted` monomials. It adds to the graph of `recursion`.
     pub fn new(recursion: &mut Recursion, noise: &Outcomes, wanted: &[Monomial]) -> Finding<Self> {
-        let (closure, moves, states) = (Closure::new(recursion, wanted)?, moves(noise), noise.law.len());
+        let (closure, transitions, states) =
+            (Closure::new(recursion, wanted)?, transitions(noise), noise.law.len());
         let mut nodes: Vec<Node> = closure.next.iter().flatten().map(|term| term.1).collect();
-        let (mut operations, mut entries) = (nodes.len() as f64 * moves.len() as f64, 0.0);
+        let (mut operations, mut entries) = (nodes.len() as f64 * transitions.len() as f64, 0.0);
         recursion.afford_moments(operations, MAX_STATE_OPERATIONS, "operations")?;
         nodes.sort_unstable();
         nodes.dedup();
@@ -50,9 +51,9 @@ impl MomentSystem {
             recursion.afford_moments(entries, MAX_STATE_ENTRIES, "numbers")?;
             recursion.afford_moments(operations, MAX_STATE_OPERATIONS, "operations")?;
             if is_new {
-                let own = equation(&key.0, [block.len(), states], &moves, &|node| means[&node].clone());
-                let factor =
-                    Contraction { noise, moves: &moves }.factor(recursion, &monomials, &key.0, &own)?;
+                let own = equation(&key.0, [block.len(), states], &transitions, &|node| means[&node].clone());
+                let factor = Contraction { noise, transitions: &transitions }
+                    .factor(recursion, &monomials, &key.0, &own)?;
                 let factor = factor.ok_or_else(|| {
                     let order = monomials[0].len();
                     let fault = format!(
@@ -73,7 +74,7 @@ impl MomentSystem {
             blocks.push((block, number));
         }
         let forgetting_time = times.into_iter().fold(0.0, f64::max);
-        Ok(Self { closure, moves, forgetting_time, means, blocks, equations })
+        Ok(Self { closure, transitions, forgetting_time, means, blocks, equations })
     }
 
     /// The stationary moments: for each monomial, a row with a column for each state.
@@ -97,7 +98,7 @@ impl MomentSystem {
                     self.closure.next[place].iter().filter(|term| block.binary_search(&term.0).is_err());
                 for (read, node) in earlier {
                     let (read, means) = (moments[*read].as_slice(), &self.means[node]);
-                    for step in &self.moves {
+                    for step in &self.transitions {
                         let weight = step.probability * means[step.outcome];
                         (0..rows).for_each(|row| {
                             sum[step.to * rows + row] += weight * read[step.from * rows + row]

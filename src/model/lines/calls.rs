@@ -36,7 +36,7 @@ impl Run<'_> {
     fn is_whole(&self, value: &Tensor) -> bool {
         let graph = &self.recursion.graph;
         value.as_scalar().is_some_and(|node| {
-            graph.value(node).is_none() && Possible::of(graph, node, &self.ledger.domains).is_whole()
+            graph.value(node).is_none() && Possible::of(graph, node, &self.context.domains).is_whole()
         })
     }
 
@@ -208,7 +208,7 @@ impl Run<'_> {
             + self.calls.open.iter().map(|(fresh, _)| 8 * fresh.len()).sum::<usize>();
         let mut columns = Vec::new();
         for &entry in &variable.entries {
-            self.ledger.spend(&self.recursion.graph, pass, span)?;
+            self.context.spend(&self.recursion.graph, pass, span)?;
             columns.push(self.derivatives(&value.entries, entry));
         }
         let entries =

@@ -121,7 +121,7 @@ impl Run<'_> {
         let (zero, outcome) = (self.recursion.graph.constant(0.0), self.recursion.graph.input());
         let (row, transitions) = match tabled(&self.recursion.graph, probabilities) {
             Some((row, table)) => {
-                let possible = row.map(|row| Possible::of(&self.recursion.graph, row, &self.ledger.domains));
+                let possible = row.map(|row| Possible::of(&self.recursion.graph, row, &self.context.domains));
                 let rows = table.iter().enumerate().map(|(at, law)| {
                     let is_used = possible
                         .as_ref()
@@ -168,7 +168,7 @@ impl Run<'_> {
         outcomes.sort_unstable();
         outcomes.dedup();
         let outcome = laws.outcome;
-        self.ledger
+        self.context
             .domains
             .insert(outcome, Possible::Among(outcomes.into_iter().map(|outcome| outcome as f64).collect()));
         self.recursion.update.choices.push(Choice { laws, row });

@@ -6,7 +6,7 @@ use super::iterates::Motion;
 use super::run::Run;
 use super::store::Store;
 use crate::graph::{
-    Evaluator, Graph, IndexUse, Ledger, Node, Op, Possible, Selection, Tensor, elaborate_with,
+    Context, Evaluator, Graph, IndexUse, Node, Op, Possible, Selection, Tensor, elaborate_with,
 };
 use crate::model::mdp;
 use crate::model::recursion::StateVariable;
@@ -108,7 +108,7 @@ impl Run<'_> {
         let living: Vec<f64> =
             (0..mdp.states).filter(|&state| !mdp.terminal[state]).map(|state| state as f64).collect();
         let from = self.recursion.graph.input();
-        self.ledger.domains.insert(from, Possible::Among(living.clone()));
+        self.context.domains.insert(from, Possible::Among(living.clone()));
         let behavior = self.policy(mdp, policy, from)?;
         let start = living.iter().copied().zip(self.first_law(mdp, policy, from, &behavior)?).collect();
         let action = self
@@ -177,8 +177,10 @@ impl Run<'_> {
     /// The probability of each action in the state `from`.
     fn policy(&mut self, mdp: &Mdp, policy: &Policy, from: Node) -> Result<Vec<Node>, Problem> {
         let (mut scope, mut entries) = (self.scope.clone(), Vec::new());
-        let (graph, mut ledger) =
-            (&mut self.recursion.graph, Ledger { domains: self.ledger.domains.clone(), ..Ledger::default() });
+        let (graph, mut context) = (
+            &mut self.recursion.graph,
+            Context { domains: self.context.domains.clone(), ..Context::default() },
+        );
         if !scope.is_taken("s") {
             scope.insert_noise("s", Tensor::scalar(graph.with(Op::Add, from, 1.0)));
         }
@@ -186,16 +188,18 @@ impl Run<'_> {
             match cell {
                 Cell::Number(number) => entries.push(graph.constant(*number)),
                 Cell::Formula(formula) => {
-                    let value = elaborate_with(graph, &formula.expr, &scope, &mut ledger)
+                    let value = elaborate_with(graph, &formula.expr, &scope, &mut context)
                         .map_err(|error| Problem::in_formula(formula, error))?;
                     entries.extend(value.entries);
                 }
             }
         }
-        self.ledger.indices.extend(ledger.indices.into_iter().map(|index| IndexUse { span: 0..0, ..index }));
+        self.context
+            .indices
+            .extend(context.indices.into_iter().map(|index| IndexUse { span: 0..0, ..index }));
         let column =
             |action: usize| entries[action..].iter().copied().step_by(mdp.actions).collect::<Vec<_>>();
-        let chances = match entries.len() {
+        let probabilities = match entries.len() {
             count if count == mdp.actions => entries,
             count if count == mdp.states * mdp.actions => {
                 (0..mdp.actions).map(|action| graph.pick(from, &column(action))).collect()
@@ -208,7 +212,7 @@ impl Run<'_> {
                 return Err(Problem::at(&policy.path, message));
             }
         };
-        Ok(self.real(&Tensor::vector(chances)).entries)
+        Ok(self.real(&Tensor::vector(probabilities)).entries)
     }
 
     /// The stationary law of the states that are not terminal, under the `behavior` at the start, once that is checked.
@@ -287,12 +291,12 @@ pub(super) fn check_resets(mdp: &Mdp, continuous: &[&str]) -> Result<(), Problem
 pub(super) fn terminal_values(
     mdp: &Mdp,
     next: Node,
-    ledger: &Ledger,
+    context: &Context,
     iterates: &[(Store, Motion)],
 ) -> Vec<String> {
     let remark = |(store, _): &(Store, Motion)| {
         let variable = &store.variable;
-        let is_read = ledger.indices.iter().any(|index| index.node == next && index.name == variable.name);
+        let is_read = context.indices.iter().any(|index| index.node == next && index.name == variable.name);
         let rows = variable
             .start
             .chunks(variable.start.len() / variable.shape[0])

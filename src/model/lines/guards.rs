@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::formula::{FormulaError, excerpt};
-use crate::graph::{Function, Ledger, Node, Op, Possible};
+use crate::graph::{Context, Function, Node, Op, Possible};
 use crate::model::Recursion;
 use crate::model::update::Guard;
 use crate::report::number;
@@ -13,25 +13,25 @@ fn unbracketed(index: &str) -> &str {
     index.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(index)
 }
 
-/// Checks each index in the `ledger` against the values of the state, or against the `listed` noise.
+/// Checks each index in the `context` against the values of the state, or against the `listed` noise.
 pub(super) fn add(
     recursion: &mut Recursion,
     lines: &Lines,
-    ledger: &Ledger,
+    context: &Context,
     listed: &[(Node, Node)],
 ) -> Result<(), Problem> {
-    let mut domains = ledger.domains.clone();
+    let mut domains = context.domains.clone();
     for entry in recursion
         .update
         .state
         .iter()
         .filter(|entry| {
-            ledger.domains.contains_key(&entry.input)
-                && ledger.indices.iter().any(|index| recursion.graph.depends(&[index.node], &[entry.input]))
+            context.domains.contains_key(&entry.input)
+                && context.indices.iter().any(|index| recursion.graph.depends(&[index.node], &[entry.input]))
         })
         .take(64)
     {
-        if let Some(values) = Possible::of(&recursion.graph, entry.next, &ledger.domains).values() {
+        if let Some(values) = Possible::of(&recursion.graph, entry.next, &context.domains).values() {
             let mut values: Vec<f64> =
                 values.iter().copied().chain(entry.start.iter().map(|start| start.0)).collect();
             values.sort_unstable_by(f64::total_cmp);
@@ -40,7 +40,7 @@ pub(super) fn add(
         }
     }
     let (graph, mut seen) = (&mut recursion.graph, FxHashSet::default());
-    for index in ledger.indices.iter().filter(|index| seen.insert((index.node, index.length))) {
+    for index in context.indices.iter().filter(|index| seen.insert((index.node, index.length))) {
         let stray = |values: &[f64]| {
             values
                 .iter()

@@ -44,7 +44,7 @@ pub fn add(
     }
     run.all()?;
     run.leave(mdp);
-    let Run { mut stores, ledger, episode, .. } = run;
+    let Run { mut stores, context, episode, .. } = run;
     for store in stores.iter().filter(|store| store.line.is_none()) {
         scope.insert(&store.variable.name, store.current());
     }
@@ -56,7 +56,7 @@ pub fn add(
         true => {
             stores.iter().map(|store| Some(Motion { step: Some(store.variable.step), fault: None })).collect()
         }
-        false => iterates::motions(recursion, &stores, &ledger.domains, &scenario.theory.solution),
+        false => iterates::motions(recursion, &stores, &context.domains, &scenario.theory.solution),
     };
     let (mut iterates, mut states) = (Vec::new(), Vec::new());
     for (store, motion) in stores.into_iter().zip(motions) {
@@ -79,7 +79,7 @@ pub fn add(
         arrange(recursion, &mut iterates);
     }
 
-    let mut finite = classes::finite_state(recursion, &ledger.domains);
+    let mut finite = classes::finite_state(recursion, &context.domains);
     let changes: Vec<Node> = iterates.iter().flat_map(|(store, _)| store.change.clone()).collect();
     let listed = chains::list(recursion, lines, &mut finite, &changes);
     for variable in &mut recursion.state_variables {
@@ -102,9 +102,9 @@ pub fn add(
                 .map(|store| store.variable.name.as_str())
                 .collect::<Vec<_>>(),
         )?;
-        recursion.remarks = environment::terminal_values(mdp, next, &ledger, &iterates);
+        recursion.remarks = environment::terminal_values(mdp, next, &context, &iterates);
     }
-    guards::add(recursion, lines, &ledger, listed.as_deref().unwrap_or_default())?;
+    guards::add(recursion, lines, &context, listed.as_deref().unwrap_or_default())?;
     let drifts = listed.and_then(|listed| drifts(recursion, lines, &iterates, &listed));
     let unknown = vec![recursion.graph.constant(f64::NAN); recursion.state.len()];
     recursion.no_mean = drifts.as_ref().err().cloned();

@@ -4,7 +4,7 @@ use super::memory::Calls;
 use super::store::Store;
 use crate::formula::{Expr, FormulaError, Line, Sign, Statement, Time, timed};
 use crate::graph::{
-    Ledger, Node, Op, Possible, Scope, Selection, Tensor, count_terms, elaborate_with, select,
+    Context, Node, Op, Possible, Scope, Selection, Tensor, count_terms, elaborate_with, select,
 };
 use crate::model::Recursion;
 use crate::scenario::{Lines, Problem};
@@ -17,7 +17,7 @@ pub(super) struct Run<'a> {
     pub lines: &'a Lines,
     /// What each name stands for now.
     pub scope: Scope,
-    pub ledger: Ledger,
+    pub context: Context,
     pub stores: Vec<Store>,
     pub calls: Calls<'a>,
     /// Where there are episodes, the mask of one's last transition, and the state that it leads to.
@@ -31,7 +31,7 @@ impl<'a> Run<'a> {
             recursion,
             lines,
             scope,
-            ledger: Ledger::default(),
+            context: Context::default(),
             stores: Vec::new(),
             calls: Calls::new(lines),
             episode: None,
@@ -48,7 +48,7 @@ impl<'a> Run<'a> {
                 && variable.start.iter().all(|start| start.fract() == 0.0)
                 && !run.read_steps(&writers)
             {
-                run.ledger.domains.extend(store.inputs.iter().map(|&input| (input, Possible::Whole)));
+                run.context.domains.extend(store.inputs.iter().map(|&input| (input, Possible::Whole)));
             }
             run.scope.insert_variable(&variable.name, store.current());
             run.stores.push(store);
@@ -56,7 +56,7 @@ impl<'a> Run<'a> {
         for (step, &size) in run.recursion.schedule.steps().iter().zip(&run.recursion.step_inputs) {
             run.scope.insert_step_size(&step.name, size);
         }
-        run.ledger.domains.insert(run.recursion.step_index, Possible::Whole);
+        run.context.domains.insert(run.recursion.step_index, Possible::Whole);
         run.open_targets();
         run
     }
@@ -186,7 +186,7 @@ impl<'a> Run<'a> {
         value: Tensor,
     ) -> Ran<(Selection, Vec<Node>, Tensor)> {
         let (left, called) = self.with_calls_named(&line.left)?;
-        let selected = select(&mut self.recursion.graph, &left, whole, &self.scope, &mut self.ledger);
+        let selected = select(&mut self.recursion.graph, &left, whole, &self.scope, &mut self.context);
         called.iter().for_each(|name| self.scope.remove(name));
         let mut selection = selected?;
         selection.index = selection.index.map(|index| self.real(&Tensor::scalar(index)).entries[0]);
@@ -215,12 +215,12 @@ impl<'a> Run<'a> {
     pub fn value(&mut self, formula: &Expr) -> Ran<Tensor> {
         let (formula, called) = self.with_calls_named(formula)?;
         self.recursion.terms += count_terms(&self.recursion.graph, &formula, &self.scope);
-        let known_indices = self.ledger.indices.len();
-        let value = elaborate_with(&mut self.recursion.graph, &formula, &self.scope, &mut self.ledger);
+        let known_indices = self.context.indices.len();
+        let value = elaborate_with(&mut self.recursion.graph, &formula, &self.scope, &mut self.context);
         called.iter().for_each(|name| self.scope.remove(name));
-        for at in known_indices..self.ledger.indices.len() {
-            self.ledger.indices[at].node =
-                self.real(&Tensor::scalar(self.ledger.indices[at].node)).entries[0];
+        for at in known_indices..self.context.indices.len() {
+            self.context.indices[at].node =
+                self.real(&Tensor::scalar(self.context.indices[at].node)).entries[0];
         }
         value
     }

@@ -146,21 +146,7 @@ fn written(field: &Field, needs_features: bool, discount: f64) -> Read<Mdp> {
         None if !needs_features => Array { shape: vec![states, 0], numbers: Vec::new() },
         _ => features(&field.need("features", "a row of features for each state")?, states)?,
     };
-    let (behavior, target) = (Mdp::uniform_policy(states, actions), Mdp::uniform_policy(states, actions));
-    Ok(Mdp {
-        steered_behavior: None,
-        steered_target: None,
-        reset: None,
-        discount,
-        states,
-        actions,
-        transitions: transitions.into(),
-        features,
-        behavior,
-        target,
-        terminal,
-        start,
-    })
+    Ok(Mdp { terminal, start, ..Mdp::continuing(discount, [states, actions], transitions, features) })
 }
 
 fn features(field: &Field, states: usize) -> Read<Array> {

@@ -77,18 +77,6 @@ pub fn generate(field: &Field, needs_features: bool, discount: f64) -> Read<Mdp>
     // With this scale E‖φ‖² = 1, so the same step sizes suit any number of features.
     let scale = libm::sqrt(3.0 / dimension as f64);
     let numbers = (0..states * dimension).map(|_| scale * draws.signed()).collect();
-    Ok(Mdp {
-        steered_behavior: None,
-        steered_target: None,
-        reset: None,
-        discount,
-        states,
-        actions,
-        transitions: transitions.into(),
-        features: Array { shape: vec![states, dimension], numbers },
-        behavior: Mdp::uniform_policy(states, actions),
-        target,
-        terminal: vec![false; states],
-        start: Vec::new(),
-    })
+    let features = Array { shape: vec![states, dimension], numbers };
+    Ok(Mdp { target, ..Mdp::continuing(discount, [states, actions], transitions, features) })
 }

@@ -69,7 +69,7 @@ impl Prover<'_> {
             let graph = &mut *averager.graph;
             let expected = |row: &Vec<(usize, Node)>| {
                 let terms: Vec<Node> =
-                    row.iter().map(|&(to, chance)| graph.mul(chance, centred[to][axis])).collect();
+                    row.iter().map(|&(to, probability)| graph.mul(probability, centred[to][axis])).collect();
                 graph.sum(&terms)
             };
             let next: Vec<Node> = kernel.iter().map(expected).collect();
@@ -123,8 +123,8 @@ impl Prover<'_> {
                 let pairs =
                     source.transitions[own].iter().flat_map(|step| row.iter().map(move |&low| (step, low)));
                 row = pairs
-                    .map(|(step, (low, chance))| {
-                        (step.outcome * radix + low, averager.mul(chance, step.probability))
+                    .map(|(step, (low, probability))| {
+                        (step.outcome * radix + low, averager.mul(probability, step.probability))
                     })
                     .collect();
                 radix *= source.next.len();
@@ -138,9 +138,9 @@ impl Prover<'_> {
     fn state_rows(&mut self, kernel: &Kernel) -> Vec<Vec<Node>> {
         let mut rows = vec![vec![self.graph.constant(0.0); kernel.len()]; kernel.len()];
         for (row, draws) in rows.iter_mut().zip(kernel) {
-            for &(outcome, chance) in draws {
+            for &(outcome, probability) in draws {
                 let entry = &mut row[self.noise.next[outcome]];
-                *entry = self.graph.add(*entry, chance);
+                *entry = self.graph.add(*entry, probability);
             }
         }
         rows

@@ -7,7 +7,7 @@ use crate::study::{Goal, Moment};
 /// The equilibrium is 0. At the start, the chain is nearly always in the state that holds x at 1.
 fn steered(pace: &str, rest: &str) -> String {
     let [up, down] =
-        ["0.5 + 0.45*tanh(y)", "0.5 - 0.45*tanh(y)"].map(|chance| format!("({pace})*({chance})"));
+        ["0.5 + 0.45*tanh(y)", "0.5 - 0.45*tanh(y)"].map(|probability| format!("({pace})*({probability})"));
     format!(
         "format = 1\nmodel = {{ f = 'x - u', g = 'y', x0 = 1, y0 = 5 }}\nsteps = {{ alpha = 0.2, beta = 0.1 }}\n\
          noise = [{{ transition = [['1 - {up}', '{up}'], ['{down}', '1 - {down}']], values = {{ u = [-1, 1] }} }}]\n{rest}"

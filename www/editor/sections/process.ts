@@ -125,7 +125,7 @@ function rewardAs(tree: Tree, kind: number, states: number, actions: number): Ne
       next ??
       Math.max(
         0,
-        [entry(all, action, state)].flat().findIndex((chance) => chance !== 0),
+        [entry(all, action, state)].flat().findIndex((probability) => probability !== 0),
       );
     const transition =
       shapeOf(old).length === 3 ? [action, state, reached] : [action > 0 ? -1 : state, reached];

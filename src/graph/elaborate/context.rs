@@ -9,9 +9,9 @@ use crate::graph::{Graph, Node};
 /// The most entries that all the parts of the formulas may have together.
 const MAX_ENTRIES: usize = 4 * Graph::MAX_NODES;
 
-/// The account of some formulas.
+/// What the formulas of one model share as they are elaborated.
 #[derive(Default)]
-pub struct Ledger {
+pub struct Context {
     /// The entries made so far. Copying them costs time even where it adds no node.
     pub entries: usize,
     /// The values that some inputs can take.
@@ -34,7 +34,7 @@ pub struct IndexUse {
     pub span: Span,
 }
 
-impl Ledger {
+impl Context {
     /// Accounts for `count` more entries or operations, before they are made.
     pub fn spend(&mut self, graph: &Graph, count: usize, span: &Span) -> Result<(), FormulaError> {
         self.entries = self.entries.saturating_add(count);
