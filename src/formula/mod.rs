@@ -7,6 +7,7 @@
 
 mod comments;
 mod error;
+mod fill;
 mod function;
 mod glyphs;
 mod lines;
@@ -29,7 +30,7 @@ pub use error::{FormulaError, Span};
 pub use function::Function;
 pub use lines::{Law, Line, MAX_LINES, Sign, Statement, Surroundings, parse_lines};
 pub use matrix::{GYMNASIUM, looks_like_matrix, matrix_formula, parse_matrix, parse_matrix_among};
-pub use names::{Time, canonical_name, check_name, nearest, timed};
+pub use names::{Ornament, Time, canonical_name, check_name, nearest, ornamented, timed};
 pub use numbers::number_field;
 #[cfg(test)]
 pub use parser::MAX_DEPTH;

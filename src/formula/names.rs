@@ -57,6 +57,35 @@ pub fn timed(name: &str) -> (&str, Time) {
     }
 }
 
+/// A mark on a letter, which its name spells out: `theta_bar` is θ̄.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ornament {
+    /// `_bar`.
+    Bar,
+    /// `_hat`.
+    Hat,
+    /// `_tilde`.
+    Tilde,
+    /// `_star`.
+    Star,
+}
+
+/// A name without the word for its ornament, and that ornament. Only a single letter takes one.
+pub fn ornamented(name: &str) -> (String, Option<Ornament>) {
+    use Ornament::{Bar, Hat, Star, Tilde};
+    let letter = name.split(|next: char| !next.is_ascii_alphabetic()).next().unwrap_or_default();
+    for (word, ornament) in [("_bar", Bar), ("_hat", Hat), ("_tilde", Tilde), ("_star", Star)] {
+        if let Some((before, after)) = name.split_once(word)
+            && (letter.len() == 1 || greek_letter(letter).is_some())
+            && before[letter.len()..].bytes().all(|byte| byte.is_ascii_digit())
+            && !after.starts_with(|next: char| next.is_ascii_alphabetic())
+        {
+            return (format!("{before}{after}"), Some(ornament));
+        }
+    }
+    (name.into(), None)
+}
+
 /// The known name that `name` is most likely a slip for, if any is close.
 pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     let lower = name.to_ascii_lowercase();

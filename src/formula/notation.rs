@@ -2,10 +2,10 @@
 //!
 //! Nothing here needs escaping: names hold only ASCII letters, digits, underscores and the + of k + 1.
 
-use super::Function;
 use super::glyphs::among;
 use super::tokens::NEXT;
 use super::unicode::greek_letter;
+use super::{Function, Ornament, ornamented};
 
 /// The functions for which LaTeX has a command of the same name.
 const LATEX_FUNCTIONS: &str = "exp log sin cos tan sinh cosh tanh min max";
@@ -58,7 +58,11 @@ pub(super) fn infix(mark: Mark) -> String {
 
 /// Brackets as MathML that do not grow, for the two ends of what may break across lines.
 pub(super) fn plain_fences(marks: [Mark; 2]) -> [String; 2] {
-    marks.map(|mark| format!("<mo stretchy=\"false\" lspace=\"0\" rspace=\"0\">{}</mo>", mark.0))
+    marks.map(rigid)
+}
+
+fn rigid(mark: Mark) -> String {
+    format!("<mo stretchy=\"false\" lspace=\"0\" rspace=\"0\">{}</mo>", mark.0)
 }
 
 use Notation::{Latex, MathMl};
@@ -142,7 +146,7 @@ impl Notation {
         }
     }
 
-    /// A name with its subscript: `A21` is A₂₁, and `alpha_k` is αₖ.
+    /// A name with its subscript: `A21` is A₂₁, `alpha_k` is αₖ, and `x_bar` is x̄.
     pub fn name(self, name: &str) -> String {
         if let Some(plain) = name.strip_suffix('\'') {
             // The font's prime is raised already.
@@ -151,7 +155,8 @@ impl Notation {
                 Latex => format!("{{{}'}}", self.name(plain)),
             };
         }
-        let (head, tail) = name.split_once('_').unwrap_or((name, ""));
+        let (name, ornament) = ornamented(name);
+        let (head, tail) = name.split_once('_').unwrap_or((&name, ""));
         let base = head.trim_end_matches(|last: char| last.is_ascii_digit());
         let mut below = Vec::new();
         for part in [&head[base.len()..]].into_iter().chain(tail.split('_')).filter(|part| !part.is_empty()) {
@@ -164,7 +169,26 @@ impl Notation {
                 self.word(part)
             });
         }
-        if below.is_empty() { self.word(base) } else { self.subscript(&self.word(base), &self.row(below)) }
+        let letter = match ornament {
+            Some(Ornament::Bar) => self.accented(base, Mark("¯", "\\bar")),
+            Some(Ornament::Hat) => self.accented(base, Mark("ˆ", "\\hat")),
+            Some(Ornament::Tilde) => self.accented(base, Mark("˜", "\\tilde")),
+            Some(Ornament::Star) | None => self.word(base),
+        };
+        let whole = if below.is_empty() { letter } else { self.subscript(&letter, &self.row(below)) };
+        if ornament != Some(Ornament::Star) {
+            return whole;
+        }
+        // An exponent may follow, and LaTeX refuses two superscripts.
+        let starred = self.superscript(&whole, &self.tight(Mark("∗", "*")));
+        if self == Latex { format!("{{{starred}}}") } else { starred }
+    }
+
+    fn accented(self, letter: &str, accent: Mark) -> String {
+        match self {
+            MathMl => format!("<mover accent=\"true\">{}{}</mover>", self.word(letter), rigid(accent)),
+            Latex => format!("{}{{{}}}", accent.1, self.word(letter)),
+        }
     }
 
     fn word(self, word: &str) -> String {

@@ -5,7 +5,6 @@ use super::glyphs::among;
 use super::suggest;
 use super::unicode::greek_letter;
 use super::{Expr, FormulaError, Function, Kind, Operator, Span, Time, excerpt, timed};
-use crate::report::rounded;
 use crate::sorting::sort;
 
 /// A name of this length is not searched for a step's index or for factors.
@@ -305,52 +304,4 @@ fn product(factors: Vec<(&str, Kind)>, span: &Span) -> Kind {
     Kind::Product(
         factors.into_iter().map(|(_, kind)| (Operator::Times, Expr::new(kind, span.clone()))).collect(),
     )
-}
-
-/// Gives the rows of numbers that a name stands for.
-type Values<'a> = &'a dyn Fn(&str) -> Option<Vec<Vec<f64>>>;
-
-impl Vocabulary for Values<'_> {
-    fn shape(&self, name: &str) -> Option<(usize, usize)> {
-        self(name).map(|rows| (rows.len(), rows.first().map_or(0, Vec::len)))
-    }
-
-    /// A formula that is filled in has been accepted, so any component that it names exists.
-    fn is_variable(&self, _: &str) -> bool {
-        true
-    }
-
-    fn is_noise(&self, _: &str) -> bool {
-        true
-    }
-}
-
-impl Expr {
-    /// The formula with numbers, to four digits, in place of the names that `values` knows.
-    /// A vector has one number in each row.
-    pub fn filled(&self, values: Values) -> Expr {
-        let mut filled = resolve(self, &values).unwrap_or_else(|_| self.clone());
-        filled.fill(values);
-        filled
-    }
-
-    fn fill(&mut self, values: Values) {
-        let rows = match &self.kind {
-            Kind::Name(name) => values(name),
-            Kind::Index(base, indices) => base.name().and_then(values).and_then(|rows| {
-                let width = rows.first()?.len();
-                let place =
-                    indices.iter().try_fold(0, |place, index| Some(place * width + index.checked_sub(1)?))?;
-                Some(vec![vec![*rows.concat().get(place)?]])
-            }),
-            _ => None,
-        };
-        let Some(mut rows) = rows else {
-            return self.parts_mut().into_iter().for_each(|part| part.fill(values));
-        };
-        for value in rows.iter_mut().flatten() {
-            *value = rounded(*value, 4).replace('−', "-").parse().unwrap_or(*value);
-        }
-        *self = Self::matrix(&rows);
-    }
 }

@@ -7,6 +7,7 @@
 
 mod latex;
 mod mathml;
+mod name;
 mod read;
 mod runs;
 mod tex;
@@ -15,6 +16,7 @@ mod text;
 pub use latex::{latex, prose_latex};
 pub use mathml::mathml;
 pub(crate) use mathml::text_mathml;
+pub(crate) use name::of_name;
 pub(crate) use read::is_accent;
 pub(crate) use runs::append;
 pub use runs::{Level, Run, runs};

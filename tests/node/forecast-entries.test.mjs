@@ -6,7 +6,7 @@ import { readGallery } from "../../scripts/gallery.mjs";
 import { finish, open, wasm } from "./lessons.mjs";
 import { at, near, Reading } from "./readings.mjs";
 
-const FORECAST = "forecast (approx.)";
+const FORECAST = "≈ forecast";
 const textOf = (id) => readGallery().find((entry) => entry.id === id).text;
 
 /** A panel, the group in it, the reference curve, the places to compare, and the share by which they may differ. */

@@ -1,30 +1,17 @@
 //! The author's symbols for the parts x and y, and for their steps.
 
-use crate::formula::unicode::greek_letter;
 use crate::model::Model;
+use crate::notation::of_name;
 use crate::scenario::{Part, Variable};
 use crate::study::Study;
 
 /// A part with more variables is written as its first and its last.
 const MOST_LISTED: usize = 3;
 
-/// A name as notation, without dollar signs. `indices` join any subscript that it has.
-pub(super) fn subscripted(name: &str, indices: &[String]) -> String {
-    let letter = |word: &str| greek_letter(word).map_or(word.into(), String::from);
-    let end = name.find(|letter: char| letter == '_' || letter.is_ascii_digit()).unwrap_or(name.len());
-    let (stem, own) = (letter(&name[..end]), name[end..].trim_start_matches('_').replace('_', " "));
-    let below: Vec<String> = (!own.is_empty()).then_some(own).into_iter().chain(indices.to_vec()).collect();
-    match &below[..] {
-        [] => stem,
-        [only] if only == "k" => format!("{stem}_k"),
-        _ => format!("{stem}_{{{}}}", below.join(",")),
-    }
-}
-
 /// The symbol of a variable, or of its entry at `index`, from 0.
 pub(super) fn of_variable(variable: &Variable, index: Option<usize>) -> String {
     let indices = index.map(|index| variable.indices(index)).unwrap_or_default();
-    subscripted(&variable.name, &indices.iter().map(usize::to_string).collect::<Vec<_>>())
+    of_name(&variable.name, &indices.iter().map(usize::to_string).collect::<Vec<_>>())
 }
 
 /// The variables of a part, as a list. A part that is missing, or that compared cases fill differently, keeps its own name.
@@ -74,8 +61,8 @@ pub(super) fn written(study: &Study, template: &str) -> String {
             .replace(&format!("_{mark}"), &format!("_{script}"))
             .replace(&format!("^{mark}"), &format!("^{script}"))
             .replace(&mark, &bracketed(symbols))
-            .replace(&format!("<{step}>"), &subscripted(&name, &[]))
-            .replace(&format!("<{step}_k>"), &subscripted(&name, &["k".into()]));
+            .replace(&format!("<{step}>"), &of_name(&name, &[]))
+            .replace(&format!("<{step}_k>"), &of_name(&name, &["k".into()]));
     }
     text
 }

@@ -10,6 +10,7 @@ use labels::{Clues, INDEX_OR_DATA, drop_labels};
 use layout::cells;
 pub use prose::GYMNASIUM;
 use scan::{Glyphs, inside, is_numeric, span_of, spelt};
+pub(super) use wrappers::is_container;
 use wrappers::{Fold, unwrapped};
 
 use super::comments::{Holds, uncommented};

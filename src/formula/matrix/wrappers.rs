@@ -10,6 +10,11 @@ use crate::formula::{FormulaError, Kind, parse};
 const CONTAINERS: &str =
     "array asarray devicearray matrix mat tensor constant dataframe series c rbind cbind";
 
+/// Whether a call of `name` only holds a grid.
+pub(in crate::formula) fn is_container(name: &str) -> bool {
+    among(&name.to_ascii_lowercase(), CONTAINERS)
+}
+
 /// A grid, and what its wrappers do to it.
 #[derive(Default)]
 pub(super) struct Unwrapped<'a> {
@@ -84,7 +89,7 @@ fn call_before(glyphs: Glyphs) -> Glyphs {
         .take_while(|glyph| glyph.symbol.is_ascii_alphabetic() || glyph.symbol == '.')
         .count();
     let name = &glyphs[glyphs.len() - length..];
-    if among(&last_word(name), CONTAINERS) { name } else { &[] }
+    if is_container(&last_word(name)) { name } else { &[] }
 }
 
 fn last_word(name: Glyphs) -> String {
@@ -105,7 +110,7 @@ fn enclosed(glyphs: Glyphs) -> Result<Option<Unwrapped>, FormulaError> {
         let is_table = inner.first().is_some_and(|first| first.symbol == OPEN_TABLE);
         return Ok(Some(found(inside(inner).filter(|_| is_table).unwrap_or(inner))));
     }
-    if !among(&function, CONTAINERS) {
+    if !is_container(&function) {
         return Ok(None);
     }
     if among(&function, "rbind cbind") {

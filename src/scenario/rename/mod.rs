@@ -9,14 +9,16 @@ use super::edit::path_of;
 use super::toml::{plain, syntax};
 use super::value::position;
 use super::{Problem, Scenario, Value, live_spans};
-use crate::formula::unicode::greek_letter;
 use crate::formula::{Name, Origin, Syntax, canonical_name, check_name, excerpt, renamed, substituted};
+use crate::notation;
 use names::{IsResult, keys, supplied};
 
 /// The tables whose keys are names, with no positions in their paths.
 const KEYED_BY_NAME: &str = "params variables steps measures sweep view.ranges model.projection theory.solution theory.box noise.values noise.normal";
 /// The keys whose text is prose or a keyword.
 const NO_FORMULAS: &str = "title label symbol chapter kind algorithm scale x_scale y_scale theme panels";
+/// The keys whose text is always read as a matrix, as that of a noise's values is.
+const MATRICES: &str = "noise.transition noise.probabilities mdp.transition mdp.features";
 /// What a link or a case means by these comes before any param.
 const VIEW_WORDS: &str = "theme sliders panels unset";
 
@@ -264,6 +266,9 @@ impl<'a> Renaming<'a> {
             _ if place.starts_with("lesson.") && !among(key, "order chapter") => self.prose(path, text),
             _ if is_drift || table == "measures" => among_names(Syntax::Formula, &self.model),
             _ if among(key, NO_FORMULAS) && !among(table, KEYED_BY_NAME) => Ok(text.into()),
+            _ if (among(place, MATRICES) || table == "noise.values") && path.ends_with(key) => {
+                among_names(Syntax::Matrix, &self.model)
+            }
             _ => among_names(Syntax::Entries, &self.model),
         }
     }
@@ -283,9 +288,8 @@ impl<'a> Renaming<'a> {
         let (before, name) = text.split_at(if text.starts_with("MSE_") { 4 } else { 0 });
         let name = canonical_name(name);
         match self.quantities().into_iter().find(|own| own.name == name) {
-            Some(Name { new: Some(new), origin, .. }) => {
-                let letter = greek_letter(&new).filter(|_| origin == Origin::Variable);
-                format!("{before}{}", letter.map_or(new, String::from))
+            Some(Name { new: Some(new), .. }) => {
+                notation::plain(&format!("${before}{}$", notation::of_name(&new, &[])))
             }
             _ => text.into(),
         }

@@ -16,6 +16,11 @@ fn latex_has_only_the_brackets_and_dots_that_it_needs() {
         ("(x^2)^3 + (-x)^2 - x^2^3", "(x^{2})^{3} + (-x)^{2} - x^{2^{3}}"),
         ("A21*y + A'*b_1", r"A_{21} y + A^{\top} b_{1}"),
         ("y*tanh(norm(y)^2 - 1)", r"y \, \tanh(\lVert y\rVert^{2} - 1)"),
+        ("theta_bar - x_hat_k + w2_tilde", r"\bar{\theta} - \hat{x}_{k} + \tilde{w}_{2}"),
+        (
+            "Q_star^2 + x_barrier + rate_bar",
+            r"{Q^{*}}^{2} + x_{\mathrm{barrier}} + \mathrm{rate}_{\mathrm{bar}}",
+        ),
         ("2flip + 1.5e-7", r"2 \, \mathrm{flip} + 1.5 \times 10^{-7}"),
         ("(1 + x/2)^2", r"\left(1 + \frac{x}{2}\right)^{2}"),
         ("max(x, 0)sqrt(2)", r"\max(x, 0) \, \sqrt{2}"),
@@ -37,6 +42,7 @@ fn mathml_has_real_signs_and_scripts() {
         set("exp(-y)/2"),
         "<mfrac><msup><mi>e</mi><mrow><mo>−</mo><mi>y</mi></mrow></msup><mn>2</mn></mfrac>"
     );
+    assert!(name_mathml("theta_bar").starts_with("<mover accent=\"true\"><mi>θ</mi>"));
     assert_eq!(name_mathml("sigma_max"), "<msub><mi>σ</mi><mi>max</mi></msub>");
 }
 

@@ -37,9 +37,29 @@ fn a_name_changes_in_every_spelling() {
         ("b", "shift", r"by^2 + b₁ + \mathbf{b}", "shift*y^2 + shift1 + shift"),
         ("gamma", "rate", "rate*x + other", "rate*x + other"),
         ("gamma", "rate", "gamma*(x", "rate*(x"),
+        ("A", "gain", r"\frac A2 x + \frac{y}2Ax", r"\frac {gain}2 x + \frac{y}2*gain*x"),
+        ("gamma", "rate", r"\frac{x}\gamma + \sqrt[3]\gamma", r"\frac{x}{rate} + \sqrt[3]{rate}"),
     ] {
         let text = renamed(&with_drift(before), &format!("params.{from}"), to).unwrap();
         assert_eq!(document(&text).unwrap().get("model.f"), Some(&after.into()), "{before}");
+    }
+}
+
+#[test]
+fn a_product_with_c_is_told_from_a_list_of_r() {
+    let with = |name: &str, values: &str| {
+        format!(
+            "format = 1\nparams.{name} = 0.5\nmodel = {{ f = 'x + u', x0 = 0 }}\nsteps = {{ alpha = 0.1, beta = 0 }}\n\
+             noise = [{{ probabilities = [0.5, 0.5], values.u = '{values}' }}]\n"
+        )
+    };
+    for (from, to, before, after) in [
+        ("c", "rate", "c(c, 1)", "c(rate, 1)"),
+        ("c", "rate", "c(c(1 - c), 1)", "c(rate(1 - rate), 1)"),
+        ("r", "c", "r(1 - r); r(2 + r)", "c*(1 - c); c*(2 + c)"),
+        ("r", "c", "r[1, 2]", "c*[1, 2]"),
+    ] {
+        assert_eq!(renamed(&with(from, before), &format!("params.{from}"), to).unwrap(), with(to, after));
     }
 }
 

@@ -8,9 +8,10 @@ use crate::figure::panels::mse::missing;
 use crate::figure::panels::needs;
 use crate::figure::panels::quantity::{Quantity, chosen};
 use crate::figure::panels::subject::{Subject, subjects};
-use crate::figure::panels::symbols::{error_of, subscripted};
+use crate::figure::panels::symbols::error_of;
 use crate::figure::{Axis, Figure, Role, Shape};
 use crate::linalg::{self, Matrix};
+use crate::notation::of_name;
 use crate::report::{Finding, Withheld};
 use crate::scenario::{Panel, Part};
 use crate::simulate::Sample;
@@ -143,7 +144,7 @@ fn axis(study: &Study, coordinate: Quantity) -> Axis {
         let (variable, _) = model.layout.coordinates().nth(coordinate.places(model).next()?)?;
         Some(model.schedule.steps()[variable.step].name.as_str())
     });
-    let step = subscripted(own_step.unwrap_or(coordinate.part.pick("alpha", "beta")), &["k".into()]);
+    let step = of_name(own_step.unwrap_or(coordinate.part.pick("alpha", "beta")), &["k".into()]);
     Axis::linear(&format!("$({}){index}/{step}^{{1/2}}$", error_of(study, coordinate.part)))
 }
 

@@ -3,13 +3,17 @@
 //! The syntax tree says which tokens are names and what each stands for. Those tokens are spelt anew, and all else stays as
 //! written. The new text is then read again, and counts only if its tree is the old one under the new names.
 
+mod spelling;
+
+use spelling::{Style, respelt};
+
 use super::comments::{Holds, uncommented};
 use super::lines::line_tokens;
-use super::resolve::{settled, symbols};
+use super::resolve::settled;
 use super::tokens::{Lexeme, Token, tokens};
 use super::{
-    Expr, Function, Kind, Line, Operator, Sign, Statement, Surroundings, Vocabulary, canonical_name,
-    looks_like_matrix, matrix_formula, parse_among, parse_lines, parse_matrix_among, timed,
+    Expr, Kind, Line, Operator, Sign, Statement, Surroundings, Vocabulary, looks_like_matrix, matrix_formula,
+    parse_among, parse_lines, parse_matrix_among, timed,
 };
 
 /// The most names in one text that nothing defines. With more, it counts as unreadable.
@@ -22,6 +26,8 @@ pub enum Syntax {
     Formula,
     /// A formula, or a matrix in any spelling.
     Entries,
+    /// A matrix in any spelling, where no single number may stand. Here `c(a, b)` is R's list, whatever c is.
+    Matrix,
     /// Update lines.
     Lines,
 }
@@ -111,7 +117,7 @@ pub fn names_in(text: &str, syntax: Syntax) -> Option<Vec<String>> {
 fn tokens_in(text: &str, syntax: Syntax) -> Option<Vec<Token>> {
     match syntax {
         Syntax::Formula => tokens(text).ok(),
-        Syntax::Entries => tokens(&uncommented(text, Holds::Matrix)).ok(),
+        Syntax::Entries | Syntax::Matrix => tokens(&uncommented(text, Holds::Matrix)).ok(),
         Syntax::Lines => line_tokens(text),
     }
 }
@@ -177,8 +183,9 @@ fn trees(text: &str, syntax: Syntax, names: &mut Vec<Name>) -> Option<Vec<Tree>>
     }
     let is_defined = |name: &str| names.iter().any(|own| own.name == name && own.origin != Origin::Local);
     let formula = parse_among(text, &is_defined);
-    let may_be_matrix = syntax == Syntax::Entries
-        && (formula.is_err() || (looks_like_matrix(text) && matrix_formula(text, &is_defined).is_none()));
+    let is_grid = syntax == Syntax::Matrix || looks_like_matrix(text);
+    let may_be_matrix = syntax != Syntax::Formula
+        && (formula.is_err() || (is_grid && matrix_formula(text, &is_defined).is_none()));
     match may_be_matrix.then(|| parse_matrix_among(text, &is_defined)) {
         Some(Ok(rows)) => rows
             .iter()
@@ -268,108 +275,4 @@ fn normalise(expr: &mut Expr, scope: &Scope) {
         }
         _ => {}
     }
-}
-
-/// How far a new spelling departs from the old one, in order to be read alike.
-#[derive(Clone, Copy, PartialEq)]
-enum Style {
-    /// `Az` for `Ax`, and `z₁` for `x₁`.
-    Close,
-    /// `A*rate`, and `b2(1)`.
-    Starred,
-    /// `\mathit{w}` for `\theta`, since a text with no command left would not be read as LaTeX.
-    Latex,
-    /// `(A*rate)`.
-    Bracketed,
-}
-
-fn respelt(text: &str, syntax: Syntax, names: &[Name], trees: Option<&[Tree]>, style: Style) -> String {
-    let placed = trees.filter(|trees| trees.iter().all(|tree| tree.has_places));
-    // For each byte of a name in a tree, the parameters around it.
-    let mut bound_at: Vec<Option<&[Name]>> = vec![None; text.len()];
-    for tree in placed.unwrap_or_default() {
-        let mut waiting = vec![&tree.expr];
-        while let Some(expr) = waiting.pop() {
-            if let Some(bytes) = bound_at.get_mut(expr.span.clone()).filter(|_| expr.name().is_some()) {
-                bytes.fill(Some(&tree.bound));
-            }
-            waiting.extend(expr.parts());
-        }
-    }
-    let tokens = tokens_in(text, syntax).unwrap_or_default();
-    let (mut result, mut copied) = (String::new(), 0);
-    for (place, token) in tokens.iter().enumerate() {
-        let Lexeme::Name(name) = &token.lexeme else { continue };
-        let bound = match placed {
-            Some(_) => bound_at.get(token.span.start).copied().flatten(),
-            None => (!Function::is_reserved(name)).then_some(&[][..]),
-        };
-        // In `Ax^2`, the exponent belongs to the last factor, so the product takes no brackets.
-        let is_raised = matches!(tokens[place + 1].lexeme, Lexeme::Symbol('^' | '\''));
-        let style = if style == Style::Bracketed && is_raised { Style::Starred } else { style };
-        let written = text.get(token.span.clone()).unwrap_or_default();
-        let Some(word) = bound.and_then(|bound| word(written, name, &Scope(bound, names), style)) else {
-            continue;
-        };
-        // In `αx` and `\cdot\alpha`, only the change of alphabet keeps the two apart.
-        let gap = if style == Style::Close { " " } else { "*" };
-        result += text.get(copied..token.span.start).unwrap_or_default();
-        match place.checked_sub(1).map(|before| &tokens[before].lexeme).filter(|_| !token.spaced) {
-            _ if result.ends_with([' ', '*']) => {}
-            Some(Lexeme::Name(before)) => {
-                result += if before == "T" || Function::is_reserved(before) { " " } else { gap }
-            }
-            Some(Lexeme::Number(_)) => result += gap.trim(),
-            _ if result.ends_with(|last: char| last.is_ascii_alphabetic()) => result += " ",
-            _ => {}
-        }
-        result += &word;
-        if matches!(
-            tokens[place + 1],
-            Token { lexeme: Lexeme::Name(_) | Lexeme::Number(_), spaced: false, .. }
-        ) {
-            result += gap;
-        }
-        copied = token.span.end;
-    }
-    result + &text[copied..]
-}
-
-/// The new spelling of the token that is `written` for `name`, if it holds a name that changes.
-fn word(written: &str, name: &str, scope: &Scope, style: Style) -> Option<String> {
-    let (mut words, mut change) = (Vec::new(), None);
-    for (symbol, kind) in symbols(name, scope)? {
-        let (whole, indices) = match &kind {
-            Kind::Index(whole, indices) => (whole.name()?, &indices[..]),
-            Kind::Name(whole) => (whole.as_str(), &[][..]),
-            _ => return None,
-        };
-        let Some(Name { name: old, new: Some(new), .. }) = scope.find(whole) else {
-            words.push(symbol.to_string());
-            continue;
-        };
-        change = Some((old, new));
-        let ending = symbol.get(old.len()..)?;
-        let (digits, time) = ending.split_at(ending.find('_').unwrap_or(ending.len()));
-        let time = if time.contains('+') { format!("_{{{}}}", &time[1..]) } else { time.into() };
-        words.push(if !indices.is_empty() && new.ends_with(|last: char| last.is_ascii_digit()) {
-            format!("{new}{time}({})", indices.iter().map(usize::to_string).collect::<Vec<_>>().join(","))
-        } else {
-            format!("{new}{digits}{time}")
-        });
-    }
-    let (old, new) = change?;
-    let mut ends = written.char_indices().map(|(at, letter)| at + letter.len_utf8()).take(80);
-    Some(match (style, words.len()) {
-        (Style::Close | Style::Latex, 1) => match ends.find(|&end| canonical_name(&written[..end]) == *old) {
-            Some(end) if style == Style::Latex && written.starts_with('\\') => {
-                format!("\\mathit{{{new}}}{}", &written[end..])
-            }
-            Some(end) => format!("{new}{}", &written[end..]),
-            None => words.concat(),
-        },
-        (Style::Close, _) | (_, 1) => words.concat(),
-        (Style::Starred | Style::Latex, _) => words.join("*"),
-        (Style::Bracketed, _) => format!("({})", words.join("*")),
-    })
 }
