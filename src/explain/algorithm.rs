@@ -36,17 +36,20 @@ pub struct TypesetLine {
     pub left: String,
     /// The sign and the right side, as pieces between which the line may break.
     pub right: Vec<String>,
-    /// `fast` or `slow` if it moves an iterate, and else empty. With one time scale, all iterates are fast.
+    /// `fast`, `middle` or `slow` if it moves an iterate, and else empty. With one time scale, all iterates are fast.
     pub speed: &'static str,
 }
 
 pub(super) fn algorithm_box(scenario: &Scenario, lines: &Lines, model: &Recursion) -> AlgorithmBox {
+    let fastest = model.layout.variables().map(|(variable, _)| variable.step).min();
     let typeset = |line: &Line| {
         let (left, mut right) = line_mathml(line);
         if line.span.len() > MAX_SHOWN {
             right = vec!["<mrow><mo form=\"infix\">←</mo><mi>…</mi></mrow>".into()];
         }
-        let speed = moved_by(line, scenario, model).map_or("", |iterate| iterate.part.pick("fast", "slow"));
+        let speed = moved_by(line, scenario, model).map_or("", |iterate| {
+            iterate.part.pick(if Some(iterate.step) == fastest { "fast" } else { "middle" }, "slow")
+        });
         TypesetLine { number: line.number, left, right, speed }
     };
     let starts = scenario.layout.variables().take(MAX_STARTS).enumerate().flat_map(|(at, (variable, _))| {

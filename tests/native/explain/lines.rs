@@ -70,3 +70,12 @@ fn any_lines_are_stored_as_they_were_typed() {
         assert_eq!(document(&text).unwrap().get("model.update"), Some(&Value::Text(typed.into())));
     }
 }
+
+#[test]
+fn each_of_three_time_scales_has_its_own_tag() {
+    let text = "format = 1\nvariables = { u = 0, v = 0, w = 0 }\nsteps = { a = 0.1, b = 0.01, c = 0.001 }\n\
+                model.update = ['v -= b*(v - w)', 'u -= a*(u - v)', 'w -= c*(w - 1)']";
+    let study = Study::new(Scenario::parse(text).unwrap(), panels::GOAL).unwrap();
+    let lines = Explanation::of(&study).algorithm.unwrap().lines;
+    assert_eq!(lines.iter().map(|line| line.speed).collect::<Vec<_>>(), ["middle", "fast", "slow"]);
+}
