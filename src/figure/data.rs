@@ -27,6 +27,8 @@ pub struct Figure {
     pub plane: bool,
     /// A unit is as long on one axis as on the other.
     pub equal_aspect: bool,
+    /// The panel's `x_` keys and its curves' argument belong to the vertical axis, and its `y_` keys to the horizontal one.
+    pub turned: bool,
     /// Where the reader can move the start of the run: the coordinate on each axis.
     pub start: Option<[Coordinate; 2]>,
 }

@@ -16,7 +16,7 @@ pub(super) fn words(list: &Value) -> Vec<Value> {
     }
 }
 
-fn panel_of_kind(kind: Value) -> Value {
+pub(super) fn panel_of_kind(kind: Value) -> Value {
     Value::Table(vec![("kind".into(), kind)])
 }
 

@@ -5,7 +5,7 @@ use super::edit::path_of;
 use super::problem::suggestion;
 use super::toml::{document, plain, syntax};
 use super::{Problem, Value};
-use crate::formula::{canonical_name, excerpt, parse};
+use crate::formula::{canonical_name, excerpt, nearest, parse};
 
 /// The kinds of panel that show nothing but a sweep's points.
 const SWEEP_PANELS: [&str; 5] = ["sweep-mse", "sweep-bias", "map", "extrapolation", "beta-constant"];
@@ -19,6 +19,8 @@ pub enum Purpose {
     Sweep,
     /// The figure.
     Panels,
+    /// The figure of a link. A page writes idle changes into its links too, so only a slip of the pen is refused.
+    Link,
 }
 
 /// Refuses the changes of `names` that led from the text `before` to the text `after`, if one of them does nothing.
@@ -52,6 +54,9 @@ pub fn check_changes(before: &str, after: &str, names: &[&str], purpose: Purpose
         );
         if section == "params" && is_bare && !known.contains(&name) && !is_used(&new, &name, &known) {
             let known: Vec<&str> = known.iter().map(String::as_str).collect();
+            if purpose == Purpose::Link && nearest(&name, &known).is_none() {
+                continue;
+            }
             let advice =
                 if known.is_empty() { String::new() } else { format!(" {}", suggestion(&name, &known)) };
             return Err(Problem::at(

@@ -82,3 +82,11 @@ test("the theory sheet gives a reason once, and a failed assumption reads as a f
   assert.match(seen(failed.detail), /^It assumes that g is Lipschitz/);
   assert.match(sheet.map(({ latex }) => latex).join(), /A\.4 fails: /);
 });
+
+test("rare outcomes get one notice, and one short note in all the panels", () => {
+  const noise = [{ probabilities: [0.9999, 0.0001], values: { u: [0, 1000] } }];
+  const panel = ["paths", "mse", "bias"].map((kind) => ({ kind }));
+  const study = finish(open(scalarModel("x - y + u", "y", { noise, panel, run: { steps: 20, paths: 16 } })));
+  assert.equal(kinds(study.notices()).filter((kind) => kind === "rare-outcomes").length, 1);
+  assert.deepEqual([noted(study, "too seldom"), noted(study, "may miss rare outcomes")], [0, 1]);
+});

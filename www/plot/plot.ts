@@ -12,8 +12,6 @@ import { Gestures, KEYS, type Stretch } from "./gestures.ts";
 import { Layer, position, watchDensity } from "./layer.ts";
 import type { PlotOptions, Position } from "./types.ts";
 
-const AXES = ["x", "y"] as const;
-
 function isSame(first: Uint8Array | undefined, second: Uint8Array): boolean {
   return first?.length === second.length && first.every((byte, index) => byte === second[index]);
 }
@@ -122,6 +120,11 @@ export class Plot {
     }
   }
 
+  /** The letter of the panel's keys for the horizontal (0) or the vertical (1) axis. */
+  #axis(side: number): "x" | "y" {
+    return side === (this.#drawn?.facts.turned ? 1 : 0) ? "x" : "y";
+  }
+
   #describe(facts: Facts): void {
     const area = this.#gestures.element;
     this.#still.canvas.setAttribute("aria-label", facts.summary);
@@ -153,22 +156,21 @@ export class Plot {
 
   #zoom(stretches: [Stretch, Stretch]): void {
     const ranges = stretches.map((stretch, side) => stretch && this.#drawn?.picture.zoomed(side, ...stretch));
-    for (const [side, axis] of AXES.entries()) {
-      const ends = ranges[side];
-      if (ends) this.#options.onChange?.(`${axis}_range`, [...ends]);
+    for (const [side, ends] of ranges.entries()) {
+      if (ends) this.#options.onChange?.(`${this.#axis(side)}_range`, [...ends]);
     }
   }
 
   #freeAxes(sides: (0 | 1)[]): void {
     const ranged = sides.filter((side) => this.#drawn?.facts.ranged[side]);
-    for (const side of ranged) this.#options.onChange?.(`${AXES[side]}_range`, undefined);
+    for (const side of ranged) this.#options.onChange?.(`${this.#axis(side)}_range`, undefined);
   }
 
   #switchScale(side: 0 | 1): void {
     const scale = this.#drawn?.facts.scales[side] === "log" ? "linear" : "log";
     // Ends that were chosen on one scale rarely suit the other, and may not exist on it.
     this.#freeAxes([side]);
-    this.#options.onChange?.(`${AXES[side]}_scale`, scale);
+    this.#options.onChange?.(`${this.#axis(side)}_scale`, scale);
   }
 
   #pick(at: Position): void {

@@ -1,7 +1,7 @@
 //! The axis of steps, and what decides the scales and ends of all axes.
 
 use super::draft::Draft;
-use super::focus;
+use super::{focus, former_names};
 use crate::figure::{Axis, Figure, Measured, Scale};
 use crate::scenario::Panel;
 use crate::study::Study;
@@ -36,6 +36,7 @@ pub(super) fn natural_scale(study: &Study) -> Scale {
 /// Does all that decides the ends of the axes.
 pub(super) fn settle_axes(figure: &mut Draft, study: &Study, panel: &Panel) {
     apply_keys(figure, panel);
+    former_names::update(figure, study, panel);
     if focus::is_needed(study) && (figure.plane || figure.x.measures == Measured::Step) {
         focus::apply(figure);
     }
@@ -46,7 +47,8 @@ pub(super) fn apply_keys(figure: &mut Figure, panel: &Panel) {
     if let Some(title) = &panel.title {
         figure.title.clone_from(title);
     }
-    let axes = [(&mut figure.x, panel.x_scale, panel.x_range), (&mut figure.y, panel.y_scale, panel.y_range)];
+    let [x, y] = if figure.turned { [&mut figure.y, &mut figure.x] } else { [&mut figure.x, &mut figure.y] };
+    let axes = [(x, panel.x_scale, panel.x_range), (y, panel.y_scale, panel.y_range)];
     for (axis, scale, range) in axes {
         // A range that the kind chose was meant for the kind's own scale.
         let own_range = axis.range.filter(|_| scale.is_none_or(|scale| scale == axis.scale));

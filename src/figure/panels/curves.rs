@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::shapes::ascending;
-use crate::figure::{Figure, Measured, Point, Role, Series, fit};
+use crate::figure::{Figure, Measured, Point, Role, Series, Shape, fit};
 use crate::graph::evaluate;
 use crate::report::{Finding, Withheld};
 use crate::scenario::{Curve, Panel};
@@ -24,7 +24,8 @@ fn along_sweep(study: &Study) -> Option<Vec<Place<'_>>> {
 
 /// Any other axis gives its position to the formula as `t`, and under its own name if it has one.
 fn along_axis<'a>(study: &'a Study, figure: &Figure, name: Option<&'a str>) -> Vec<Place<'a>> {
-    let (scale, numbers) = (fit::scales(figure)[0], study.cases[0].scenario.numbers());
+    let (scale, numbers) =
+        (fit::scales(figure)[usize::from(figure.turned)], study.cases[0].scenario.numbers());
     let place = |index: usize| {
         let at = scale.value(index as f64 / (POINTS - 1) as f64);
         let mut known: Vec<(&str, f64)> =
@@ -58,7 +59,7 @@ pub(super) fn add(figure: &mut Draft, study: &Study, panel: &Panel) {
     if panel.curves.is_empty() {
         return;
     }
-    let measures = figure.x.measures.clone();
+    let measures = if figure.turned { &figure.y } else { &figure.x }.measures.clone();
     let places = match &measures {
         Measured::Step => along_axis(study, figure, Some("k")),
         Measured::Swept(_) => along_sweep(study).unwrap_or_default(),
@@ -74,7 +75,13 @@ pub(super) fn add(figure: &mut Draft, study: &Study, panel: &Panel) {
         };
         match heights(curve, &places) {
             Ok(points) => {
-                let mut series = Series::new(Role::Reference, &label, ascending(points));
+                let turn = |&[at, height]: &Point| [height, at];
+                let line = if figure.turned {
+                    Shape::Line(points.iter().map(turn).collect())
+                } else {
+                    ascending(points)
+                };
+                let mut series = Series::new(Role::Reference, &label, line);
                 // Several curves share one look, so they take colours from the far end of the palette.
                 series.hue = (index > 0).then(|| [3, 4, 6, 5][(index - 1) % 4]);
                 series.fitted = !figure.plane;

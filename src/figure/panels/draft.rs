@@ -18,7 +18,7 @@ struct Note {
     withheld: Option<String>,
 }
 
-/// The reasons for withheld theory that earlier panels of a figure gave, each with the cases that it concerned.
+/// The reasons for withheld theory and bands that earlier panels of a figure gave, each with the cases that it concerned.
 pub(super) type Told = Vec<(Vec<String>, String)>;
 
 /// A [`Figure`] with the notes that [`Self::finish`] will word.
@@ -85,13 +85,24 @@ impl Draft {
         self.add_note(Some(case), &format!("{sentence}{rest}"), true);
     }
 
-    /// States where curves of means have no bands, because rare outcomes were drawn too seldom.
-    pub fn note_undersampling(&mut self, study: &Study) {
-        if self.series.iter().any(|series| matches!(series.shape, Shape::Curve(_))) {
-            for case in &study.cases {
-                if let Some(sentence) = case.results().and_then(Results::undersampling) {
-                    self.note_case(case, &sentence);
-                }
+    /// States where curves of means have no bands, unless an earlier panel has `told` it. The study's notice has the details.
+    pub fn note_undersampling(&mut self, study: &Study, told: &mut Told) {
+        if !self.series.iter().any(|series| matches!(series.shape, Shape::Curve(_))) {
+            return;
+        }
+        for case in &study.cases {
+            let checkpoints = case.results().map_or(&[][..], |results| &results.checkpoints);
+            let Some(last) = checkpoints.iter().rfind(|at| at.moments.undersampled.is_some()) else {
+                continue;
+            };
+            let sentence = format!(
+                "Up to step {}, means may miss rare outcomes, so they may be far off and have no bands.",
+                last.step
+            );
+            let said = (vec![case.label.clone()], sentence);
+            if !told.contains(&said) {
+                self.note_case(case, &said.1);
+                told.push(said);
             }
         }
     }

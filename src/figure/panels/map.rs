@@ -91,13 +91,15 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     let heat = Heat { columns: columns.clone(), rows: rows.clone(), cells, scale: Scale::Log };
 
     let scales = [figure.x.scale, figure.y.scale];
+    // A point's predicted MSE, and whether it is the forecast's, for want of a first-order one.
+    let prediction = |point: &study::Point| {
+        let theory = point.theory().filter(|theory| theory.model.schedule.is_constant())?;
+        let first_order = mse::first_order(part, theory).ok().map(|value| (value, false));
+        first_order.or_else(|| Some((point.forecast().ok()?.mse(part), true)))
+    };
     let corner = |column: usize, row: usize| {
         let point = point(column, row);
-        let steady = point.theory().filter(|theory| theory.model.schedule.is_constant());
-        let first_order = steady.and_then(|theory| mse::first_order(part, theory).ok());
-        let predicted = first_order
-            .or_else(|| steady.and(point.forecast().ok()).map(|found| found.mse(part)))
-            .unwrap_or(f64::NAN);
+        let predicted = prediction(point).map_or(f64::NAN, |(value, _)| value);
         ([scales[0].forward(columns[column]), scales[1].forward(rows[row])], libm::log10(predicted))
     };
     let (mut lines, mut levels) = (Vec::new(), Vec::new());
@@ -112,7 +114,7 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
     }
     figure.add(Series::new(Role::Estimate, &name, Shape::Heat(heat)));
     if !levels.is_empty() {
-        let has_forecast = sweep.points.iter().any(|point| point.forecast().is_ok());
+        let has_forecast = sweep.points.iter().filter_map(prediction).any(|(_, is_forecast)| is_forecast);
         let (role, label) =
             if has_forecast { (Role::Forecast, FORECAST) } else { (Role::Asymptotic, FIRST_ORDER) };
         figure.add(Series {

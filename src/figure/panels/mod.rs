@@ -12,6 +12,7 @@ mod disagreement;
 mod draft;
 mod focus;
 mod forecast;
+mod former_names;
 mod kind;
 mod labels;
 mod map;
@@ -79,7 +80,7 @@ fn draw_after(study: &Study, panel: &Panel, told: &mut Told) -> Figure {
     let mut figure = kind_of(panel)
         .and_then(|kind| (kind.draw)(study, panel))
         .unwrap_or_else(|reason| Draft::new(Figure::empty("Nothing to draw", &reason.sentence)));
-    figure.note_undersampling(study);
+    figure.note_undersampling(study, told);
     axes::settle_axes(&mut figure, study, panel);
     if !figure.is_empty() {
         curves::add(&mut figure, study, panel);

@@ -105,7 +105,7 @@ fn following(runner: &[Point], target: &[Point]) -> Option<[[f64; 2]; 2]> {
 }
 
 /// Draws the line on which the pair now stands, and the gap between them.
-fn add_line(figure: &mut Draft, runner: &[Point], target: &[Point]) {
+fn add_line(figure: &mut Draft, panel: &Panel, runner: &[Point], target: &[Point]) {
     let (Some(&x), Some(&h)) = (runner.last(), target.last()) else { return };
     figure.add(Series::new(Role::Reference, "", Shape::Horizontal(x[1])));
     let gap = (x[0] - h[0]).abs();
@@ -113,7 +113,8 @@ fn add_line(figure: &mut Draft, runner: &[Point], target: &[Point]) {
         let series = Series::new(Role::Exact, "gap", Shape::Line(vec![x, h]));
         figure.add(Series { remark: numeral(gap, 3), ..series });
     }
-    if let Some([across, up]) = following(runner, target) {
+    let is_free = panel.x_range.or(panel.y_range).is_none();
+    if let Some([across, up]) = following(runner, target).filter(|_| is_free) {
         (figure.x.range, figure.y.range) = (Some(across), Some(up));
     }
 }
@@ -132,8 +133,12 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
         let position = Axis { label: "position on the line".into(), ..Quantity::X.axis(study) };
         [position, Axis::linear("step $k$").measuring(Measured::Step)]
     };
-    let mut figure =
-        Draft::new(Figure { plane: true, equal_aspect: in_plane, ..Figure::new("Pursuit", across, up) });
+    let mut figure = Draft::new(Figure {
+        plane: true,
+        equal_aspect: in_plane,
+        turned: !in_plane,
+        ..Figure::new("Pursuit", across, up)
+    });
     let (steps, points) = positions(study, case, in_plane);
     let targets = targets(model, &points)?;
     let is_slow_itself = points.iter().zip(&targets).all(|(z, target)| {
@@ -163,7 +168,7 @@ fn draw(study: &Study, panel: &Panel) -> Finding<Draft> {
         figure.add(series.in_hue(hue));
     }
     if !in_plane {
-        add_line(&mut figure, &runner, &target);
+        add_line(&mut figure, panel, &runner, &target);
     }
     figure.note_divergence(case, results_of(case));
     if cases.len() > 1 {

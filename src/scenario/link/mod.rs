@@ -18,10 +18,11 @@ mod site;
 
 use percent_encoding::percent_decode_str;
 
+use super::choose::panel_of_kind;
 use super::edit::path_of;
 use super::problem::suggestion;
 use super::read::SECTIONS;
-use super::toml::syntax;
+use super::toml::{document, syntax};
 use super::{Problem, Purpose, Value, check_changes, limits};
 use crate::formula::excerpt;
 pub use site::Site;
@@ -73,12 +74,24 @@ pub fn read(link: &str, gallery: &Gallery) -> Result<Option<String>, Problem> {
     if pairs.is_empty() {
         return Ok(Some(text));
     }
-    let changes: Vec<_> = pairs.iter().map(|&(name, value)| (name, Value::from_written(value))).collect();
+    let changes: Vec<_> = pairs.iter().map(|&(name, value)| change(name, value, &text)).collect();
     let changed = super::set(&text, &changes)
         .map_err(|cause| Problem::at("", format!("This link is cut or mistyped. {cause}")))?;
     let names: Vec<&str> = pairs.iter().map(|&(name, _)| name).collect();
-    check_changes(&text, &changed, &names, Purpose::Panels)?;
+    check_changes(&text, &changed, &names, Purpose::Link)?;
     Ok(Some(changed))
+}
+
+/// What a link's pair changes in `text`.
+///
+/// Released entries have gained leading panels, at the position where `panel.3.kind=mse` appended one. It still gives a plain panel.
+fn change<'a>(name: &'a str, written: &str, text: &str) -> (&'a str, Value) {
+    let value = Value::from_written(written);
+    let leads = |panel: &&str| document(text).is_ok_and(|all| all.get(&format!("{panel}.lead")).is_some());
+    match name.strip_suffix(".kind").filter(leads) {
+        Some(panel) => (panel, panel_of_kind(value)),
+        None => (name, value),
+    }
 }
 
 /// The changes in the query of a link whose scenario, `text`, is named after `#`. Sites add names of their own

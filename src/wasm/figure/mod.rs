@@ -106,6 +106,8 @@ pub struct Facts<'a> {
     scales: [Scale; 2],
     /// Whether each axis has its ends given.
     ranged: [bool; 2],
+    /// Whether the panel's `x_` keys belong to the vertical axis, and its `y_` keys to the horizontal one.
+    turned: bool,
     /// Whether the reader can move the start of the run.
     pickable: bool,
     /// Where that start lies, if it is in view.
@@ -164,6 +166,7 @@ impl Picture {
             hidden: &figure.hidden,
             scales: [figure.x.scale, figure.y.scale],
             ranged: [figure.x.zoomed, figure.y.zoomed],
+            turned: figure.turned,
             pickable: figure.start.is_some(),
             start: self.0.start(),
         }))

@@ -23,9 +23,10 @@ fn a_swept_number_is_set_only_where_its_own_value_counts() {
         [Purpose::Run, Purpose::Sweep, Purpose::Panels].map(|purpose| passes(&changed, purpose)),
         [true, false, false]
     );
-    assert!(opened("#example=swept&alpha=0.3").unwrap_err().contains("alpha is swept"));
-    assert!(opened("#example=swept&alpha=0.3&unset=sweep").is_ok());
-    assert!(opened("#example=swept&alpha=0.3&panels=mse").is_ok());
+    for change in [("unset", "sweep".into()), ("panels", "mse".into())] {
+        assert!(passes(&set(&changed, &[change]).unwrap(), Purpose::Panels));
+    }
+    assert!(opened("#example=swept&alpha=0.3").is_ok());
     let compared = Scenario::parse(&(swept() + "compare = [{ set = { alpha = 0.3 } }]")).unwrap();
     assert!(compared.cases().unwrap_err().message.contains("alpha is swept"));
 }
