@@ -4,11 +4,12 @@ use toml_edit::Item;
 
 use super::assign::{assign, keeping_headings, push, remove_entry, remove_item, tidy, written};
 use super::choose::{chosen_panels, panels, words};
+use super::positions::Moves;
 use super::problem::suggestion;
 use super::read::SECTIONS;
 use super::toml::{plain, syntax};
 use super::value::position;
-use super::{Problem, RunSettings, Schedule, Value};
+use super::{Problem, RunSettings, Schedule, Value, limits};
 use crate::formula::{canonical_name, excerpt};
 
 /// The most parts in a path, and the deepest nesting of a value.
@@ -17,10 +18,10 @@ const DEEPEST: usize = 16;
 /// The text with the value at a dotted path replaced, or removed if `value` is `None`.
 ///
 /// Lists count from 1, and the position after the last appends. The text must be valid TOML, but need
-/// not be a valid scenario.
+/// not be a valid scenario. Cases and tries that name an item by its position follow it if it moves.
 pub fn edit(text: &str, path: &str, value: Option<&Value>) -> Result<String, Problem> {
     let mut document = syntax(text)?.into_mut();
-    keeping_headings(&mut document, |root| put(root, path, value))?;
+    keeping_headings(&mut document, |root| put_and_follow(root, path, value))?;
     Ok(document.to_string())
 }
 
@@ -42,11 +43,13 @@ pub fn to_text(document: &Value) -> Result<String, Problem> {
     let Value::Table(entries) = document else {
         return Err(Problem::at("", "A scenario is TOML text, or an object with the same keys."));
     };
+    limits::check_text(least_bytes(document))?;
     let mut written = toml_edit::DocumentMut::new();
     for (key, value) in entries {
         put(written.as_item_mut(), key, Some(value))?;
     }
-    Ok(written.to_string())
+    let text = written.to_string();
+    limits::check_text(text.len()).map(|()| text)
 }
 
 /// As [`set`], with the new document's tree as well.
@@ -59,12 +62,14 @@ pub(super) fn changed(text: &str, changes: &[(&str, Value)]) -> Result<(String, 
             continue;
         }
         match (path_of(root, name, value)?.as_str(), value) {
-            ("view.panels", _) => put(root, "panel", Some(&chosen_panels(&plain(root), value)?))?,
+            ("view.panels", _) => put_and_follow(root, "panel", Some(&chosen_panels(&plain(root), value)?))?,
             (path @ "view.sliders", Value::Text(_)) => put(root, path, Some(&Value::List(words(value))))?,
             (path, _) => put(root, path, Some(value))?,
         }
     }
-    Ok((document.to_string(), plain(document.as_item())))
+    let text = document.to_string();
+    limits::check_text(text.len())?;
+    Ok((text, plain(document.as_item())))
 }
 
 /// Removes what a name or a path stands for, which must be there.
@@ -130,11 +135,24 @@ pub(super) fn path_of(root: &Item, name: &str, value: &Value) -> Result<String, 
     Err(Problem::at("", format!("“{}” is not a param, a step key or a run key. {advice}", excerpt(name))))
 }
 
+/// As [`put`], and keeps whatever names an item by its position pointing at that item.
+fn put_and_follow(root: &mut Item, path: &str, value: Option<&Value>) -> Result<(), Problem> {
+    if path != "panel" && value.is_some() {
+        return put(root, path, value);
+    }
+    let before = plain(root);
+    put(root, path, value)?;
+    let after = plain(root);
+    let edits = Moves::of_edit(path, &before, &after).map(|moves| moves.edits(&after)).unwrap_or_default();
+    edits.iter().try_for_each(|(path, value)| put(root, path, value.as_ref()))
+}
+
 fn put(root: &mut Item, path: &str, value: Option<&Value>) -> Result<(), Problem> {
     let parts: Vec<&str> = path.split('.').collect();
     if parts.len() > DEEPEST || parts.contains(&"") || value.is_some_and(|value| !fits(value, DEEPEST)) {
         return Err(Problem::at("", format!("“{}” cannot be set to this in a scenario.", excerpt(path))));
     }
+    limits::check_text(value.map_or(0, least_bytes))?;
     // The default panels are written out before one of them is changed.
     if path.starts_with("panel.") && root.get("panel").is_none() {
         let panels = Value::List(panels(&plain(root)));
@@ -142,6 +160,15 @@ fn put(root: &mut Item, path: &str, value: Option<&Value>) -> Result<(), Problem
     }
     descend(root, &parts, value, true)
         .ok_or_else(|| Problem::at("", format!("The scenario has no place “{}”.", excerpt(path))))
+}
+
+/// Fewer bytes than a value's text will take. Writing out a value that is far too large would exhaust the memory.
+fn least_bytes(value: &Value) -> usize {
+    match value {
+        Value::List(items) => items.iter().map(|item| least_bytes(item) + 2).sum(),
+        Value::Table(entries) => entries.iter().map(|(_, item)| least_bytes(item)).sum(),
+        _ => 1,
+    }
 }
 
 fn fits(value: &Value, depth: usize) -> bool {

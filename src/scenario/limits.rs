@@ -1,6 +1,8 @@
 //! The largest scenario that is accepted. docs/scenario.md lists these for users.
 
-/// Bytes of text.
+use super::Problem;
+
+/// Bytes of text. A scenario that is given as arrays counts as the text that it becomes.
 pub const TEXT_BYTES: usize = 2_000_000;
 /// Fast variables, slow variables, features, and normal draws per step, each.
 pub const DIMENSION: usize = 128;
@@ -46,3 +48,13 @@ pub const CALLS: usize = 2_000;
 pub const CALL_DEPTH: usize = 8;
 /// Uses of `grad` within one another.
 pub const GRAD_DEPTH: usize = 4;
+
+/// Refuses a scenario whose text has more than [`TEXT_BYTES`].
+pub fn check_text(bytes: usize) -> Result<(), Problem> {
+    if bytes <= TEXT_BYTES {
+        return Ok(());
+    }
+    let message = "The scenario is larger than the limit of 2 MB as text, which holds about 90,000 numbers with all \
+                   their digits, or 650,000 zeros. Round its numbers, or use smaller arrays.";
+    Err(Problem::at("", message))
+}

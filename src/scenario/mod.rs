@@ -14,6 +14,7 @@ mod lesson;
 pub mod limits;
 pub mod link;
 mod pasted;
+mod positions;
 mod power_law;
 mod probabilities;
 mod problem;

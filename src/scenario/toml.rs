@@ -17,10 +17,7 @@ const SWALLOWED: [(char, char, &[&str]); 6] = [
 
 /// Parses the text, which need not be a valid scenario.
 pub(super) fn syntax(text: &str) -> Result<Document<&str>, Problem> {
-    if text.len() > limits::TEXT_BYTES {
-        let megabytes = limits::TEXT_BYTES / 1_000_000;
-        return Err(Problem::at("", format!("The scenario is larger than the limit of {megabytes} MB.")));
-    }
+    limits::check_text(text.len())?;
     Document::parse(text).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
         let problem = Problem::at("", "").at_offset(text, offset);

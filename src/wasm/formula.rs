@@ -82,9 +82,3 @@ pub fn looks_like_matrix(text: &str) -> bool {
 pub fn names_in(text: &str) -> Vec<String> {
     formula::names_in(text, formula::Syntax::Formula).unwrap_or_default()
 }
-
-/// The most bytes that a scenario may have, so that a larger file need not be read.
-#[wasm_bindgen(js_name = largestScenario)]
-pub fn largest_scenario() -> usize {
-    crate::scenario::limits::TEXT_BYTES
-}

@@ -113,10 +113,10 @@ pub fn check_changes(
     )?)
 }
 
-/// A scenario that is given as a plain object, as TOML text.
-#[wasm_bindgen(js_name = scenarioText)]
-pub fn scenario_text(document: &JsValue) -> Result<String, JsValue> {
-    Ok(scenario::to_text(&value_of(document, "", 0)?)?)
+/// Throws if a file of so many bytes is too large for a scenario, so that it need not be read.
+#[wasm_bindgen(js_name = checkSize)]
+pub fn check_size(bytes: f64) -> Result<(), JsValue> {
+    Ok(scenario::limits::check_text(bytes as usize)?)
 }
 
 pub(super) fn entries<'a>(ids: &'a [String], texts: &'a [String]) -> Vec<(&'a str, &'a str)> {

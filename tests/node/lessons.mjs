@@ -1,6 +1,7 @@
 // A scenario as the page holds it, worked out on this thread: its lesson, its notices and any live number.
 
 import { readFileSync } from "node:fs";
+import { stringify } from "smol-toml";
 import * as wasm from "#wasm";
 import { wasmFile } from "../../scripts/wasm.mjs";
 
@@ -10,7 +11,7 @@ export { wasm };
 
 /** The study of a text or a plain object, with these formulas asked for and nothing run yet. */
 export function open(source, asked = [], goal = "panels") {
-  const study = new wasm.Study(typeof source === "string" ? source : wasm.scenarioText(source), goal);
+  const study = new wasm.Study(typeof source === "string" ? source : stringify(source), goal);
   study.ask(asked);
   return study;
 }

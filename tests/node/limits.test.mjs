@@ -5,6 +5,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { stringify } from "smol-toml";
+import { start } from "../../lib/api.js";
 import { scalarModel, scratch, twoscale } from "./support.mjs";
 
 /** 256 MB each for JavaScript and for WebAssembly. The time only keeps a hang from stalling the suite. */
@@ -59,6 +60,21 @@ for (const [name, scenario] of Object.entries(REFUSED)) {
     assert.ok(stderr.length < 1000, stderr.slice(0, 200));
   });
 }
+
+test("a file, an object and a change meet the same limit on the text, in the same words", async (t) => {
+  const api = await start({ threads: 1 });
+  t.after(() => api.close());
+  const message = /larger than the limit of 2 MB as text.* 90,000 numbers.* 650,000 zeros/;
+  const matrix = (rows, entry) => list(rows, (row) => list(1000, (column) => entry(1000 * row + column)));
+  const holding = (A) => plain({ params: { A } });
+  const zero = () => 0;
+  for (const A of [matrix(90, Math.sin), matrix(650, zero)]) assert.ok(api.scenario(holding(A)).length <= 2e6);
+  for (const A of [matrix(100, Math.sin), matrix(700, zero)]) {
+    assert.throws(() => api.scenario(holding(A)), message);
+    assert.throws(() => api.scenario(plain(), { set: { "params.A": A } }), message);
+  }
+  for (const name of ["text", "text, by far"]) assert.match(run(t, "theory", REFUSED[name]).stderr, message);
+});
 
 test("TOML that is nested too deeply is refused", (t) => {
   assert.equal(run(t, "simulate", `format = ${"[".repeat(100_000)}`).status, 2);

@@ -4,8 +4,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { stringify } from "smol-toml";
 import { root } from "../../scripts/shell.mjs";
-import { finish, open, seen, wasm } from "./lessons.mjs";
+import { finish, open, seen } from "./lessons.mjs";
 import { lines, scalarModel } from "./support.mjs";
 
 /** With no noise, x ends at b = (3, 4) and y at their sum. */
@@ -74,7 +75,7 @@ test("a mistake is left as typed, and a notice gives its place and its cause", (
     "1/2c": /ambiguous/,
   };
   for (const [formula, cause] of Object.entries(mistakes)) {
-    const text = `${wasm.scenarioText(PLANE)}\n[lesson]\ntext = """\nFine: {{c}}.\nNot: {{${formula}}}."""\n`;
+    const text = `${stringify(PLANE)}\n[lesson]\ntext = """\nFine: {{c}}.\nNot: {{${formula}}}."""\n`;
     const study = finish(open(text));
     assert.equal(seen(paragraph(study)), `Fine: 2. Not: {{${formula}}}.`);
     const [notice] = study.notices().filter(({ kind }) => kind === "live-number");

@@ -1,6 +1,7 @@
 /** Where a scenario comes from and goes to: a blank page, the gallery, or a file. */
 
 import gallery from "#gallery";
+import type { Wasm } from "../runtime/types.ts";
 import { download, fileName } from "../share/download.ts";
 import { fill, h } from "../view/dom.ts";
 import { prose } from "../view/prose.ts";
@@ -39,7 +40,7 @@ export function fileControls(form: Form): { buttons: HTMLElement[]; panel: HTMLE
   const open = async () => {
     const [file] = picker.files ?? [];
     if (!file) return;
-    const read = await textOf(file, wasm.largestScenario());
+    const read = await textOf(file, wasm);
     picker.value = "";
     if (typeof read === "string") form.load(read);
     show(...(typeof read === "string" ? [] : [h("p", { class: "problem", role: "alert" }, read.refusal)]));
@@ -50,9 +51,12 @@ export function fileControls(form: Form): { buttons: HTMLElement[]; panel: HTMLE
   return { buttons: [starter, button("Open", () => picker.click()), button("Save", save), picker], panel };
 }
 
-async function textOf(file: File, largest: number): Promise<string | { refusal: string }> {
-  if (file.size > largest)
-    return { refusal: `${file.name} was not opened: a scenario has at most ${largest} bytes.` };
+async function textOf(file: File, wasm: Wasm): Promise<string | { refusal: string }> {
+  try {
+    wasm.checkSize(file.size);
+  } catch (error) {
+    return { refusal: `${file.name} was not opened. ${(error as Error).message}` };
+  }
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
   } catch {

@@ -63,3 +63,26 @@ fn a_document_survives_the_trip_through_a_plain_tree() {
         assert_eq!(document(&to_text(&tree).unwrap()).unwrap(), tree, "{name}");
     }
 }
+
+#[test]
+fn tries_and_cases_follow_the_items_that_they_name_by_position() {
+    let text = r#"panel = [{ kind = "paths", case = 2 }, { kind = "mse" }, { kind = "bias" }]
+noise = [{ normal = { u = 1 } }, { normal = { w = 1 } }]
+compare = [{ set = {} }, { set = { "noise.2.normal.w" = 2 } }]
+[[lesson.tries]]
+set = { "panel.3.x_scale" = "log", panel.2.title = "a", unset = "panel.1.case", alpha = 1 }
+"#;
+    let holds = |changed: String, path: &str, written: &str| {
+        assert_eq!(document(&changed).unwrap().get(path), Some(&Value::from_written(written)), "{changed}");
+    };
+    let (tried, without) = ("lesson.tries.1.set", |path| edit(text, path, None).unwrap());
+    let no_first = r#"{ "panel.2.x_scale" = "log", panel.1.title = "a", alpha = 1 }"#;
+    holds(without("panel.1"), tried, no_first);
+    let others = Value::from_written(r#"[{ kind = "mse" }, { kind = "bias" }]"#);
+    holds(edit(text, "panel", Some(&others)).unwrap(), tried, no_first);
+    let turned = r#"{ "panel.1.x_scale" = "log", unset = "panel.2.case", alpha = 1 }"#;
+    holds(set(text, &[("panels", "3,1".into())]).unwrap(), tried, turned);
+    holds(without("noise.1"), "compare.2.set", r#"{ "noise.1.normal.w" = 2 }"#);
+    holds(without("compare.1"), "panel.1.case", "1");
+    holds(without("compare.2"), "panel.1", r#"{ kind = "paths" }"#);
+}
