@@ -68,7 +68,8 @@ test("a file, an object and a change meet the same limit on the text, in the sam
   const matrix = (rows, entry) => list(rows, (row) => list(1000, (column) => entry(1000 * row + column)));
   const holding = (A) => plain({ params: { A } });
   const zero = () => 0;
-  for (const A of [matrix(90, Math.sin), matrix(650, zero)]) assert.ok(api.scenario(holding(A)).length <= 2e6);
+  for (const A of [matrix(90, Math.sin), matrix(650, zero)])
+    assert.ok(api.scenario(holding(A)).length <= 2e6);
   for (const A of [matrix(100, Math.sin), matrix(700, zero)]) {
     assert.throws(() => api.scenario(holding(A)), message);
     assert.throws(() => api.scenario(plain(), { set: { "params.A": A } }), message);

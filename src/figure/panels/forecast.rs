@@ -14,6 +14,13 @@ use crate::theory::Forecast;
 
 /// A Gaussian lies within this many standard deviations with a probability of 90%.
 pub(super) const BAND_RADIUS: f64 = 1.645;
+/// A Gaussian in the plane lies within this many standard deviations with a probability of 95%.
+pub(super) const ELLIPSE_RADIUS: f64 = 2.448;
+
+/// The forecast at the latest step of a case's run.
+pub(super) fn latest(case: &Case) -> Option<Forecast> {
+    case.forecast().ok()?.at(case.results()?.latest()?.step).ok()
+}
 
 /// A number of the forecast against k, as far as the axis of steps goes.
 pub(super) fn line(study: &Study, case: &Case, pick: &dyn Fn(u64, &Forecast) -> f64) -> Option<Shape> {

@@ -2,7 +2,7 @@
 
 use super::axes::settle_axes;
 use super::draft::Draft;
-use super::forecast;
+use super::forecast::{self, ELLIPSE_RADIUS};
 use super::kind::{Group, Kind};
 use super::labels::FORECAST;
 use super::needs;
@@ -22,13 +22,7 @@ pub const KIND: Kind = Kind {
     group: Group::Run,
     caption: "Phase plane",
     shows: "with h(y) and the mean flow; drag the ring to move the start",
-    needs: |scenario, panel| {
-        if panel.of == ["error"] {
-            needs::run(scenario, panel)
-        } else {
-            needs::run_and_cloud(scenario, panel)
-        }
-    },
+    needs: needs::run_and_cloud,
     draw,
 };
 
@@ -37,8 +31,6 @@ const GRID: [usize; 2] = [13, 8];
 const CURVE_POINTS: usize = 97;
 /// The flow and h(y) are redrawn with every picture, so each may take at most this many operations of its formulas.
 const BUDGET: usize = 3_000_000;
-/// A Gaussian in the plane lies within this many standard deviations with a probability of 95%.
-const RADIUS: f64 = 2.448;
 
 /// The coordinate across and the one up. By default y lies across, so that h(y) is a graph.
 fn axes<'a>(study: &'a Study, panel: &Panel) -> Finding<[Quantity<'a>; 2]> {
@@ -99,7 +91,8 @@ fn add_run(figure: &mut Draft, subject: &Subject<()>, [across, up]: [usize; 2], 
         let (bias, w) =
             ([&predicted.moments.bias_x[..], &predicted.moments.bias_y].concat(), &predicted.covariance);
         let centre = [across, up].map(|place| point[place] + bias[place]);
-        let ellipse = Shape::ellipse(centre, [w[(across, across)], w[(across, up)], w[(up, up)]], RADIUS);
+        let ellipse =
+            Shape::ellipse(centre, [w[(across, across)], w[(across, up)], w[(up, up)]], ELLIPSE_RADIUS);
         figure.add(subject.series(Role::Asymptotic, "95% limit", ellipse).unfitted());
     }
     figure.note_divergence(subject.case, results);
@@ -113,17 +106,13 @@ fn add_forecast(
     names: [String; 2],
 ) {
     let case = subject.case;
-    let Some(found) =
-        subject.results.latest().and_then(|latest| case.forecast().and_then(|run| run.at(latest.step)).ok())
-    else {
-        return;
-    };
+    let Some(found) = forecast::latest(case) else { return };
     let w = &found.covariance;
     if w[(across, across)] + w[(up, up)] > 0.0 {
         let ellipse = Shape::ellipse(
             places.map(|place| found.mean[place]),
             [w[(across, across)], w[(across, up)], w[(up, up)]],
-            RADIUS,
+            ELLIPSE_RADIUS,
         );
         let (name, miss) = places
             .into_iter()

@@ -1,14 +1,39 @@
 //! `phase` with `of = ["error"]`: the tracking error x − h(y) as a point in a plane.
 
+use super::disagreement::Comparison;
 use super::draft::Draft;
+use super::forecast::{self, ELLIPSE_RADIUS};
+use super::labels::FORECAST;
+use super::mse;
 use super::pursuit::{path_at, targets};
 use super::quantity::Quantity;
-use super::subject::subjects;
-use super::symbols::error_of;
+use super::subject::{Subject, subjects};
+use super::symbols::{error_of, written};
 use crate::figure::{Axis, FAST_HUE, Figure, Point, Role, Series, Shape};
 use crate::report::{Finding, Withheld};
 use crate::scenario::Part;
 use crate::study::Study;
+
+/// Adds the ellipse in which the forecast puts 95% of the paths at the latest step.
+fn add_forecast(figure: &mut Draft, study: &Study, subject: &Subject<()>, in_plane: bool) {
+    let Some(found) = forecast::latest(subject.case) else { return };
+    let (mean, spread) = (&found.tracking_mean, &found.tracking_covariance);
+    if spread[0] + spread[2] > 0.0 {
+        let [across, up] = if in_plane { [0, 1] } else { [1, 0] };
+        let covariance = [spread[2 * across], spread[1], spread[2 * up]];
+        let ellipse = Shape::ellipse([mean[across], mean[up]], covariance, ELLIPSE_RADIUS);
+        let miss = forecast::miss(subject.case, &|at, found| {
+            Some(Comparison::of_square(found.mse(Part::X), mse::of(Part::X, &at.moments)?, &found.mean))
+        });
+        let series = subject.series(Role::Forecast, FORECAST, ellipse).unfitted();
+        figure.add_prediction(
+            subject.case,
+            series,
+            ["forecast", &written(study, "$MSE_<x>$")],
+            miss.as_ref(),
+        );
+    }
+}
 
 /// Two fast coordinates span the plane. A single one stands over y.
 pub(super) fn draw(study: &Study) -> Finding<Draft> {
@@ -47,6 +72,7 @@ pub(super) fn draw(study: &Study) -> Finding<Draft> {
         if !is_alone {
             let cloud = results.cloud.iter().map(|sample| place(&sample.point, &sample.tracking_error));
             figure.add(subject.series(Role::Estimate, "last step", Shape::Cloud(cloud.collect())));
+            add_forecast(&mut figure, study, &subject, in_plane);
         }
         figure.note_divergence(subject.case, results);
     }

@@ -25,6 +25,10 @@ pub struct Forecast {
     mse_x: f64,
     /// The cross term of x − h(y) and y − y*: see [`cross_term`](crate::theory::cross_term).
     pub cross: f64,
+    /// The means of the first two coordinates of (x − h(y), y).
+    pub(crate) tracking_mean: Vec<f64>,
+    /// The variance of the first, their covariance, and the variance of the second.
+    pub(crate) tracking_covariance: Vec<f64>,
     fast: usize,
 }
 
@@ -51,8 +55,10 @@ impl Forecast {
         let targets = tracking
             .filter(|_| !points.is_empty())
             .map_or(vec![None; points.len()], |tracking| targets(tracking, &points, &counts));
+        // x − h(y), and as much of y as makes two coordinates.
         let error = |(z, target): (&Vec<f64>, Option<Vec<f64>>)| -> Vec<f64> {
-            z.iter().zip(target.unwrap_or(vec![f64::NAN; fast])).map(|(x, target)| x - target).collect()
+            let error = z.iter().zip(target.unwrap_or(vec![f64::NAN; fast])).map(|(x, target)| x - target);
+            error.chain(z[fast..].iter().copied()).chain([f64::NAN]).take(fast.max(2)).collect()
         };
         let mut errors = points.iter().zip(targets).map(error);
 
@@ -63,21 +69,40 @@ impl Forecast {
                 (0..bias.len()).map(|at| bias[at] * bias[at] + covariance[(at, at)].max(0.0)).collect();
             let errors: Vec<Vec<f64>> = errors.by_ref().take(2 * axes.len() + 1).collect();
             // Each coordinate of x − h(y) is taken as a parabola along each axis.
+            let slope = |pair: &[Vec<f64>], row: usize| (pair[0][row] - pair[1][row]) / (2.0 * NEAR);
+            let bend = |pair: &[Vec<f64>], row: usize| {
+                (pair[0][row].midpoint(pair[1][row]) - errors[0][row]) / (NEAR * NEAR)
+            };
+            let pairs = || errors[1..].chunks(2);
+            let mean_of = |row: usize| pairs().fold(errors[0][row], |mean, pair| mean + bend(pair, row));
+            let covariance_of = |a: usize, b: usize| {
+                pairs().fold(0.0, |sum, pair| {
+                    sum + slope(pair, a) * slope(pair, b) + 2.0 * bend(pair, a) * bend(pair, b)
+                })
+            };
             let (mut mse_x, mut cross) = (0.0, 0.0);
             for row in 0..fast {
-                let (mut mean, paired) = (errors[0][row], Some(fast + row).filter(|&at| at < bias.len()));
-                for (pair, axis) in errors[1..].chunks(2).zip(axes) {
-                    let slope = (pair[0][row] - pair[1][row]) / (2.0 * NEAR);
-                    let bend = (pair[0][row].midpoint(pair[1][row]) - errors[0][row]) / (NEAR * NEAR);
-                    (mean, mse_x) = (mean + bend, mse_x + slope * slope + 2.0 * bend * bend);
-                    cross += paired.map_or(0.0, |at| slope * axis[at]);
+                let mean = mean_of(row);
+                mse_x += covariance_of(row, row) + mean * mean;
+                if let Some(paired) = bias.get(fast + row) {
+                    let add = |sum, (pair, axis): (_, &Vec<f64>)| sum + slope(pair, row) * axis[fast + row];
+                    cross = pairs().zip(axes).fold(cross, add) + mean * paired;
                 }
-                (mse_x, cross) = (mse_x + mean * mean, cross + paired.map_or(0.0, |at| mean * bias[at]));
             }
             if model.measures_x_from_solution() {
                 mse_x = squares[..fast].iter().sum();
             }
-            Self { mean: mean.as_slice().to_vec(), covariance, bias, squares, mse_x, cross, fast }
+            Self {
+                mean: mean.as_slice().to_vec(),
+                covariance,
+                bias,
+                squares,
+                mse_x,
+                cross,
+                tracking_mean: vec![mean_of(0), mean_of(1)],
+                tracking_covariance: vec![covariance_of(0, 0), covariance_of(0, 1), covariance_of(1, 1)],
+                fast,
+            }
         };
         clouds.into_iter().zip(&axes).map(read).collect()
     }
@@ -110,6 +135,8 @@ impl Forecast {
             squares: mixed(&self.squares, &other.squares),
             mse_x: mix(self.mse_x, other.mse_x),
             cross: mix(self.cross, other.cross),
+            tracking_mean: mixed(&self.tracking_mean, &other.tracking_mean),
+            tracking_covariance: mixed(&self.tracking_covariance, &other.tracking_covariance),
             fast: self.fast,
         }
     }

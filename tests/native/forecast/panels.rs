@@ -61,6 +61,31 @@ fn the_ellipse_is_at_the_present_step() {
 }
 
 #[test]
+fn the_ellipse_of_the_tracking_error_holds_95_percent_of_the_paths() {
+    // y still moves, so x lags behind its target.
+    for model in [
+        "f = 'x - y^2 + w1', g = 'y - 1 + 3*w1 + w2', x0 = 0, y0 = 3",
+        "f = ['x1 - 3*y + w1', 'x2 + sin(y) + w1 + w2'], g = 'y + w2', x0 = [0, 0], y0 = 3",
+    ] {
+        let rest = "steps = { alpha = 0.1, beta = 0.002 }\nrun = { steps = 300, paths = 2048 }\n\
+                    panel = [{ kind = 'phase', of = ['error'] }]";
+        let figure = &figures(study(model, rest, &[]))[0];
+        let shape = |label: &str| &figure.series.iter().find(|series| series.label == label).unwrap().shape;
+        let (Shape::Line(ellipse), Shape::Cloud(cloud)) = (shape("≈ forecast"), shape("last step")) else {
+            panic!()
+        };
+        let is_inside = |point: &&[f64; 2]| {
+            let is_left =
+                |[a, b]: [[f64; 2]; 2]| (b[0] - a[0]) * (point[1] - a[1]) > (b[1] - a[1]) * (point[0] - a[0]);
+            ellipse.windows(2).all(|side| is_left([side[0], side[1]]))
+        };
+        let share = cloud.iter().filter(is_inside).count() as f64 / cloud.len() as f64;
+        // Four standard errors.
+        assert!((share - 0.95).abs() < 0.02, "{model}: {share}");
+    }
+}
+
+#[test]
 fn a_forecast_that_misses_is_faded_with_one_line() {
     // A uniform start has a far smaller sixth moment than a Gaussian one.
     let model = "f = 'x', g = 'y - x^6', x0 = 0, y0 = 0, spread = 2";
