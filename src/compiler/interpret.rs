@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Backend, Executable, Lanes, Program};
+use crate::graph::Tape;
 
 /// The lanes in one pass: enough to hide the cost of decoding an instruction.
 const WIDTH: usize = 64;
@@ -29,7 +30,7 @@ struct Interpreted {
 
 impl Executable for Interpreted {
     fn run(&mut self, lanes: &mut Lanes, first: u64, steps: u32) {
-        let width = lanes.count().clamp(1, WIDTH);
+        let width = Tape::width_for(lanes.count().min(WIDTH));
         if self.width != width {
             (self.width, self.registers) = (width, self.program.step.fresh_registers(width));
         }

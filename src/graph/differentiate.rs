@@ -28,6 +28,25 @@ impl Graph {
         roots.iter().map(|&root| rate(&rates, root)).collect()
     }
 
+    /// The derivatives of `roots` in each of `inputs`: the columns of their Jacobian.
+    pub fn partial_derivatives(&mut self, roots: &[Node], inputs: &[Node]) -> Vec<Vec<Node>> {
+        let (one, zero) = (self.constant(1.0), self.constant(0.0));
+        let (order, size) = (self.reachable(roots), self.size());
+        let column = |input: &Node| {
+            let mut rates = vec![zero; size];
+            rates[input.index()] = one;
+            for &node in &order {
+                let Definition::Apply(op, operands @ [a, b, c]) = self.definition(node) else { continue };
+                let moving = [rates[a.index()], rates[b.index()], rates[c.index()]];
+                if moving != [zero; 3] {
+                    rates[node.index()] = self.derivative(node, op, operands, moving);
+                }
+            }
+            roots.iter().map(|root| rates[root.index()]).collect()
+        };
+        inputs.iter().map(column).collect()
+    }
+
     /// The derivatives of `roots` when each of `inputs` moves at its rate in `direction`.
     pub fn along(&mut self, roots: &[Node], inputs: &[Node], direction: &[Node]) -> Vec<Node> {
         let seeds: Vec<(Node, Node)> = inputs.iter().copied().zip(direction.iter().copied()).collect();

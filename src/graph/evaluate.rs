@@ -1,14 +1,16 @@
 //! Numbers from a graph, at one point or at many.
 
+use serde::Serialize;
+
 use super::{Graph, Node, Op, Tape};
 
 /// The most points in one pass over the tape.
-const WIDTH: usize = 32;
+const WIDTH: usize = 64;
 /// The most numbers in the registers of one pass.
 const MAX_REGISTER_FILE: usize = 1 << 20;
 
 /// Some nodes of a graph as a function of its inputs. It holds all it needs, and outlives the graph.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Evaluator {
     tape: Tape,
 }
@@ -43,19 +45,25 @@ impl Evaluator {
     pub fn batch(&self, count: usize, points: &[f64]) -> Vec<f64> {
         let tape = &self.tape;
         assert_eq!(points.len(), count * tape.inputs, "every input needs a value at every point");
-        let width = count.min(WIDTH).min(MAX_REGISTER_FILE / tape.registers.max(1)).max(1);
+        let most = WIDTH.min(MAX_REGISTER_FILE / tape.registers.max(1)).max(1);
+        let width = Tape::width_for(count.div_ceil(count.div_ceil(most).max(1)));
         let mut registers = tape.fresh_registers(width);
-        let mut results = Vec::with_capacity(count * tape.outputs.len());
+        let outputs = tape.outputs.len();
+        let mut results = vec![0.0; count * outputs];
         for first in (0..count).step_by(width) {
             let lanes = width.min(count - first);
-            for lane in 0..lanes {
-                for input in 0..tape.inputs {
-                    registers[input * width + lane] = points[(first + lane) * tape.inputs + input];
+            for lane in 0..width {
+                let point = &points[(first + lane.min(lanes - 1)) * tape.inputs..][..tape.inputs];
+                for (input, &value) in point.iter().enumerate() {
+                    registers[input * width + lane] = value;
                 }
             }
             tape.execute(&mut registers, width);
             for lane in 0..lanes {
-                results.extend(tape.outputs.iter().map(|&output| registers[output as usize * width + lane]));
+                let found = &mut results[(first + lane) * outputs..][..outputs];
+                for (at, &output) in tape.outputs.iter().enumerate() {
+                    found[at] = registers[output as usize * width + lane];
+                }
             }
         }
         results

@@ -13,6 +13,7 @@ mod arithmetic;
 mod differentiate;
 mod elaborate;
 mod evaluate;
+mod execute;
 mod indexed;
 pub mod interval;
 mod op;

@@ -1,8 +1,8 @@
-//! Part of a graph as a straight list of instructions over registers, and its interpreter.
+//! Part of a graph as a straight list of instructions over registers.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Definition, Graph, Node, Op, Span, Table};
+use super::{Definition, Graph, Node, Op, Table};
 
 /// `result ← op(operands)`, on registers. The result's register is never an operand's.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -114,112 +114,5 @@ impl Tape {
     /// The first register after the inputs and the known values.
     pub fn first_temporary(&self) -> usize {
         self.inputs + self.known.len()
-    }
-
-    /// Registers of `width` numbers each, one after another, with the known values filled in.
-    pub fn fresh_registers(&self, width: usize) -> Vec<f64> {
-        let mut registers = vec![0.0; (self.registers + self.scratch) * width];
-        for (register, &value) in registers.chunks_exact_mut(width).skip(self.inputs).zip(&self.known) {
-            register.fill(value);
-        }
-        registers
-    }
-
-    /// Runs the instructions on `width` points at once.
-    pub fn execute(&self, registers: &mut [f64], width: usize) {
-        self.execute_with(registers, width, &|_, _, _| f64::NAN);
-    }
-
-    /// As [`Self::execute`]. `load` gives [`Op::Load`] of a word, at one of the points.
-    pub fn execute_with(&self, registers: &mut [f64], width: usize, load: &dyn Fn(Span, f64, usize) -> f64) {
-        for instruction in &self.instructions {
-            let start = instruction.result as usize * width;
-            let (second, scratch) = (instruction.operands[1] as usize * width, self.registers * width);
-            let place = |at: u32| scratch + at as usize * width;
-            match instruction.op {
-                Op::Load(span) => {
-                    let words = instruction.operands[0] as usize * width;
-                    (0..width).for_each(|at| registers[start + at] = load(span, registers[words + at], at));
-                }
-                Op::ScratchStore(at) => registers.copy_within(second..second + width, place(at)),
-                Op::ScratchLoad(at) => registers.copy_within(place(at)..place(at + 1), start),
-                Op::Product { table, at, width: length } => {
-                    let (before, results) = registers.split_at_mut(place(at + u32::from(length)));
-                    multiply(
-                        &self.tables[table as usize],
-                        &before[second..][..width],
-                        &before[place(at)..],
-                        results,
-                    );
-                }
-                _ => self.apply(instruction, registers, width),
-            }
-        }
-    }
-
-    fn apply(&self, instruction: &Instruction, registers: &mut [f64], width: usize) {
-        let start = instruction.result as usize * width;
-        let (before, rest) = registers.split_at_mut(start);
-        let (result, after) = rest.split_at_mut(width);
-        let read = |register: u32| match register as usize * width {
-            at if at < start => &before[at..][..width],
-            at => &after[at - start - width..][..width],
-        };
-        let [a, b, c] = instruction.operands;
-        let (a, b, c) = (read(a), read(b), read(c));
-        if let Op::Gather { table, column, shift } = instruction.op {
-            let entry = self.tables[table as usize].gatherer(column, shift);
-            return result.iter_mut().zip(a).for_each(|(result, &word)| *result = entry(word));
-        }
-        // A loop of its own for each common operation lets the compiler vectorise it.
-        macro_rules! run {
-                ($($common:ident $(($bits:ident))?),+) => {
-                    match instruction.op {
-                        $(Op::$common $(($bits))? => run!(@ Op::$common $(($bits))?),)+
-                        rare => run!(@ rare),
-                    }
-                };
-                (@ $op:expr) => {
-                    for i in 0..width {
-                        result[i] = $op.apply([a[i], b[i], c[i]], &self.tables);
-                    }
-                };
-            }
-        run!(
-            Add,
-            Sub,
-            Mul,
-            Div,
-            Less,
-            Equal,
-            Select,
-            Lower,
-            Higher,
-            And,
-            Or,
-            Xor,
-            IntAdd,
-            IntLess,
-            ShiftLeft(n),
-            ShiftRight(n)
-        );
-    }
-}
-
-/// Each lane's matrix, which its word of `choices` picks, times its vector. Every sum starts at 0 and runs in order.
-fn multiply(matrices: &Table, choices: &[f64], vector: &[f64], results: &mut [f64]) {
-    let lanes = choices.len();
-    let mut sums = vec![0.0; matrices.columns / (vector.len() / lanes)];
-    for (lane, choice) in choices.iter().enumerate() {
-        let first = (choice.to_bits() as usize & matrices.row_mask()) * matrices.columns;
-        let matrix = matrices.data.get(first..first + matrices.columns);
-        sums.fill(if matrix.is_some() { 0.0 } else { f64::NAN });
-        for (column, factors) in
-            matrix.unwrap_or(&[]).chunks_exact(sums.len()).zip(vector.chunks_exact(lanes))
-        {
-            let factor = factors[lane];
-            sums.iter_mut().zip(column).for_each(|(sum, entry)| *sum += entry * factor);
-        }
-        results.chunks_exact_mut(lanes).zip(&sums).for_each(|(results, &sum)| results[lane] = sum);
     }
 }

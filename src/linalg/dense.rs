@@ -88,7 +88,9 @@ pub fn entries(matrix: &Matrix, rows: &[usize], columns: &[usize]) -> Matrix {
 
 /// The largest absolute value: 0 of no values, and infinite if one is undefined.
 pub fn largest(values: &[f64]) -> f64 {
-    values.iter().fold(0.0, |most, value| if value.is_nan() { f64::INFINITY } else { value.abs().max(most) })
+    // Absolute values are ordered as their bits are, with NaN above infinity.
+    let most = values.iter().fold(0, |most, value| value.abs().to_bits().max(most));
+    f64::from_bits(most.min(f64::INFINITY.to_bits()))
 }
 
 /// The symmetric part (A + Aᵀ)/2.

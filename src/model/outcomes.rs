@@ -168,18 +168,22 @@ impl Outcomes {
 
     /// The values of an evaluator's inputs: `fixed`, and then the outcome of each source.
     pub fn point(&self, fixed: &[f64], outcome: usize) -> Vec<f64> {
-        fixed
-            .iter()
-            .copied()
-            .chain(self.source_outcomes(outcome).into_iter().map(|digit| digit as f64))
-            .collect()
+        let mut point = Vec::new();
+        self.push_point(fixed, outcome, &mut point);
+        point
+    }
+
+    fn push_point(&self, fixed: &[f64], outcome: usize, points: &mut Vec<f64>) {
+        points.extend_from_slice(fixed);
+        self.source_outcomes(outcome).into_iter().for_each(|digit| points.push(digit as f64));
     }
 
     /// Calls `visit` with each outcome in turn, and the outputs there. `fixed` holds the values of the evaluator's other inputs.
     pub fn each(&self, evaluator: &Evaluator, fixed: &[f64], visit: &mut dyn FnMut(usize, &[f64])) {
         for first in (0..self.next.len()).step_by(BATCH) {
             let batch = first..self.next.len().min(first + BATCH);
-            let points: Vec<f64> = batch.clone().flat_map(|outcome| self.point(fixed, outcome)).collect();
+            let mut points = Vec::with_capacity(batch.len() * (fixed.len() + self.sources.len()));
+            batch.clone().for_each(|outcome| self.push_point(fixed, outcome, &mut points));
             let results = evaluator.batch(batch.len(), &points);
             let width = results.len() / batch.len();
             batch.zip(results.chunks(width.max(1))).for_each(|(outcome, outputs)| visit(outcome, outputs));

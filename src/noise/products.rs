@@ -202,7 +202,16 @@ fn integrate(graph: &Graph, outcome: Node, law: &[f64], means: &mut BTreeMap<Mom
             spend(last[1])?;
             let (far, mut sums) =
                 (columns.times(&alike[0].0.far, vec![1.0; last[1] + 1])?, vec![0.0; last[0] + 1]);
-            points.iter().for_each(|&(mass, first, second)| sums[first] += mass * far[second]);
+            // Neighbours mostly add to one sum, which need not pass through memory between them.
+            let (mut at, mut sum) = (0, 0.0);
+            for &(mass, first, second) in &points {
+                if first != at {
+                    sums[at] = sum;
+                    (at, sum) = (first, sums[first]);
+                }
+                sum += mass * far[second];
+            }
+            sums[at] = sum;
             for (moment, mean) in alike {
                 **mean = columns.times(&moment.near, sums.clone())?.iter().sum();
             }

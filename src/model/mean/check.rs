@@ -1,6 +1,7 @@
 //! Whether the quadrature behind an averaged drift has converged.
 
-use super::field::{cube_point, with_rounding};
+use super::field::cube_point;
+use super::rounding::with_rounding;
 use crate::graph::{Graph, Node, Tape};
 use crate::linalg::largest;
 

@@ -2,12 +2,12 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use serde::Serialize;
 
-use crate::graph::{Evaluator, Graph, Node, Op, Tape};
+use super::rounding::with_rounding;
+use crate::graph::{Evaluator, Graph, Node, Tape};
 use crate::linalg::{Matrix, largest};
 
-/// The relative error allowed to each input and each operation.
-const ROUNDING: f64 = 2.0 * f64::EPSILON;
 /// The relative distances from which [`limit_at`] looks at a point.
 const NEAR: f64 = 1e-11;
 const FAR: f64 = 1e-7;
@@ -17,7 +17,7 @@ const TILT: f64 = 1e-3;
 const MAX_EXAMINED_KINKS: usize = 16;
 
 /// Some nodes as a differentiable function of the iterates z.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Field {
     tape: Tape,
     /// From z and a direction to the derivative in that direction.
@@ -124,32 +124,6 @@ impl Field {
         let entries = limit_over(&points, &|z| self.jacobian(z).as_slice().to_vec(), Some(plain.as_slice()))?;
         Some(Matrix::from_vec(plain.nrows(), plain.ncols(), entries))
     }
-}
-
-/// A tape's outputs at `z`, and a running bound on the rounding error of each.
-pub(super) fn with_rounding(tape: &Tape, z: &[f64]) -> (Vec<f64>, Vec<f64>) {
-    let mut values = tape.fresh_registers(1);
-    values[..z.len()].copy_from_slice(z);
-    let own = |value: f64| (ROUNDING * value.abs()).max(0.0);
-    let mut errors: Vec<f64> = values.iter().map(|&value| own(value)).collect();
-    for instruction in &tape.instructions {
-        let operands = instruction.operands.map(|register| values[register as usize]);
-        let value = instruction.op.apply(operands, &tape.tables);
-        let mut error = own(value);
-        // An index is a whole number, which has no rounding.
-        let rounded = if matches!(instruction.op, Op::Lookup { .. }) { 0 } else { instruction.op.arity() };
-        for (place, &register) in instruction.operands.iter().enumerate().take(rounded) {
-            let effect = |shift: f64| {
-                let mut moved = operands;
-                moved[place] += shift;
-                (instruction.op.apply(moved, &tape.tables) - value).abs()
-            };
-            let shift = errors[register as usize];
-            error += effect(shift).max(effect(-shift)).max(0.0);
-        }
-        (values[instruction.result as usize], errors[instruction.result as usize]) = (value, error);
-    }
-    tape.outputs.iter().map(|&output| (values[output as usize], errors[output as usize])).unzip()
 }
 
 /// Point `index` of a fixed sequence that is scattered over the unit cube, and so lines up with nothing.

@@ -5,6 +5,7 @@
 
 mod check;
 mod field;
+mod rounding;
 mod tails;
 
 pub use field::{Field, cube_point, lengths_at, limit_at, neighbours};

@@ -203,9 +203,7 @@ fn drift_matrices(
     } else {
         model.anchored(&mut graph, &model.actual_drift)
     };
-    let one = graph.constant(1.0);
-    let mut columns: Vec<Vec<Node>> =
-        model.state.iter().map(|&input| graph.directional_derivatives(&drift, &[(input, one)])).collect();
+    let mut columns = graph.partial_derivatives(&drift, &model.state);
     columns.push(drift);
     let matrix: Vec<Node> = (0..size).flat_map(|row| columns.iter().map(move |column| column[row])).collect();
     let matrix = model.at_point(&mut graph, &matrix, point);
