@@ -219,7 +219,7 @@ fn steady_state(theory: &Theory) -> Section {
             section.value("MSE_y", moments.mse_y, "$E‖y − y^*‖^2$");
         }
     }
-    if let Some(radius) = found.radius {
+    if let Some(radius) = theory.mean_square_radius() {
         let meaning =
             "the second moments forget this share of their start at each step; stability needs it positive";
         section.value("1 − ρ", 1.0 - radius, meaning);

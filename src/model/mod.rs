@@ -11,6 +11,7 @@ pub(crate) mod mean;
 mod origin;
 pub(crate) mod outcomes;
 mod recursion;
+mod tracker;
 mod tracking;
 pub(crate) mod update;
 
@@ -19,7 +20,8 @@ use std::ops::Deref;
 pub use equilibrium::Equilibrium;
 pub(crate) use mean::Mean;
 pub use recursion::Recursion;
-pub(crate) use tracking::{Tracker, Tracking};
+pub(crate) use tracker::Tracker;
+pub(crate) use tracking::Tracking;
 
 use crate::noise::refine;
 use crate::report::{Finding, Withheld};

@@ -1,26 +1,20 @@
 //! The tracking error x − h(y), where h(y) solves f̄(h(y), y) = 0.
 //!
 //! Where f̄ is affine in x, one Newton step from x is exact, and the error is a closed form. Otherwise
-//! a damped Newton iteration starts from x. The iteration is a [`Program`], so it runs compiled.
+//! a [`Tracker`] searches from x.
 
-use std::ops::Range;
+use std::cell::OnceCell;
 use std::rc::Rc;
-
-use serde::{Deserialize, Serialize};
 
 use super::equilibrium::Equilibrium;
 use super::mean::{Field, Mean};
 use super::recursion::Recursion;
-use crate::compiler::{Backend, Executable, Interpreter, Lanes, Program};
+use super::tracker::{SURVEY_STARTS, Tracker};
 use crate::graph::{Degree, Evaluator, Graph, Node, Op};
 use crate::linalg::{self, Matrix};
 use crate::noise::Source;
 use crate::policy::{self, Target};
 use crate::report::{Finding, Withheld, point};
-
-const MAX_ITERATIONS: usize = 80;
-/// The distances on either side, in the size of x, from which further solutions are sought.
-const SURVEY: [f64; 12] = [0.0625, 0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 1e3, 1e6, 1e9, 1e12];
 
 /// How to get x − h(y).
 #[derive(Clone, Debug)]
@@ -33,28 +27,9 @@ pub struct Tracking {
     pub target: Target,
     /// Finds it for many points at once, closed form or not.
     pub tracker: Tracker,
-    /// What a reader must know if f̄(·, y) was seen to have several roots.
-    pub note: Option<String>,
-}
-
-/// The slots of a search, which follow those of z.
-struct Slots {
-    /// x − h, as far as the search has come.
-    error: Range<usize>,
-    /// The step to try next.
-    pending: Range<usize>,
-    /// The least ‖f̄‖² so far. It is negative once the search has ended.
-    least: usize,
-}
-
-/// The search for h(y).
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Tracker {
-    /// One iteration.
-    pub program: Rc<Program>,
-    /// Where to start again if the search from x fails: x*, or else x₀.
-    restart: Vec<f64>,
-    size: usize,
+    /// z*, or else the start.
+    reference: Vec<f64>,
+    note: Rc<OnceCell<Option<String>>>,
 }
 
 impl Tracking {
@@ -75,20 +50,48 @@ impl Tracking {
         if closed {
             recursion.graph = graph.clone();
         }
-        let tolerance = if exact_slope { 1e-4 } else { 1e-8 };
-        let program = iteration(&mut graph, state, drift, &step, (!closed).then_some(tolerance))?;
-        let tracker =
-            Tracker { program: program.into(), restart: reference[..fast].to_vec(), size: state.len() };
-        let note = if closed { None } else { tracker.survey(&reference)? };
+        let tolerance = (!closed).then_some(if exact_slope { 1e-4 } else { 1e-8 });
+        let tracker = Tracker::new(&mut graph, state, [drift, &step], tolerance, &reference[..fast])?;
+        // The nearest starts nearly always show that there is a root. The far ones take long, and only the note needs them.
+        if !closed && [2, SURVEY_STARTS].iter().all(|&count| tracker.survey(&reference, count).is_empty()) {
+            let at = where_y_is(&reference[fast..]);
+            return Err(Withheld::unreliable(format!(
+                "No h(y) was found: the averaged f has no root in x{at}."
+            )));
+        }
         let target = target(recursion, closed);
         Ok(Self {
             operations: graph.reachable(&step).len(),
             target,
             closed_form: closed.then_some(step),
             tracker,
-            note,
+            reference,
+            note: Rc::default(),
         })
     }
+
+    /// What a reader must know if f̄(·, y) is seen to have several roots.
+    pub fn note(&self) -> Option<&str> {
+        let find = || {
+            let roots = self.tracker.survey(&self.reference, SURVEY_STARTS);
+            let first = roots.first()?;
+            let apart = |root: &&Vec<f64>| {
+                root.iter().zip(first).any(|(a, b)| (a - b).abs() > 1e-2 * (1.0 + b.abs()))
+            };
+            Some(format!(
+                "h(y) is not unique: the averaged f vanishes at both x = {} and x = {}{}. The tracking error is \
+                 measured from the root that Newton’s method reaches from each path’s own x.",
+                point(first),
+                point(roots.iter().find(apart)?),
+                where_y_is(&self.reference[first.len()..])
+            ))
+        };
+        if self.closed_form.is_some() { None } else { self.note.get_or_init(find).as_deref() }
+    }
+}
+
+fn where_y_is(y: &[f64]) -> String {
+    if y.is_empty() { String::new() } else { format!(" at y = {}", point(y)) }
 }
 
 /// What finding h(y) takes, as the formula of f shows.
@@ -188,132 +191,4 @@ fn eliminate(graph: &mut Graph, mut rows: Vec<Vec<Node>>) -> Vec<Node> {
         }
     }
     (0..size).map(|row| graph.div(rows[row][size], rows[row][row])).collect()
-}
-
-/// Tries the pending step. If ‖f̄‖ falls, it is taken and the next one is Newton's; if not, it is halved.
-/// The search ends when Newton's step is below `tolerance` times the error, or at once without one.
-fn iteration(
-    graph: &mut Graph,
-    state: &[Node],
-    drift: &[Node],
-    step: &[Node],
-    tolerance: Option<f64>,
-) -> Finding<Program> {
-    let fast = drift.len();
-    let (tracking_error, pending, least) = (graph.inputs(fast), graph.inputs(fast), graph.input());
-    let slots = [state, &tracking_error, &pending, &[least]].concat();
-    let [zero, ended] = [0.0, -1.0].map(|value| graph.constant(value));
-    let Some(tolerance) = tolerance else {
-        let updates: Vec<_> =
-            tracking_error.iter().copied().zip(step.iter().copied()).chain([(least, ended)]).collect();
-        return Program::new(graph, &slots, None, &updates);
-    };
-
-    let tried = graph.zip(Op::Add, &tracking_error, &pending);
-    let root = graph.zip(Op::Sub, &state[..fast], &tried);
-    let at_root: Vec<(Node, Node)> = state.iter().copied().zip(root.iter().copied()).collect();
-    let both = graph.substitute(&[drift, step].concat(), &at_root);
-    let (drift, newton) = both.split_at(fast);
-    let residual = graph.dot(drift, drift);
-    let better = graph.less(residual, least);
-
-    // Where the slope vanishes, Newton's step is endless or undefined: follow the flow instead.
-    let [length, place, error] = [newton, &root, &tried].map(|vector| graph.dot(vector, vector));
-    let scale = graph.with(Op::Add, place, 1.0);
-    let error = graph.min(error, scale);
-    let longest = graph.with(Op::Mul, scale, 1e12);
-    let usable = graph.less(length, longest);
-    let [relative, floor] =
-        [graph.with(Op::Mul, error, tolerance * tolerance), graph.with(Op::Mul, scale, 1e-29)];
-    let enough = graph.add(relative, floor);
-    let least_positive = graph.constant(f64::MIN_POSITIVE);
-    let [short, solved] = [graph.less(length, enough), graph.less(residual, least_positive)];
-    let done = graph.or(short, solved);
-
-    let lowered = graph.select(done, ended, residual);
-    let mut updates = vec![(least, graph.select(better, lowered, least))];
-    for i in 0..fast {
-        let next = graph.select(usable, newton[i], drift[i]);
-        let last = graph.select(done, next, zero);
-        let [taken, halved] = [graph.add(tried[i], last), graph.with(Op::Mul, pending[i], 0.5)];
-        updates.push((tracking_error[i], graph.select(better, taken, tracking_error[i])));
-        updates.push((pending[i], graph.select(better, next, halved)));
-    }
-    Program::new(graph, &slots, None, &updates)
-}
-
-impl Tracker {
-    /// Reads z from the first slots of `lanes`, and writes x − h(y) from slot `target` on, or NaN where no
-    /// h(y) is found. `kernel` is this tracker's program, loaded.
-    pub fn track(&self, executable: &mut dyn Executable, lanes: &mut Lanes, target: usize) {
-        let count = lanes.count();
-        let Slots { error, pending, least } = self.slots();
-        let mut work = Lanes::new(self.program.slots(), count);
-        work.copy(0, lanes, 0..self.size);
-        (0..count).for_each(|lane| work.set(least, lane, f64::INFINITY));
-        let mut open: Vec<usize> = (0..count).collect();
-        for iteration in 1..=2 * MAX_ITERATIONS {
-            executable.run(&mut work, 0, 1);
-            open.retain(|&lane| work.get(least, lane) >= 0.0);
-            if open.is_empty() {
-                break;
-            }
-            for &lane in open.iter().filter(|_| iteration == MAX_ITERATIONS) {
-                work.set(least, lane, f64::INFINITY);
-                for (i, start) in self.restart.iter().enumerate() {
-                    work.set(error.start + i, lane, work.get(i, lane) - start);
-                    work.set(pending.start + i, lane, 0.0);
-                }
-            }
-        }
-        open.iter().for_each(|&lane| error.clone().for_each(|slot| work.set(slot, lane, f64::NAN)));
-        lanes.copy(target, &work, error);
-    }
-
-    fn slots(&self) -> Slots {
-        let error = self.size..self.size + self.restart.len();
-        let pending = error.end..error.end + error.len();
-        Slots { least: pending.end, error, pending }
-    }
-
-    /// h(y) for each point (x, y) of `points`, searched from its x.
-    pub fn solve(&self, points: &[Vec<f64>]) -> Vec<Option<Vec<f64>>> {
-        let fast = self.restart.len();
-        let mut lanes = Lanes::new(self.size + fast, points.len());
-        for (lane, point) in points.iter().enumerate() {
-            point.iter().enumerate().for_each(|(slot, &value)| lanes.set(slot, lane, value));
-        }
-        self.track(&mut *Interpreter.load(&self.program), &mut lanes, self.size);
-        let root = |lane| (0..fast).map(|i| lanes.get(i, lane) - lanes.get(self.size + i, lane)).collect();
-        (0..points.len())
-            .map(root)
-            .map(|root: Vec<f64>| linalg::largest(&root).is_finite().then_some(root))
-            .collect()
-    }
-
-    /// Searches from points ever farther around `reference`, to see whether h has no value or several there.
-    fn survey(&self, reference: &[f64]) -> Finding<Option<String>> {
-        let (x, y) = reference.split_at(self.restart.len());
-        let start = |trial: usize| {
-            let reach = (1.0 + linalg::largest(x)) * SURVEY[trial / 2];
-            let side = |i: usize| if trial & (1 << (i % 4)) == 0 { reach } else { -reach };
-            x.iter().enumerate().map(|(i, x)| x + side(i)).chain(y.iter().copied()).collect()
-        };
-        let roots: Vec<Vec<f64>> =
-            self.solve(&(0..2 * SURVEY.len()).map(start).collect::<Vec<_>>()).into_iter().flatten().collect();
-        let at = if y.is_empty() { String::new() } else { format!(" at y = {}", point(y)) };
-        let first = roots.first().ok_or_else(|| {
-            Withheld::unreliable(format!("No h(y) was found: the averaged f has no root in x{at}."))
-        })?;
-        let apart =
-            |root: &&Vec<f64>| root.iter().zip(first).any(|(a, b)| (a - b).abs() > 1e-2 * (1.0 + b.abs()));
-        Ok(roots.iter().find(apart).map(|other| {
-            format!(
-                "h(y) is not unique: the averaged f vanishes at both x = {} and x = {}{at}. The tracking error is \
-                 measured from the root that Newton’s method reaches from each path’s own x.",
-                point(first),
-                point(other)
-            )
-        }))
-    }
 }

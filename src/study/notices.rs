@@ -153,7 +153,7 @@ fn of_model(model: &Model) -> Vec<Notice> {
     notices
         .extend(model.agrees_with_solution().err().map(|reason| warning("other-solution", reason.sentence)));
     match &model.tracking {
-        Ok(tracking) => notices.extend(tracking.note.as_ref().map(|note| warning("several-targets", note))),
+        Ok(tracking) => notices.extend(tracking.note().map(|note| warning("several-targets", note))),
         Err(reason) if model.dim_x() > 0 && model.mean.is_ok() && !model.measures_x_from_solution() => {
             notices.push(info("no-target", &reason.sentence))
         }
@@ -187,7 +187,8 @@ fn of_mean_square(theory: &Theory) -> Option<Notice> {
     if !attracts || states * (model.state.len() * model.state.len()) as f64 > MAX_UNASKED_SECOND_MOMENTS {
         return None;
     }
-    let growth = theory.exact_stationary().ok()?.radius.filter(|&radius| radius > 1.0 + 1e-9)?;
+    theory.exact_stationary().ok()?.moments.as_ref().err()?;
+    let growth = theory.mean_square_radius().filter(|&radius| radius > 1.0 + 1e-9)?;
     let text = format!(
         "The recursion is not stable in mean square: the exact MSE grows by a factor of {} with each step. \
          A sample can miss the rare paths that carry it. Use smaller steps.",

@@ -132,6 +132,7 @@ struct Found {
     best_beta: Lazy<f64>,
     sample_size: Lazy<f64>,
     exact_stationary: Lazy<ExactStationary>,
+    mean_square_radius: OnceCell<Option<f64>>,
 }
 
 fn cached<T>(cell: &Lazy<T>, find: impl FnOnce() -> Finding<T>) -> Finding<&T> {
@@ -398,6 +399,13 @@ impl Theory {
     /// The exact steady state of a linear model under constant steps.
     pub fn exact_stationary(&self) -> Finding<&ExactStationary> {
         cached(&self.found.exact_stationary, || ExactStationary::new(self))
+    }
+
+    /// The factor by which a step shrinks the start's share of that state's second moments in the long run. It is below 1
+    /// exactly for a recursion that is stable in mean square. Given for small models, and at a point of a sweep only if it is
+    /// not below 1.
+    pub fn mean_square_radius(&self) -> Option<f64> {
+        *self.found.mean_square_radius.get_or_init(|| self.exact_stationary().ok()?.radius(self))
     }
 
     /// The probability of every transition of every source.

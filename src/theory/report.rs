@@ -32,7 +32,10 @@ pub(crate) fn report_with(
     });
     let stationary = theory.exact_stationary();
     let mean_square = stationary.clone().map(|found| {
-        Entry::record([("stable", found.moments.is_ok().into()), ("spectral_radius", found.radius.into())])
+        Entry::record([
+            ("stable", found.moments.is_ok().into()),
+            ("spectral_radius", theory.mean_square_radius().into()),
+        ])
     });
     let mut parts = vec![
         ("linear", theory.is_linear().into()),

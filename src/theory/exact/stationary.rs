@@ -18,10 +18,6 @@ const MAX_MEMORY: f64 = 1e12;
 pub struct ExactStationary {
     /// The moments in the limit. There are none if the recursion is not stable in mean square.
     pub moments: Finding<Moments>,
-    /// The factor by which a step shrinks the start's share of the second moments in the long run.
-    /// It is below 1 exactly for a recursion that is stable in mean square. Given for small models, and at a
-    /// point of a sweep only if it is not below 1.
-    pub radius: Option<f64>,
 }
 
 impl ExactStationary {
@@ -112,14 +108,21 @@ impl ExactStationary {
                 "With these steps the recursion is not stable in mean square, so the MSE has no limit.",
             ))
         };
+        Ok(Self { moments })
+    }
+
+    /// See [`Theory::mean_square_radius`].
+    pub(in crate::theory) fn radius(&self, theory: &Theory) -> Option<f64> {
+        let system = theory.exact_system().ok()?;
+        let (count, part, size) = (system.unknowns(), system.part(), system.size);
+        // A sweep shows the radius only where it is the rate of growth.
+        if count > MAX_RADIUS_UNKNOWNS || theory.sharers > 1 && self.moments.is_ok() {
+            return None;
+        }
+        let linear = linalg::block(&system.matrix(&theory.model.schedule.at(0)), (0, 0), (count, count));
         let second_only = linear.map_with_location(|row, column, entry| {
             if (row % part).max(column % part) < place(size, 0) { entry } else { 0.0 }
         });
-        // A sweep shows the radius only where it is the rate of growth.
-        let with_radius = theory.is_linear() && (theory.sharers == 1 || moments.is_err());
-        let radius = (with_radius && count <= MAX_RADIUS_UNKNOWNS)
-            .then(|| linalg::spectral_radius(&second_only).ok())
-            .flatten();
-        Ok(Self { moments, radius })
+        linalg::spectral_radius(&second_only).ok()
     }
 }

@@ -169,7 +169,7 @@ impl Forecast {
 /// has none unless the search from its cloud's own root ends at the same one.
 fn targets(tracking: &Tracking, points: &[Vec<f64>], counts: &[usize]) -> Vec<Option<Vec<f64>>> {
     let found = tracking.tracker.solve(points);
-    if tracking.note.is_none() {
+    if tracking.note().is_none() {
         return found;
     }
     let (mut restarts, mut first) = (points.to_vec(), 0);

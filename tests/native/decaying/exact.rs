@@ -114,7 +114,7 @@ fn independent_noise_of_every_kind_has_the_closed_form() {
         }
         let stationary = theory.exact_stationary().unwrap();
         assert_close(&flat(stationary.moments.as_ref().unwrap()), &[0.0, limit, 0.0], 1e-12);
-        assert_close(&[stationary.radius.unwrap()], &[factor], 1e-12);
+        assert_close(&[theory.mean_square_radius().unwrap()], &[factor], 1e-12);
     }
 }
 

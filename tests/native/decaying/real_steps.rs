@@ -97,7 +97,7 @@ fn alternating_steps_can_be_stable_where_simultaneous_ones_are_not() {
     ] {
         let theory = lines("x = 1\ny = 1", update, "[steps]\nalpha = 0.5");
         let found = theory.exact_stationary().unwrap();
-        assert_near(&[found.radius.unwrap()], &[determinant], 1e-9);
+        assert_near(&[theory.mean_square_radius().unwrap()], &[determinant], 1e-9);
         assert_eq!(found.moments.is_ok(), determinant < 1.0);
     }
 }

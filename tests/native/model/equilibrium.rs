@@ -233,7 +233,7 @@ fn several_equilibria_are_seen_in_any_units() {
         }
     }
     let wide = model("x^3/1e18 - x", "y", [0.0, 0.0], "");
-    assert!(wide.tracking.unwrap().note.unwrap().contains("not unique"));
+    assert!(wide.tracking.unwrap().note().unwrap().contains("not unique"));
 }
 
 #[test]

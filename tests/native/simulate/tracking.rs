@@ -48,15 +48,7 @@ fn no_h_and_several_are_reported() {
         assert_eq!(simulate(&theory, plain(3, 1)).latest().unwrap().moments.mse_x, None);
     }
     assert!(
-        model("'x^3 - y*x'", "1")
-            .model
-            .tracking
-            .as_ref()
-            .unwrap()
-            .note
-            .as_ref()
-            .unwrap()
-            .contains("not unique")
+        model("'x^3 - y*x'", "1").model.tracking.as_ref().unwrap().note().unwrap().contains("not unique")
     );
 }
 
