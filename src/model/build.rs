@@ -45,6 +45,7 @@ impl Recursion {
             measures: Vec::new(),
             noise_values: Vec::new(),
             several_laws: None,
+            memo: Default::default(),
         };
         let mut scope = recursion.scope(scenario);
         match &scenario.system {

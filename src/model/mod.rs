@@ -8,6 +8,7 @@ mod formulas;
 mod lines;
 mod mdp;
 pub(crate) mod mean;
+mod memo;
 mod origin;
 pub(crate) mod outcomes;
 mod recursion;
@@ -19,6 +20,7 @@ use std::ops::Deref;
 
 pub use equilibrium::Equilibrium;
 pub(crate) use mean::Mean;
+pub(crate) use memo::Memo;
 pub use recursion::Recursion;
 pub(crate) use tracker::Tracker;
 pub(crate) use tracking::Tracking;
@@ -42,7 +44,12 @@ pub struct Model {
 impl Model {
     /// The model of a scenario. Having no averaged drift or no equilibrium is a finding, not a problem.
     pub fn new(scenario: &Scenario) -> Result<Self, Problem> {
-        let recursion = Recursion::build(scenario)?;
+        Self::sharing(scenario, &Memo::default())
+    }
+
+    /// The same, sooner if another model of this `memo` has the same averaged drift.
+    pub(crate) fn sharing(scenario: &Scenario, memo: &Memo) -> Result<Self, Problem> {
+        let recursion = Recursion { memo: memo.clone(), ..Recursion::build(scenario)? };
         let anchored = |mut recursion: Recursion, rates: [f64; 2]| {
             recursion.anchor_constants(rates);
             Self::of(recursion)

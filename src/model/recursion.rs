@@ -1,5 +1,6 @@
 //! A scenario's recursion as a graph.
 
+use super::memo::Memo;
 use super::update::{StateEntry, Update};
 use crate::graph::{Evaluator, Graph, Node, Scope, Tensor, elaborate};
 use crate::linalg::Kernel;
@@ -65,6 +66,8 @@ pub struct Recursion {
     pub(crate) noise_values: Vec<(String, Tensor)>,
     /// What to say in the scenario's own terms if the noise has several stationary laws.
     pub(crate) several_laws: Option<String>,
+    /// The searches that it shares with other models.
+    pub(crate) memo: Memo,
 }
 
 impl Recursion {

@@ -149,6 +149,11 @@ impl Run {
         self.accumulator.totals.iter().any(is_there) || self.is_done()
     }
 
+    /// Whether any of its tasks has yet to come back.
+    pub(crate) fn has_tasks_out(&self) -> bool {
+        self.tasks_out > 0
+    }
+
     /// The updates of single paths in the whole run.
     pub fn updates(&self) -> f64 {
         self.simulated_paths() as f64 * self.plan.settings.steps as f64

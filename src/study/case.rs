@@ -8,6 +8,7 @@ use super::needs::Needs;
 use super::start::{exact_run, grid, last_exact, settings, split};
 use super::sweep::Relaxation;
 use super::task::{Found, Work};
+use crate::model::Memo;
 use crate::report::{Finding, Withheld};
 use crate::scenario::{Problem, Scenario};
 use crate::simulate::{self, Results, Run};
@@ -35,14 +36,20 @@ pub struct Case {
 }
 
 impl Case {
-    pub(super) fn all(scenario: &Scenario, needs: &Needs) -> Result<Vec<Self>, Problem> {
+    pub(super) fn all(scenario: &Scenario, needs: &Needs, memo: &Memo) -> Result<Vec<Self>, Problem> {
         let variants = scenario.cases()?;
         let count = variants.len();
-        variants.into_iter().map(|(label, variant)| Self::new(label, variant, needs, count)).collect()
+        variants.into_iter().map(|(label, variant)| Self::new(label, variant, needs, count, memo)).collect()
     }
 
-    fn new(label: String, scenario: Scenario, needs: &Needs, cases: usize) -> Result<Self, Problem> {
-        let theory = Theory::of(&scenario).map_err(|problem| match label.as_str() {
+    fn new(
+        label: String,
+        scenario: Scenario,
+        needs: &Needs,
+        cases: usize,
+        memo: &Memo,
+    ) -> Result<Self, Problem> {
+        let theory = Theory::sharing(&scenario, memo).map_err(|problem| match label.as_str() {
             "" => problem,
             label => problem.reworded(|cause| format!("In the case “{label}”: {cause}")),
         })?;
@@ -114,9 +121,14 @@ impl Case {
     }
 
     /// Exact tasks follow one another, so they lead once the paths have a rough picture, and from the start if they
-    /// cost at most `max_awaited_cost` operations. Paths and sweep share the rest by their progress.
-    pub(super) fn next_work(&mut self, max_awaited_cost: f64) -> Option<(Option<usize>, Work)> {
-        let pictured = self.run.as_ref().is_none_or(Run::has_first_block);
+    /// cost at most `max_awaited_cost` operations. Paths and sweep share the rest by their progress. With `rough_only`, all
+    /// that would follow the first block of paths is held back.
+    pub(super) fn next_work(
+        &mut self,
+        max_awaited_cost: f64,
+        rough_only: bool,
+    ) -> Option<(Option<usize>, Work)> {
+        let pictured = self.run.as_ref().is_none_or(|run| run.has_first_block() && !rough_only);
         let replaces = max_awaited_cost > 0.0;
         if let Some(turn) = self.forecast.next_work(pictured, replaces) {
             return Some((None, turn));
@@ -130,7 +142,8 @@ impl Case {
             .as_ref()
             .zip(self.sweep.as_ref())
             .is_some_and(|(run, sweep)| run.progress() > sweep.progress());
-        let mut paths = || Some((None, Work::Paths(self.run.as_mut()?.next_task()?)));
+        let is_due = |run: &&mut Run| !(rough_only && (run.has_first_block() || run.has_tasks_out()));
+        let mut paths = || Some((None, Work::Paths(self.run.as_mut().filter(is_due)?.next_task()?)));
         let mut swept = || self.sweep.as_mut()?.next_work(replaces).map(|(point, work)| (Some(point), work));
         if run_leads { swept().or_else(paths) } else { paths().or_else(swept) }
     }

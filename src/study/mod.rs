@@ -39,6 +39,7 @@ pub use transport::Status;
 pub use crate::linalg::Line;
 
 use crate::compiler::Fastest;
+use crate::model::Memo;
 use crate::scenario::{self, Problem, Scenario, Value};
 
 /// The operations of exact moments that a picture waits for when it replaces another, so that their curves do not
@@ -56,14 +57,18 @@ pub struct Study {
     pub cases: Vec<Case>,
     goal: Goal,
     needs: Needs,
+    /// The part of those that the first panel has.
+    first_panel: Needs,
     /// The formulas that are wanted besides what the goal needs.
     asked: Vec<String>,
     /// The step that the paths are held at, unless they run to their end.
     held: Option<u64>,
     /// Counts the fresh starts, so that an outcome from before one is known.
     epoch: u32,
-    /// The case that gave the last task.
+    /// The case that is to give the next task.
     turn: usize,
+    /// What its models share, also with those from before a [`Self::reload`].
+    memo: Memo,
 }
 
 impl Study {
@@ -75,8 +80,21 @@ impl Study {
     /// diverges, or has no equilibrium, is no error: see [`Self::notices`].
     pub fn new(scenario: Scenario, goal: Goal) -> Result<Self, Problem> {
         let needs = needs_of(&scenario, goal, &[])?;
-        let cases = Case::all(&scenario, &needs)?;
-        Ok(Self { scenario, cases, goal, needs, asked: Vec::new(), held: None, epoch: 0, turn: 0 })
+        let memo = Memo::default();
+        let cases = Case::all(&scenario, &needs, &memo)?;
+        let first_panel = Needs::of_first_panel(&scenario, goal);
+        Ok(Self {
+            scenario,
+            cases,
+            goal,
+            needs,
+            first_panel,
+            asked: Vec::new(),
+            held: None,
+            epoch: 0,
+            turn: 0,
+            memo,
+        })
     }
 
     /// Turns to another scenario, and tells whether the work so far could be kept: it is when only the
@@ -84,7 +102,9 @@ impl Study {
     /// as it was.
     pub fn reload(&mut self, scenario: Scenario) -> Result<bool, Problem> {
         let needs = needs_of(&scenario, self.goal, &self.asked)?;
-        let kept = needs == self.needs && substance(&scenario)? == substance(&self.scenario)?;
+        let kept = needs == self.needs
+            && scenario.numbers() == self.scenario.numbers()
+            && substance(&scenario)? == substance(&self.scenario)?;
         if scenario.title != self.scenario.title && !kept {
             self.held = None;
         }
@@ -93,8 +113,9 @@ impl Study {
                 case.scenario = variant;
             }
         } else {
-            self.begin(Case::all(&scenario, &needs)?);
+            self.begin(Case::all(&scenario, &needs, &self.memo)?);
         }
+        self.first_panel = Needs::of_first_panel(&scenario, self.goal);
         (self.scenario, self.needs) = (scenario, needs);
         Ok(kept)
     }
@@ -113,7 +134,7 @@ impl Study {
 
     /// Forgets all results, and the tasks that are out.
     pub fn restart(&mut self) -> Result<(), Problem> {
-        self.begin(Case::all(&self.scenario, &self.needs)?);
+        self.begin(Case::all(&self.scenario, &self.needs, &self.memo)?);
         Ok(())
     }
 
@@ -134,11 +155,22 @@ impl Study {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn next_task(&mut self) -> Option<Task> {
+        self.task(false)
+    }
+
+    /// As [`Self::next_task`], but only work that the first, rough [picture](Self::picture) waits for. Any other would take
+    /// the cores from that.
+    pub fn next_task_for_picture(&mut self) -> Option<Task> {
+        self.task(true)
+    }
+
+    fn task(&mut self, rough_only: bool) -> Option<Task> {
         let max_awaited_cost = if self.epoch > 0 { QUICK_EXACT / self.cases.len() as f64 } else { 0.0 };
         (0..self.cases.len()).find_map(|_| {
-            self.turn = (self.turn + 1) % self.cases.len();
-            let (point, work) = self.cases[self.turn].next_work(max_awaited_cost)?;
-            Some(Task { address: task::Address { epoch: self.epoch, case: self.turn, point }, work })
+            let case = self.turn;
+            self.turn = (case + 1) % self.cases.len();
+            let (point, work) = self.cases[case].next_work(max_awaited_cost, rough_only)?;
+            Some(Task { address: task::Address { epoch: self.epoch, case, point }, work })
         })
     }
 
@@ -185,7 +217,7 @@ impl Study {
     }
 
     fn begin(&mut self, cases: Vec<Case>) {
-        self.cases = cases;
+        (self.cases, self.turn) = (cases, 0);
         self.epoch += 1;
         self.set_target(self.held.unwrap_or(u64::MAX));
     }

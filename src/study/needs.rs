@@ -70,6 +70,19 @@ impl Needs {
         Ok(needs)
     }
 
+    /// What the panel that is shown first needs, if the goal has panels.
+    pub(super) fn of_first_panel(scenario: &Scenario, goal: Goal) -> Self {
+        let Goal::Panels(of) = goal else { return Self::default() };
+        let mut alone = scenario.clone();
+        alone.panels.truncate(1);
+        of(&alone)
+    }
+
+    /// Whether there is anything to do at the points of a sweep.
+    pub(super) fn sweeps(&self) -> bool {
+        !self.swept.is_empty() || self.exact_sweep
+    }
+
     /// All that either needs.
     pub fn union(mut self, other: Self) -> Self {
         for moment in other.swept {

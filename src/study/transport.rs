@@ -72,8 +72,18 @@ impl Study {
         Status { progress, step: self.target(), steps: self.steps(), cost: cost.round() }
     }
 
-    /// How much of a first, rough picture there is: 0 while there is nothing to draw, 1 once all is there.
+    /// How much of a first, rough picture there is: 0 while the first panel has nothing of the first case to draw, and 1 once
+    /// all is there.
     pub fn picture(&self) -> f64 {
+        let lacks = |(share, is_drawn): (Option<f64>, bool)| is_drawn && share == Some(0.0);
+        if self.cases[0]
+            .pictures()
+            .into_iter()
+            .zip([self.first_panel.run, self.first_panel.sweeps()])
+            .any(lacks)
+        {
+            return 0.0;
+        }
         self.cases.iter().map(Case::picture).sum::<f64>() / self.cases.len() as f64
     }
 }
@@ -87,11 +97,16 @@ impl Case {
         [run, exact, sweep].into_iter().flatten().collect()
     }
 
-    fn picture(&self) -> f64 {
+    /// How much of a rough picture the paths give, and the sweep.
+    fn pictures(&self) -> [Option<f64>; 2] {
         let paths = self.run.as_ref().zip(self.results()).map(|(run, results)| {
             results.latest().map_or(0.0, |latest| (latest.step + 1) as f64 / (run.target() + 1) as f64)
         });
-        let parts: Vec<f64> = paths.into_iter().chain(self.sweep.as_ref().map(Sweep::picture)).collect();
+        [paths, self.sweep.as_ref().map(Sweep::picture)]
+    }
+
+    fn picture(&self) -> f64 {
+        let parts: Vec<f64> = self.pictures().into_iter().flatten().collect();
         if parts.is_empty() { 1.0 } else { parts.iter().sum::<f64>() / parts.len() as f64 }
     }
 }

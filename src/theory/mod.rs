@@ -61,7 +61,7 @@ pub use standing::Standing;
 pub use tuning::{BetaConstant, RemainderExponents};
 
 use crate::graph::{Degree, Node};
-use crate::model::{Model, outcomes};
+use crate::model::{Memo, Model, outcomes};
 use crate::noise::Source;
 use crate::report::{Finding, Withheld};
 use crate::scenario::{Problem, Scenario};
@@ -162,7 +162,12 @@ impl Theory {
     /// A fault in the drift or the noise, such as an unknown name. Having no equilibrium is no error: the results that
     /// need one are withheld.
     pub fn of(scenario: &Scenario) -> Result<Self, Problem> {
-        Ok(Self::with_settings(Model::new(scenario)?, scenario))
+        Self::sharing(scenario, &Memo::default())
+    }
+
+    /// As [`Self::of`], without the searches that other models of this `memo` have made.
+    pub(crate) fn sharing(scenario: &Scenario, memo: &Memo) -> Result<Self, Problem> {
+        Ok(Self::with_settings(Model::sharing(scenario, memo)?, scenario))
     }
 
     /// As [`Self::of`], for a scenario with [the same model](Scenario::has_model_of) as this theory's. The two share all

@@ -66,10 +66,15 @@ impl Study {
         Ok(self.inner.restart()?)
     }
 
-    /// The next task for `runTask`, unless all are done or out.
+    /// The next task for `runTask`, unless all are done or out. `for_picture` asks only for those that a first picture waits for.
     #[wasm_bindgen(js_name = nextTask)]
-    pub fn next_task(&mut self) -> Result<Option<Vec<u8>>, JsError> {
-        self.inner.next_task().map(|task| task.packed().map_err(garbled)).transpose()
+    pub fn next_task(&mut self, for_picture: Option<bool>) -> Result<Option<Vec<u8>>, JsError> {
+        let task = if for_picture == Some(true) {
+            self.inner.next_task_for_picture()
+        } else {
+            self.inner.next_task()
+        };
+        task.map(|task| task.packed().map_err(garbled)).transpose()
     }
 
     /// Takes in what `runTask` gave.

@@ -35,6 +35,8 @@ export class Job {
   private drawing: false | "refresh" | "awaited" = false;
   /** Whether the last snapshot was of a study with nothing left to do. A sweep can end without a last task. */
   private sentDone = false;
+  /** Whether the study has yet to be asked for any of its theory. */
+  private unprepared = false;
   private askedAt = 0;
   private sentAt = 0;
   private snapshotMilliseconds = 0;
@@ -84,9 +86,14 @@ export class Job {
 
   /** The next task, whose outcome goes through `guard` into the study. */
   nextTask(guard: (action: () => void) => void): Task | undefined {
-    // Busy workers would take the cores from the thread that draws the picture that somebody is waiting for.
-    const yielding = this.goal === "panels" && this.drawing === "awaited" && this.news !== "awaited";
-    const bytes = this.visible && !this.rest && !yielding ? this.study?.nextTask() : undefined;
+    const { study } = this;
+    if (!study || !this.visible || this.rest) return undefined;
+    // Busy workers would take the cores from the threads that make and draw the picture that somebody is waiting for.
+    const awaited = this.goal === "panels" && this.news === "awaited";
+    const yielding = awaited
+      ? this.untilSnapshot(study) <= 0
+      : this.goal === "panels" && this.drawing === "awaited";
+    const bytes = yielding ? undefined : study.nextTask(awaited && this.motion === "free");
     if (!bytes) return undefined;
     const generation = this.generation;
     const stale = () => generation !== this.generation;
@@ -104,6 +111,13 @@ export class Job {
     if (!study) return Number.POSITIVE_INFINITY;
     if (this.news === "none" && study.isDone() && !this.sentDone && !this.rest) this.news = "some";
     const wait = this.untilSnapshot(study);
+    if (wait > 0 && this.unprepared && this.urgent) {
+      // The theory behind a snapshot is found when it is first asked for. Now this thread has the time, while workers run the paths.
+      this.unprepared = false;
+      study.notices();
+      study.figures();
+      return 0;
+    }
     if (wait > 0) return wait;
     this.sendSnapshot(study);
     if (this.motion === "playing" && study.isDone() && !this.rest) {
@@ -137,6 +151,7 @@ export class Job {
       this.send({ type: "problem", revision: this.revision, problem, text, hasStudy: Boolean(this.study) });
       return;
     }
+    this.unprepared = true;
     this.text = text;
     this.goal = goal;
     this.rest = null;

@@ -49,7 +49,11 @@ impl Equilibrium {
         let offset = field.at(&origin);
         let affine = graph.degree(&mean.drift, &recursion.state) <= Degree::Affine;
         let roots = if affine && largest(&offset).is_finite() {
-            affine_root(&field.jacobian(&origin), &offset).map(|root| vec![Root::new(&field, &speeds, root)])
+            affine_root(&field.jacobian(&origin), &offset).map(|point| {
+                let mut root = Root::new(&field, point);
+                root.judge(&field, &speeds);
+                vec![root]
+            })
         } else {
             search::roots(recursion, &field, &speeds)
         };

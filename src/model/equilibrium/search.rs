@@ -16,6 +16,7 @@ const WIDER: [f64; 7] = [1.5, 6.0, 40.0, 1e-3, 1e3, 1e6, 1e9];
 const BEYOND_BEND: [f64; 4] = [2.0, -2.0, 10.0, -10.0];
 
 /// An isolated root.
+#[derive(Clone)]
 pub(super) struct Root {
     pub point: Vec<f64>,
     /// None at a kink.
@@ -26,23 +27,30 @@ pub(super) struct Root {
 }
 
 impl Root {
-    pub fn new(field: &Field, speeds: &[f64], point: Vec<f64>) -> Self {
-        let jacobian = field.true_jacobian(&point);
+    /// A root of which it is not yet known whether it attracts.
+    pub fn new(field: &Field, point: Vec<f64>) -> Self {
+        Self { jacobian: field.true_jacobian(&point), point, attracting: false, reached: false }
+    }
+
+    /// Finds out whether it attracts the flow that has these `speeds`.
+    pub fn judge(&mut self, field: &Field, speeds: &[f64]) {
         // Where the Jacobian leaves it open or is missing, those on every side decide.
-        let attracting =
-            jacobian.as_ref().and_then(|jacobian| flow::attracts(jacobian, speeds)).unwrap_or_else(|| {
-                neighbours(&point, 1e-4)
-                    .iter()
-                    .all(|beside| flow::attracts(&field.jacobian(beside), speeds) != Some(false))
-            });
-        Self { point, jacobian, attracting, reached: false }
+        self.attracting =
+            self.jacobian.as_ref().and_then(|jacobian| flow::attracts(jacobian, speeds)).unwrap_or_else(
+                || {
+                    neighbours(&self.point, 1e-4)
+                        .iter()
+                        .all(|beside| flow::attracts(&field.jacobian(beside), speeds) != Some(false))
+                },
+            );
     }
 }
 
 struct Search<'a> {
-    recursion: &'a Recursion,
     field: &'a Field,
-    speeds: &'a [f64],
+    start: &'a [f64],
+    /// The dimension of x.
+    fast: usize,
     roots: Vec<Root>,
     /// Why a point where F̄ seemed to vanish is no isolated root.
     obstacle: Option<Withheld>,
@@ -50,30 +58,14 @@ struct Search<'a> {
 
 /// The isolated roots that were found, of which there is at least one.
 pub(super) fn roots(recursion: &Recursion, field: &Field, speeds: &[f64]) -> Finding<Vec<Root>> {
-    let (start, size) = (&recursion.start, recursion.start.len());
-    let iterations = policy::search_iterations(size, field.cost());
-    let mut search = Search { recursion, field, speeds, roots: Vec::new(), obstacle: None };
-    search.try_from(start, 0.0);
-
-    let centre = search.roots.first().map_or(start, |root| &root.point).clone();
-    let length = distance(&centre, start).max(largest(&centre)).max(recursion.spread);
-    let nearby = NEARBY.iter().map(|factor| factor * length).filter(|&radius| radius > 0.0);
-    for (index, radius) in nearby.chain(WIDER).enumerate().take(iterations / 40) {
-        if WIDER[2..].contains(&radius) && !(search.roots.is_empty() && search.obstacle.is_none()) {
-            break;
-        }
-        let away = |share: f64| if share < 0.5 { share - 1.0 } else { share };
-        let direction: Vec<f64> = cube_point(index, size).into_iter().map(away).collect();
-        search.try_from(&shifted(&centre, radius, &direction), radius);
-        search.try_from(&shifted(&centre, -radius, &direction), radius);
-    }
-
-    let bends = search.roots.first().map(|root| bends(field, root, iterations / 160)).unwrap_or_default();
-    for bend in bends.iter().filter(|bend| !is_covered(bend, length)) {
-        for factor in BEYOND_BEND {
-            search.try_from(&shifted(&centre, factor, bend), factor.abs() * largest(bend));
-        }
-    }
+    let (start, spread, fast) = (&recursion.start, recursion.spread, recursion.dim_x());
+    let iterations = policy::search_iterations(start.len(), field.cost());
+    let mut search = Search { field, start, fast, roots: Vec::new(), obstacle: None };
+    (search.roots, search.obstacle) = recursion.memo.get(&(field, start, spread, fast), || {
+        search.try_all_around(spread, iterations);
+        (search.roots.clone(), search.obstacle.clone())
+    });
+    search.roots.iter_mut().for_each(|root| root.judge(field, speeds));
 
     // The flow has arrived once it is much closer to an attracting root than anything else of note is.
     let capture = |root: &Root| {
@@ -88,7 +80,9 @@ pub(super) fn roots(recursion: &Recursion, field: &Field, speeds: &[f64]) -> Fin
         .collect();
     let arrived = |z: &[f64]| traps.iter().any(|&(root, radius)| distance(root, z) <= radius);
     let end = flow::follow(field, speeds, start, iterations.min(300), &arrived);
+    let known = search.roots.len();
     if let Some(index) = search.try_from(&end, distance(&end, start)) {
+        search.roots[known..].iter_mut().for_each(|root| root.judge(field, speeds));
         search.roots[index].reached = true;
     }
 
@@ -122,6 +116,32 @@ fn is_covered(bend: &[f64], length: f64) -> bool {
 }
 
 impl Search<'_> {
+    /// Tries the start, whose paths `spread` so far, and points around the first root. The step sizes play no part in this.
+    fn try_all_around(&mut self, spread: f64, iterations: usize) {
+        let (field, start, size) = (self.field, self.start, self.start.len());
+        self.try_from(start, 0.0);
+
+        let centre = self.roots.first().map_or(start, |root| &root.point).to_vec();
+        let length = distance(&centre, start).max(largest(&centre)).max(spread);
+        let nearby = NEARBY.iter().map(|factor| factor * length).filter(|&radius| radius > 0.0);
+        for (index, radius) in nearby.chain(WIDER).enumerate().take(iterations / 40) {
+            if WIDER[2..].contains(&radius) && !(self.roots.is_empty() && self.obstacle.is_none()) {
+                break;
+            }
+            let away = |share: f64| if share < 0.5 { share - 1.0 } else { share };
+            let direction: Vec<f64> = cube_point(index, size).into_iter().map(away).collect();
+            self.try_from(&shifted(&centre, radius, &direction), radius);
+            self.try_from(&shifted(&centre, -radius, &direction), radius);
+        }
+
+        let bends = self.roots.first().map(|root| bends(field, root, iterations / 160)).unwrap_or_default();
+        for bend in bends.iter().filter(|bend| !is_covered(bend, length)) {
+            for factor in BEYOND_BEND {
+                self.try_from(&shifted(&centre, factor, bend), factor.abs() * largest(bend));
+            }
+        }
+    }
+
     /// Runs Newton's method from `start`, and returns the number of the isolated root that it ends at.
     fn try_from(&mut self, start: &[f64], scale: f64) -> Option<usize> {
         let found = newton::solve(self.field, start, start.len(), scale)?;
@@ -132,7 +152,7 @@ impl Search<'_> {
         if let Some(known) = self.roots.iter().position(joined) {
             return Some(known);
         }
-        let root = Root::new(self.field, self.speeds, found);
+        let root = Root::new(self.field, found);
         if let Some(obstacle) = self
             .undefined_beside(&root.point)
             .or_else(|| self.not_isolated(&root))
@@ -147,7 +167,7 @@ impl Search<'_> {
 
     /// The reason to give if ḡ is undefined where f̄ vanishes for the y of `z`.
     fn undefined_beside(&self, z: &[f64]) -> Option<Withheld> {
-        let tracked = newton::solve(self.field, z, self.recursion.dim_x(), 0.0)?;
+        let tracked = newton::solve(self.field, z, self.fast, 0.0)?;
         (!largest(&self.field.at(&tracked)).is_finite()).then(|| {
             Withheld::no_equilibrium("There is no isolated equilibrium: g is undefined where x = h(y).")
         })
@@ -180,7 +200,7 @@ Withheld::no_equilibrium(format!("No equilibrium was found. The averaged drift f
     }
 
     fn why_none(&self, end: &[f64]) -> Withheld {
-        let start = &self.recursion.start;
+        let start = self.start;
         if !largest(&self.field.at(start)).is_finite() && self.obstacle.is_none() {
             return Withheld::no_equilibrium(format!(
                 "No equilibrium was found. The averaged drift is infinite or undefined at the start, {}.",

@@ -97,7 +97,7 @@ impl Sweep {
         needs: &Needs,
         cases: usize,
     ) -> Result<Option<Self>, Problem> {
-        if scenario.sweep.is_empty() || (needs.swept.is_empty() && !needs.exact_sweep) {
+        if scenario.sweep.is_empty() || !needs.sweeps() {
             return Ok(None);
         }
         let mut grid = vec![Vec::new()];

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::model::Memo;
 use crate::policy;
 use crate::scenario::{Problem, Scenario, Template, Value};
 use crate::theory::Theory;
@@ -13,6 +14,7 @@ pub(super) struct Models {
     entering: Vec<usize>,
     /// The latest model that was built for each combination of their values.
     built: Vec<(Vec<f64>, Scenario, Theory)>,
+    memo: Memo,
     /// About how many bytes one takes.
     pub bytes: f64,
 }
@@ -48,6 +50,7 @@ impl Models {
             template: None,
             entering,
             built: own.into_iter().collect(),
+            memo: theory.model.memo.clone(),
             bytes,
         })
     }
@@ -64,7 +67,7 @@ impl Models {
         if let Some(theory) = alike.and_then(|built| built.2.with_steps_of(&scenario)) {
             return Ok((scenario, theory));
         }
-        let theory = Theory::of(&scenario)?;
+        let theory = Theory::sharing(&scenario, &self.memo)?;
         if key.len() < at.len() {
             self.built.retain(|built| built.0 != key);
             self.built.push((key, scenario.clone(), theory.twin()));

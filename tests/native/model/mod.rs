@@ -1,6 +1,7 @@
 //! The averaged drift and the equilibrium.
 
 mod equilibrium;
+mod evaluation;
 mod laws;
 mod mean;
 

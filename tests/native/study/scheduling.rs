@@ -77,6 +77,59 @@ fn every_point_is_rough_before_any_is_sharp() {
 }
 
 #[test]
+fn a_picture_begins_with_its_first_panel() {
+    for (first, second) in [("paths", "sweep-mse"), ("sweep-mse", "paths")] {
+        let text = format!(
+            "sweep = {{ alpha = [0.1, 0.2] }}\npanel = [{{ kind = '{first}' }}, {{ kind = '{second}' }}]"
+        );
+        let mut study = study(&short(&text), panels::GOAL);
+        let (mut early, mut late): (Vec<Task>, _) =
+            (std::iter::from_fn(|| study.next_task_for_picture()).collect(), Vec::new());
+        // The paths' task is the first that is given out, and the sweep's follow.
+        late.push(early.remove(0));
+        if first == "sweep-mse" {
+            (early, late) = (late, early);
+        }
+        early.into_iter().for_each(|task| study.absorb(task.run(&mut Interpreter)));
+        assert_eq!(study.picture(), 0.0, "{first}");
+        late.into_iter().for_each(|task| study.absorb(task.run(&mut Interpreter)));
+        assert_eq!(study.picture(), 1.0, "{first}");
+    }
+}
+
+#[test]
+fn a_picture_takes_one_block_of_each_case_and_no_more() {
+    let text = short("compare = [{ label = 'a', set = {} }, { label = 'b', set = { alpha = 0.2 } }]");
+    let mut study = study(&text, panels::GOAL);
+    let tasks: Vec<Task> = std::iter::from_fn(|| study.next_task_for_picture()).collect();
+    assert_eq!(tasks.len(), 2);
+    tasks.into_iter().for_each(|task| study.absorb(task.run(&mut Interpreter)));
+    assert!(study.picture() == 1.0 && study.next_task_for_picture().is_none());
+    study.finish();
+    assert_eq!(report(&study), report(&finished(&text, panels::GOAL)));
+}
+
+#[test]
+fn the_scenarios_that_came_before_change_no_result() {
+    // The roots are the same at all steps. Which of them attract is not, and the start chooses among those.
+    let text = |[shift, alpha, start]: [f64; 3]| {
+        format!(
+            "format = 1\nparams = {{ c = {shift} }}\nsteps = {{ alpha = {alpha}, beta = 0.01 }}\nrun = {{ steps = 10 }}\n\
+             model = {{ f = 'x + x^3/9 - 2y', g = 'x + y^3 - 3y + c', x0 = 0, y0 = {start} }}"
+        )
+    };
+    let mut moved = study(&text([0.0, 0.1, 2.0]), Goal::Theory);
+    let mut points = Vec::new();
+    for numbers in [[0.0, 0.001, 2.0], [0.1, 0.1, 2.0], [0.1, 0.1, -2.0], [0.0, 0.2, 2.0]] {
+        moved.reload(Scenario::parse(&text(numbers)).unwrap()).unwrap();
+        moved.finish();
+        assert_eq!(report(&moved), report(&finished(&text(numbers), Goal::Theory)), "{numbers:?}");
+        points.push(moved.value("y_star").unwrap());
+    }
+    assert!(points[1] > 0.0 && points[2] < 0.0 && points[1] < points[3], "{points:?}");
+}
+
+#[test]
 fn playing_passes_through_the_steps_to_the_same_end() {
     let mut played = study(&short(""), Goal::Curves);
     played.advance(0);
