@@ -21,7 +21,7 @@ async function timeCall({ verb, source, threads, repeats, options }) {
 
 /** Runs in the tab. */
 function askPeer(job) {
-  const worker = new Worker("peer.js");
+  const worker = new Worker("peer.js", { type: "module" });
   return new Promise((resolve, reject) => {
     worker.onmessage = ({ data }) => resolve(data);
     worker.onerror = ({ message }) => reject(new Error(message));

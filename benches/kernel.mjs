@@ -1,67 +1,99 @@
 // The simulator against its peers, on one core.
 
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { cache } from "../scripts/setup.mjs";
+import { models as inJavascript } from "./peers/javascript.js";
 import { python } from "./python.mjs";
 import { table } from "./table.mjs";
 import { resized, workloads } from "./workloads.mjs";
 
-const tuned = Object.fromEntries(Object.entries(workloads).slice(0, 10));
-const NATIVE_PEERS = ["NumPy", "Numba", "JAX"];
+/** Each peer runs a workload's steps divided by this. The slow ones run fewer, at the same cost for each. */
+const SHORTENING = { NumPy: 5, Numba: 1, JAX: 1, JavaScript: 5 };
+const PEERS = Object.keys(SHORTENING);
+/** The peers' latest times on this machine, by workload. */
+const KEPT = join(cache, "peer-times.json");
 
-/** All that a peer is told: the scenario, and the equilibrium and Jacobian so that it need not find them. */
+async function reportOf(bench, verb, scenario, steps) {
+  return (await bench.time(verb, resized(scenario, { steps }), { repeats: 0 })).report;
+}
+
+/** All that a peer is told: the scenario, and the equilibrium and Jacobian if our errors are measured from them. */
 export async function jobFor(bench, name, scenario) {
-  const { equilibrium, jacobian } = (
-    await bench.time("theory", resized(scenario, { steps: 2 }), { repeats: 0 })
-  ).report;
-  const { x, y } = equilibrium ?? { x: [scenario.model.x0].flat(), y: [scenario.model.y0].flat() };
-  const job = { name, scenario, jacobian, fast: x.length, centre: [...x, ...y], ...scenario.run };
-  return x.length > 4 ? { ...job, tables: python({ ...job, peer: "tables" }) } : job;
+  const { tail } = await reportOf(bench, "simulate", scenario, 2);
+  const { equilibrium, jacobian } = tail.bias_x ? await reportOf(bench, "theory", scenario, 2) : {};
+  const { x, y } = equilibrium ?? { x: [], y: [] };
+  return { name, scenario, jacobian, fast: x.length, centre: [...x, ...y], ...scenario.run };
 }
 
 /** Nanoseconds for each step of one path. */
 export const perStep = (seconds, { steps, paths }) => (1e9 * seconds) / steps / paths;
 
-function assertSameAnswers(name, peer, theirs, ours) {
-  for (const key of ["mse_x", "mse_y"].filter((key) => ours[key])) {
-    if (!(Math.abs(theirs[key].value - ours[key].value) <= 5 * Math.hypot(theirs[key].se, ours[key].se)))
-      throw new Error(
-        `${name}: ${peer} gives ${key} = ${JSON.stringify(theirs[key])}, and we ${JSON.stringify(ours[key])}`,
-      );
+/** The seconds and answers of one peer. */
+function ask(bench, peer, job) {
+  if (peer !== "JavaScript") return python({ ...job, peer });
+  return bench.javascript(job.fast > 4 ? { ...job, tables: python({ ...job, peer: "tables" }) } : job);
+}
+
+/** A peer's answers are averages over the tail: of both squared errors, then of each coordinate. */
+function assertSameAnswers(who, theirs, tail) {
+  const coordinates = (key) =>
+    tail[key].value.map((value, at) => [`${key}[${at + 1}]`, { value, se: tail[key].se[at] }]);
+  const ours = [["mse_x", tail.mse_x], ["mse_y", tail.mse_y], ...["mean_x", "mean_y"].flatMap(coordinates)];
+  if (theirs.length !== ours.length)
+    throw new Error(`${who} gives ${theirs.length} answers, and we ${ours.length}`);
+  for (const [at, [key, own]] of ours.entries()) {
+    if (own && !(Math.abs(theirs[at].value - own.value) <= 5 * Math.hypot(theirs[at].se, own.se)))
+      throw new Error(`${who} gives ${key} = ${JSON.stringify(theirs[at])}, and we ${JSON.stringify(own)}`);
   }
 }
 
-export async function kernel(bench) {
-  const header = ["Workload", "twoscale", ...NATIVE_PEERS, "JavaScript", "Times the fastest peer"];
-  for (const [title, workloads] of Object.entries({ tuned })) {
-    const row = table(`Nanoseconds per step of one path on one core: ${title} workloads`, header);
-    const leads = [];
-    for (const [name, scenario] of Object.entries(workloads)) {
-      const [job, ours] = [await jobFor(bench, name, scenario), await bench.time("simulate", scenario)];
-      const peers = Object.fromEntries(NATIVE_PEERS.map((peer) => [peer, python({ ...job, peer })]));
-      peers.JavaScript = await bench.javascript(job);
-      for (const [peer, result] of Object.entries(peers))
-        assertSameAnswers(name, peer, result, ours.report.tail);
-      const seconds = Object.values(peers).map((result) => result.seconds);
-      leads.push(Math.min(...seconds) / ours.seconds);
-      row(name, ...[ours.seconds, ...seconds].map((time) => perStep(time, job)), leads.at(-1));
-    }
-    row(
-      "geometric mean",
-      "",
-      "",
-      "",
-      "",
-      "",
-      leads.reduce((all, lead) => all * lead, 1) ** (1 / leads.length),
-    );
+/** The nanoseconds per step of each peer that has this workload. `report` is ours. */
+async function timePeers(bench, name, scenario, report) {
+  const job = await jobFor(bench, name, scenario);
+  const [times, reports] = [{}, { [job.steps]: report }];
+  for (const peer of PEERS.filter((peer) => peer !== "JavaScript" || name in inJavascript)) {
+    const steps = job.steps / SHORTENING[peer];
+    reports[steps] ??= await reportOf(bench, "simulate", scenario, steps);
+    const { seconds, answers } = await ask(bench, peer, { ...job, steps });
+    assertSameAnswers(`${name}: ${peer}`, answers, reports[steps].tail);
+    times[peer] = perStep(seconds, { ...job, steps });
   }
+  return times;
 }
 
-export async function lonePath(bench) {
+const keptTimes = () => (existsSync(KEPT) ? JSON.parse(readFileSync(KEPT, "utf8")) : {});
+
+function keep(name, times) {
+  mkdirSync(cache, { recursive: true });
+  writeFileSync(KEPT, JSON.stringify({ ...keptTimes(), [name]: times }, null, 2));
+}
+
+/** If `alone`, the peers do not run, and their times are the latest that were kept. */
+export async function kernel(bench, { names, alone }) {
+  const title = `Nanoseconds per step of one path on one core${alone ? ", with the peers' from an earlier run" : ""}`;
+  const row = table(title, ["Workload", "twoscale", ...PEERS, "Times the fastest peer"]);
+  const leads = [];
+  for (const name of names) {
+    const scenario = workloads[name];
+    const { seconds, report } = await bench.time("simulate", scenario);
+    if (!alone) keep(name, await timePeers(bench, name, scenario, report));
+    const [ours, peers] = [perStep(seconds, scenario.run), keptTimes()[name]];
+    const lead = peers && Math.min(...Object.values(peers)) / ours;
+    row(name, ours, ...PEERS.map((peer) => peers?.[peer]), lead);
+    leads.push(lead);
+  }
+  if (leads.includes(undefined)) return;
+  const mean = leads.reduce((product, lead) => product * lead) ** (1 / leads.length);
+  row("geometric mean", "", ...PEERS.map(() => ""), mean);
+}
+
+export async function lonePath(bench, { names }) {
   const row = table("Nanoseconds per step of one path alone", ["Workload", "twoscale", "JavaScript"]);
-  for (const [name, workload] of Object.entries(tuned)) {
-    const scenario = resized(workload, { paths: 1, steps: 500 * workload.run.steps });
+  for (const name of names.filter((name) => name in inJavascript)) {
+    const scenario = resized(workloads[name], { paths: 1, steps: 500 * workloads[name].run.steps });
     const job = await jobFor(bench, name, scenario);
-    const results = [await bench.time("simulate", scenario), await bench.javascript(job)];
+    const results = [await bench.time("simulate", scenario), await ask(bench, "JavaScript", job)];
     row(name, ...results.map(({ seconds }) => perStep(seconds, job)));
   }
 }

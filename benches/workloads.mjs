@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { parse } from "smol-toml";
 
 /** The scenario of a file in workloads/, as an object. */
-export function small(name) {
+function small(name) {
   return parse(readFileSync(new URL(`workloads/${name}.toml`, import.meta.url), "utf8"));
 }
 
@@ -87,7 +87,7 @@ function tdLambda() {
 }
 
 /** Q-learning on 100 states with 4 actions, which are drawn uniformly. */
-export function qLearning() {
+function qLearning() {
   const draw = draws();
   return {
     format: 1,
@@ -100,7 +100,7 @@ export function qLearning() {
 }
 
 /** Q-learning on a ring of `states` states, on which each of 4 actions jumps ahead by a multiple of its number. */
-export function ring(states) {
+function ring(states) {
   const draw = draws();
   const lines = [
     "a ~ categorical(ones(4)/4)",

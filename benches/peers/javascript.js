@@ -5,7 +5,7 @@ const STRIDE = 40;
 const isSampled = (k) => k % STRIDE === STRIDE / 2;
 const sign = (probability) => (Math.random() < probability ? -1 : 1);
 
-const models = {
+export const models = {
   lambert({ steps, centre }) {
     const [alpha, beta, target] = [0.01, 0.01 ** 1.5, centre[1]];
     let [x, y, u, v, sumX, sumY, errorX, errorY] = [0, 0, sign(0.5), sign(0.5), 0, 0, 0, 0];
@@ -178,11 +178,10 @@ const models = {
 
   tdc(job) {
     const { features, reward, behavior, target } = job.scenario.mdp;
-    const [states, width] = [features.length, job.fast];
-    return largePath(job, (z, s, move) => {
-      const action = (move / states) | 0;
+    const width = job.fast;
+    return largePath(job, (z, s, action, t) => {
       const here = features[s];
-      const there = features[move % states];
+      const there = features[t];
       let change = 0;
       let guess = 0;
       for (let i = 0; i < width; i++) {
@@ -203,11 +202,11 @@ const models = {
     const join = (left, right) => left[0].map((row, i) => Float64Array.of(...row, ...right[0][i]));
     const [rows, size] = [[...join(A22, A21), ...join(A12, A11)], job.fast];
     const drift = new Float64Array(2 * size);
-    return largePath(job, (z, _s, move) => {
+    return largePath(job, (z, _s, _action, t) => {
       for (let i = 0; i < 2 * size; i++) drift[i] = dot(rows[i], z);
       for (let i = 0; i < size; i++) {
-        z[i] -= 0.05 * (drift[i] - b2[move][i]);
-        z[size + i] -= 0.005 * (drift[size + i] - b1[move][i]);
+        z[i] -= 0.05 * (drift[i] - b2[t][i]);
+        z[size + i] -= 0.005 * (drift[size + i] - b1[t][i]);
       }
     });
   },
@@ -219,26 +218,23 @@ function dot(a, b) {
   return total;
 }
 
-function pick(sums) {
-  const uniform = Math.random();
-  let place = 0;
-  while (place < sums.length && uniform >= sums[place]) place++;
-  return place;
-}
-
 /** One path of a linear model on a chain. `tables` are those that the Python peers compute. */
 function largePath({ steps, fast, centre, tables }, update) {
-  const { moves, sums, first, gap, offset } = tables;
+  const { width, cuts, actions, targets, first, offset } = tables;
+  const matrix = tables.matrix.map((row) => Float64Array.from(row));
   const [z, totals] = [0, 0].map(() => new Float64Array(centre.length));
-  let [s, errorX, errorY] = [pick(first), 0, 0];
+  const uniform = Math.random();
+  let [s, errorX, errorY] = [first.filter((sum) => sum <= uniform).length, 0, 0];
   for (let k = 0; k < steps; k++) {
-    const move = moves[s][pick(sums[s])];
-    update(z, s, move);
-    s = move % moves.length;
+    const scaled = Math.random() * width;
+    const cell = s * width + (scaled | 0);
+    const place = 2 * cell + (scaled - (scaled | 0) >= cuts[cell]);
+    update(z, s, actions[place], targets[place]);
+    s = targets[place];
     if (2 * k < steps) continue;
     for (let i = 0; i < z.length; i++) totals[i] += z[i];
     for (let i = fast; i < z.length; i++) errorY += (z[i] - centre[i]) * (z[i] - centre[i]);
-    if (isSampled(k)) for (let i = 0; i < fast; i++) errorX += STRIDE * (dot(gap[i], z) - offset[i]) ** 2;
+    if (isSampled(k)) for (let i = 0; i < fast; i++) errorX += STRIDE * (dot(matrix[i], z) - offset[i]) ** 2;
   }
   return [errorX, errorY, ...totals];
 }
@@ -256,7 +252,7 @@ function estimate(values) {
   return { value, se: Math.sqrt(scatter / (values.length - 1) / values.length) };
 }
 
-self.onmessage = ({ data: job }) => {
+globalThis.onmessage = ({ data: job }) => {
   let [seconds, paths] = [Number.POSITIVE_INFINITY, []];
   for (let repeat = 0; repeat < 3; repeat++) {
     const began = performance.now();
@@ -266,6 +262,6 @@ self.onmessage = ({ data: job }) => {
     paths = Array.from({ length: job.paths }, () => models[job.name](job));
     seconds = Math.min(seconds, (performance.now() - began) / 1000);
   }
-  const [mse_x, mse_y] = [0, 1].map((place) => estimate(paths.map((sums) => sums[place] / (job.steps / 2))));
-  self.postMessage({ seconds, mse_x, mse_y });
+  const answers = paths[0].map((_, place) => estimate(paths.map((sums) => sums[place] / (job.steps / 2))));
+  postMessage({ seconds, answers });
 };

@@ -27,9 +27,10 @@ def main() -> None:
     import numpy as np
 
     from across_paths import jax_peer, numpy_peer
-    from large import tables_for_javascript
-    from path_by_path import exact_moments, numba_peer
-    from tabular import TABULAR
+    from linear import tables_for_javascript
+    from loops import numba_peer
+    from moments import exact_moments
+    from workloads import WORKLOADS
 
     job = json.load(sys.stdin)
     if job["peer"] == "tables":
@@ -39,17 +40,18 @@ def main() -> None:
         seconds, mse_y = timed(lambda: exact_moments(job["steps"]))
         print(json.dumps({"seconds": seconds, "mse_y": mse_y}))
         return
-    if job["peer"] == "tabular":
-        seconds, x = timed(TABULAR[job["name"]](job["scenario"]))
-        mean = {"value": x.mean(axis=0).tolist(), "se": (x.std(axis=0, ddof=1) / np.sqrt(len(x))).tolist()}
-        print(json.dumps({"seconds": seconds, "mean_x": mean}))
-        return
-    seconds, sums = timed({"NumPy": numpy_peer, "Numba": numba_peer, "JAX": jax_peer}[job["peer"]](job))
-    report: dict[str, Any] = {"seconds": seconds}
-    for name, total in zip(("mse_x", "mse_y"), sums, strict=True):
-        means = np.asarray(total) / (job["steps"] - job["steps"] // 2)
-        report[name] = {"value": means.mean(), "se": means.std(ddof=1) / np.sqrt(len(means))}
-    print(json.dumps(report))
+    # A peer runs one batch of paths from a seed. Each path gives a row of its sums over the tail:
+    # of both squared errors, and of the iterates.
+    plan = WORKLOADS[job["name"]][job["peer"]]
+    run = {"NumPy": numpy_peer, "Numba": numba_peer, "JAX": jax_peer}[job["peer"]](plan, job)
+    batches, rest = divmod(job["paths"], plan.paths)
+    if rest:
+        sys.exit(f"{job['name']}: {job['peer']} needs a multiple of {plan.paths} paths")
+    seconds, sums = timed(lambda: np.vstack([run(seed) for seed in range(batches)]))
+    means = sums / (job["steps"] - job["steps"] // 2)
+    values, errors = means.mean(0), means.std(0, ddof=1) / np.sqrt(len(means))
+    answers = [{"value": value, "se": se} for value, se in zip(values, errors, strict=True)]
+    print(json.dumps({"seconds": seconds, "answers": answers}))
 
 
 if __name__ == "__main__":
