@@ -59,10 +59,10 @@ def numba_peer(plan: Plan, job: Any) -> Callable[[int], Any]:
     uniforms, count, size, stride = model.uniforms, model.uniforms + model.normals, model.size, model.stride
     fast, centre, samples_y = job["fast"], np.array(job["centre"], float), model.samples_y
     example = model.start(np.zeros(count))
-    # A path has its state, the sums of its iterates, and those of both squared errors, in whole cache lines.
     is_vector, length = isinstance(example, np.ndarray), len(example)
-    # This vectorises within a path, and then the loop over paths cannot be.
+    # SLP vectorises within a path, which stops LLVM from vectorising across paths.
     config.SLP_VECTORIZE = is_vector
+    # A path has its state, the sums of its iterates, and those of both squared errors, in whole cache lines.
     sums = whole_lines(length) if is_vector else length
     errors = sums + size
     width = whole_lines(errors + 2)
@@ -84,6 +84,7 @@ def numba_peer(plan: Plan, job: Any) -> Callable[[int], Any]:
     def kernel(python_step: Step, in_tail: bool) -> Any:
         step = compiled(python_step)
 
+        # Counting references to the rows would stop the vectoriser.
         @njit(_nrt=False, **NUMBA_OPTIONS)
         def loop(rows: Any, first: int, steps: int, draws: Any) -> None:
             for j in range(steps):
@@ -108,12 +109,8 @@ def numba_peer(plan: Plan, job: Any) -> Callable[[int], Any]:
 
         @compiled
         def advance(memory: Any, first: int, steps: int, buffer: Any) -> None:
-            loop(
-                as_strided(memory, shape, strides),
-                first,
-                steps,
-                as_strided(buffer, draws_shape, draws_strides),
-            )
+            draws = as_strided(buffer, draws_shape, draws_strides)
+            loop(as_strided(memory, shape, strides), first, steps, draws)
 
         return advance
 
@@ -135,8 +132,7 @@ def numba_peer(plan: Plan, job: Any) -> Callable[[int], Any]:
         for chunk in runs:
             advance = early if chunk.start < job["steps"] // 2 else late
             advance(memory, chunk.start, len(chunk), draw(len(chunk)))
-        return np.hstack(
-            [rows[:, errors : errors + 2], model.totals(rows) if model.totals else rows[:, sums:errors]]
-        )
+        iterates = model.totals(rows) if model.totals else rows[:, sums:errors]
+        return np.hstack([rows[:, errors : errors + 2], iterates])
 
     return run
