@@ -182,7 +182,7 @@ impl Lexer {
                 return Err(FormulaError::new(
                     &self.span_from(start),
                     "A subscript holds only letters and digits, as in x_1 or x_k. \
-                     A formula reads the present step, so it has no x_{k-1}: keep an old value in a variable.",
+                     There is no x_{k-1}: shift the indices so that x_{k+1} follows from x_k, or keep an old value in a variable.",
                 ));
             }
         }

@@ -131,6 +131,12 @@ impl Law {
             (Self::Normal, 1, _, Kind::Power(base, exponent)) if exponent.literal() == Some(2.0) => {
                 made(Kind::Call(Function::Abs, vec![(**base).clone()]))
             }
+            (Self::Normal, 1, ..) if value.names().iter().any(|name| name.split('_').next() == Some("I")) => {
+                Err(FormulaError::new(
+                    &own,
+                    "For n independent normal draws, write normal(mean, deviation, size = n).",
+                ))
+            }
             (Self::Normal, 1, ..) => ambiguous(
                 ["variance", "deviation"],
                 "print gives the variance here, and code the standard deviation.",

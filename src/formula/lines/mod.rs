@@ -2,6 +2,7 @@
 //!
 //! `split` cuts the text into statements, `spelling` rewrites the tokens that only lines have, and `laws` reads a draw.
 
+mod advice;
 mod laws;
 mod spelling;
 mod split;

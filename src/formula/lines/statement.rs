@@ -1,5 +1,6 @@
 //! The two sides of each statement, as formulas.
 
+use super::advice::advised;
 use super::laws::{Argument, Law};
 use super::spelling::{is_among, join_primes, name_features, name_of, spread_extremes};
 use super::split::{Piece, Sign, split};
@@ -99,8 +100,12 @@ pub fn parse_lines(text: &str, around: &Surroundings) -> Result<Vec<Line>, Formu
     }
     let sides = pieces
         .iter()
-        .map(|piece| Sides::of(&plain, piece).map(|sides| sides.with_component(around)))
-        .collect::<Result<Vec<_>, _>>()?;
+        .map(|piece| {
+            Ok(Sides::of(&plain, piece)
+                .map_err(|error| advised(error, &plain, piece))?
+                .with_component(around))
+        })
+        .collect::<Result<Vec<_>, FormulaError>>()?;
     let counts_from_zero =
         sides.iter().any(|sides| counts_from_zero(&sides.left) || counts_from_zero(&sides.right));
     let mut reader =
@@ -115,7 +120,8 @@ pub fn parse_lines(text: &str, around: &Surroundings) -> Result<Vec<Line>, Formu
         let hides_prime = time == Time::Next && around.arrays.contains(&base);
         reader.defined.push(if is_primed && !hides_prime { format!("{base}'") } else { base.into() });
     }
-    sides.iter().zip(&pieces).map(|(sides, piece)| reader.line(sides, piece)).collect()
+    let line = |(sides, piece)| reader.line(sides, piece).map_err(|error| advised(error, &plain, piece));
+    sides.iter().zip(&pieces).map(line).collect()
 }
 
 /// The tokens on each side of a sign. Each list ends with `End`, and the left one starts with a name.
