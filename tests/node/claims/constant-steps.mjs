@@ -17,6 +17,12 @@ function corners(reading, error) {
   return [0.0002, 0.01].flatMap((beta) => [cell(0.01, beta), cell(0.3, beta)]);
 }
 
+/** A predicted bias as a multiple of the simulated one, at the step `alpha`. */
+function predicted(reading, label, alpha) {
+  const [theory, simulation] = [label, "simulation"].map((name) => at(reading.series("Bias", name), alpha).y);
+  return theory / simulation;
+}
+
 /** The most by which the mean of x is behind that of y. */
 function lag(reading) {
   const [x, y] = ["x", "y"].map((name) => reading.series("Paths", "mean", name));
@@ -106,11 +112,15 @@ export default {
       "works against curvature": (now) => now.number("memory_y*curvature_y") < 0,
       "over ten times smaller": (now, before) =>
         ["first_bias_y", "last_bias_y"].every((bias) => factor(now, before, bias) < 0.1),
+      "falls short at the larger steps": (now) =>
+        near(predicted(now, "first order", 0.004), 1, 0.25) && predicted(now, "first order", 0.1) < 2 / 3,
     },
     {
       "stays where it was": (now, before) => near(factor(now, before, "y_star"), 1, 1e-9),
       "about threefold": (now, before) =>
         ["memory_y", "curvature_y"].every((part) => near(factor(now, before, part), 3, 0.15)),
+      "overshoots at the larger steps": (now) =>
+        near(predicted(now, "≈ forecast", 0.004), 1, 0.25) && predicted(now, "≈ forecast", 0.06) > 4 / 3,
     },
   ],
   "step-size-map": [
