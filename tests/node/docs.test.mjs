@@ -1,9 +1,9 @@
-// Runs the manual's examples: every whole scenario, and every script that imports the package.
+// Runs the manual's examples: every whole scenario, and every script that imports the package. Follows its links.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { start } from "../../lib/api.js";
 import { root } from "../../scripts/shell.mjs";
@@ -12,17 +12,17 @@ import { twoscale as command, scratch } from "./support.mjs";
 const twoscale = await start();
 after(() => twoscale.close());
 
-const pages = [...readdirSync(root), ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)];
-const examples = pages
-  .filter(
-    (page) => page.endsWith(".md") && readdirSync(join(root, page, "..")).includes(page.split("/").at(-1)),
-  )
-  .flatMap((page) => {
-    const text = readFileSync(join(root, page), "utf8");
-    return [...text.matchAll(/^```(\w+)\n(.*?)^```$/gms)].map(({ 1: language, 2: code, index }) => {
-      return { place: `${page}:${text.slice(0, index).split("\n").length}`, language, code };
-    });
+const read = (page) => readFileSync(join(root, page), "utf8");
+const pages = [...readdirSync(root), ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)].filter(
+  (page) => page.endsWith(".md"),
+);
+const CODE = /^```(\w+)\n(.*?)^```$/gms;
+const examples = pages.flatMap((page) => {
+  const text = read(page);
+  return [...text.matchAll(CODE)].map(({ 1: language, 2: code, index }) => {
+    return { place: `${page}:${text.slice(0, index).split("\n").length}`, language, code };
   });
+});
 
 const scenarios = examples.filter(({ language, code }) => language === "toml" && /^format\s*=/m.test(code));
 const scripts = examples.filter(
@@ -36,9 +36,36 @@ test("the manual has examples of each kind", () => {
   assert.ok([scenarios, scripts, sessions].every((found) => found.length > 0));
 });
 
+test("every link leads to a file, and to one of its headings", () => {
+  const found = (page, pattern) => [...read(page).replace(CODE, "").matchAll(pattern)];
+  const anchor = ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N} _-]/gu, "")
+      .replaceAll(" ", "-");
+  const links = pages.flatMap((page) =>
+    found(page, /\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)/g).map(([, path, heading]) => ({
+      page,
+      file: path ? join(dirname(page), path) : page,
+      heading,
+    })),
+  );
+  const resolves = ({ file, heading }) =>
+    existsSync(join(root, file)) &&
+    (!heading ||
+      found(file, /^#+ (.*)/gm)
+        .map(anchor)
+        .includes(heading));
+  assert.ok(links.length > pages.length);
+  assert.deepEqual(
+    links.filter((link) => !resolves(link)),
+    [],
+  );
+});
+
 test("the README opens with the lines of the scenario that its figure shows", () => {
   const { code } = examples.find(({ place }) => place.startsWith("README.md"));
-  assert.ok(readFileSync(join(root, "examples/tdc.toml"), "utf8").includes(`update = '''\n${code}'''`));
+  assert.ok(read("examples/tdc.toml").includes(`update = '''\n${code}'''`));
 });
 
 for (const { place, code } of scenarios) {
