@@ -77,6 +77,8 @@ api: Any = twoscale
         (lambda: api.theory(chain(np.eye(2, dtype=complex))), r"noise 1, transition, entry \(1, 1\)"),
         (lambda: api.theory(chain(np.full((2, 2), np.nan))), "noise 1, transition"),
         (lambda: api.theory(chain(np.ma.masked_equal(np.eye(2), 1))), "noise 1, transition"),
+        (lambda: api.theory(chain(np.full((400, 400), 1 / 3))), "limit of 2 MB.*90,000 numbers"),
+        (lambda: api.theory(chain(np.broadcast_to(0.0, (10**6, 10**6)))), "limit of 2 MB"),
         (lambda: api.theory(chain(endless())), "noise 1, transition"),
         (lambda: api.theory(model(), set={"alpa": 1}), "Did you mean “alpha”"),
         (lambda: api.theory(model(), set={"alpha": None}), "alpha: This must be"),

@@ -1,6 +1,7 @@
 """Python's values as the module's requests, and its replies as Python's values. See src/wasm/plain/wire.rs."""
 
 import json
+import math
 import struct
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
@@ -13,6 +14,8 @@ Part = str | bytes | bytearray | memoryview
 
 # Deeper than any scenario, and so the end of a list that holds itself.
 _DEEPEST = 16
+# More numbers than any scenario holds.
+_TOO_MANY = 2**21
 # The lists of a report that hold records, and so are no vectors when they are empty.
 _RECORDS = {"assumptions", "curves", "notices", "points"}
 # Those that stay lists: a shape is whole numbers, and the end of an interval may be None.
@@ -43,6 +46,9 @@ def value(given: Any, depth: int = 0) -> bytes:
         return b"d" + entries({key: item for key, item in given.items() if item is not None}, depth)
     if isinstance(given, Sequence) and not isinstance(given, bytes | bytearray):
         return _list(given, depth)
+    if hasattr(given, "ndim") and math.prod(given.shape) > _TOO_MANY:
+        # The module refuses this stand-in just the same, and a sparse matrix need not be filled in.
+        return _array(np.zeros(_TOO_MANY), depth)
     if hasattr(given, "toarray"):
         return _array(given.toarray(), depth)
     if isinstance(given, np.ma.MaskedArray):
