@@ -225,10 +225,17 @@ impl Graph {
             if ready {
                 order.push(node);
             } else if is_new(node) {
+                let Definition::Apply(_, [a, b, c]) = self.nodes[node.index()] else {
+                    order.push(node);
+                    continue;
+                };
                 pending.push((node, true));
-                for &operand in self.operands(node).iter().rev() {
-                    pending.push((operand, false));
+                for operand in [c, b] {
+                    if operand != a {
+                        pending.push((operand, false));
+                    }
                 }
+                pending.push((a, false));
             }
         }
         order
