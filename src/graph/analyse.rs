@@ -59,6 +59,15 @@ impl Graph {
 
     /// The highest degree of `roots` as polynomials in `input`, if their shape shows that they are.
     pub fn polynomial_degree(&self, roots: &[Node], input: Node) -> Option<usize> {
+        self.degree_of_pieces(roots, input, false)
+    }
+
+    /// The same between their jumps and kinks, whose switches must be such polynomials too.
+    pub fn piecewise_degree(&self, roots: &[Node], input: Node) -> Option<usize> {
+        self.degree_of_pieces(roots, input, true)
+    }
+
+    fn degree_of_pieces(&self, roots: &[Node], input: Node, may_switch: bool) -> Option<usize> {
         let mut degrees: FxHashMap<Node, usize> = [(input, 1)].into_iter().collect();
         let degree = |degrees: &FxHashMap<Node, usize>, node: Node| degrees.get(&node).copied().unwrap_or(0);
         for node in self.reachable(roots) {
@@ -68,6 +77,8 @@ impl Graph {
                 (Op::Add | Op::Sub | Op::Neg, [a, b, _]) | (Op::Select, [0, a, b]) => a.max(b),
                 (Op::Mul, [a, b, _]) => a.checked_add(b)?,
                 (Op::Div, [a, 0, _]) => a,
+                (Op::Abs | Op::Min | Op::Max, [a, b, _]) if may_switch => a.max(b),
+                (Op::Less | Op::Sign, _) if may_switch => 0,
                 _ => return None,
             };
             degrees.insert(node, found);

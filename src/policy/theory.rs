@@ -14,6 +14,8 @@ pub const MAX_AVERAGING_PRODUCTS: usize = 2_000_000;
 pub const MAX_AVERAGING_OPERATIONS: usize = 200_000_000;
 /// The highest degree of a polynomial in a draw that gets its own exact rule.
 pub const MAX_POLYNOMIAL_DEGREE: usize = 64;
+/// The same between the jumps and kinks of a term in a normal draw. At a higher one, the exact rule would lose digits far out.
+pub const MAX_PIECEWISE_DEGREE: usize = 2;
 /// The points of the fine and of the coarse Gauss rule, when one, two, three or more draws meet in one term.
 pub const GAUSS_ORDERS: [[usize; 2]; 4] = [[48, 37], [28, 21], [14, 11], [8, 7]];
 /// The spacing of the fine and of the coarse rule that is split at breaks, in the draw's score.

@@ -99,7 +99,11 @@ impl Solver<'_> {
             let Definition::Apply(op, [a, b, _]) = self.graph.definition(node) else { continue };
             match op {
                 Op::Abs | Op::Sign => switches.push((a, Kind::Kink)),
-                Op::Min | Op::Max | Op::Less => switches.push((self.graph.sub(a, b), Kind::Kink)),
+                Op::Min | Op::Max | Op::Less => {
+                    // With the draw always first, x < w and max(w − x, 0) give one break and not two.
+                    let [a, b] = if self.graph.depends(&[a], &[self.draw.input]) { [a, b] } else { [b, a] };
+                    switches.push((self.graph.sub(a, b), Kind::Kink))
+                }
                 Op::Sqrt | Op::Sigmoid | Op::Call(Function::Log | Function::Tanh | Function::Pow) => {
                     switches.push((a, Kind::Bend))
                 }

@@ -18,7 +18,8 @@ pub use terms::{Term, terms};
 use super::{Averager, Distribution, Draw};
 use crate::graph::{Definition, Degree, Function, Graph, Node, Op};
 use crate::policy::{
-    ACCEPTED_QUADRATURE_ERROR, MAX_POLYNOMIAL_DEGREE, QUADRATURE_LEVELS, WANTED_QUADRATURE_ERROR,
+    ACCEPTED_QUADRATURE_ERROR, MAX_PIECEWISE_DEGREE, MAX_POLYNOMIAL_DEGREE, QUADRATURE_LEVELS,
+    WANTED_QUADRATURE_ERROR,
 };
 use crate::report::{Finding, Reason, Withheld};
 use crate::sorting::sort_by_key;
@@ -88,6 +89,16 @@ impl Averager<'_> {
         self.graph.polynomial_degree(roots, draw.input).filter(has_rule)
     }
 
+    /// The degree of `term` between its breaks in a draw, if the rule is to be exact for that. The coarse rule never is, so
+    /// that it checks the breaks too. Nor is that of a higher level, which is tried only once the two have disagreed.
+    fn piecewise_degree(&self, term: Node, draw: Draw, resolution: Resolution) -> Option<usize> {
+        let has_rule =
+            draw.distribution == Distribution::Normal && resolution.level == 0 && !resolution.is_coarse;
+        self.graph
+            .piecewise_degree(&[term], draw.input)
+            .filter(|&degree| has_rule && degree <= MAX_PIECEWISE_DEGREE)
+    }
+
     /// The expectation of one term, over each of its draws in turn.
     fn over_term(&mut self, term: &Term, resolution: Resolution) -> Finding<Node> {
         let degrees: Vec<_> =
@@ -103,7 +114,10 @@ impl Averager<'_> {
                     let splits = breaks.are_sharp || crowd == 1 || resolution.level > 0;
                     match breaks.places {
                         places if splits && !places.is_empty() => {
-                            Rule::split(self.graph, draw, places, resolution)
+                            // An average over an earlier draw leaves no polynomial.
+                            let degree =
+                                self.piecewise_degree(term.node, draw, resolution).filter(|_| place == 0);
+                            Rule::split(self.graph, draw, places, degree, resolution)
                         }
                         _ => Rule::gauss(self.graph, draw, crowd, resolution)?,
                     }

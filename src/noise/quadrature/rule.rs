@@ -3,9 +3,13 @@
 //! A split rule is the trapezoidal rule after a change of variable, as in the double exponential method of Takahasi and
 //! Mori. Its points are evenly spaced far from a break and crowd towards it, so a jump, a thin layer and a weak
 //! singularity there are all averaged to many digits.
+//!
+//! Beyond its outermost breaks, a term in a normal draw is often a polynomial. A few points there are then exact.
+
+use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2};
 
 use super::score::{REACH, Score};
-use crate::graph::{Graph, Node, Op};
+use crate::graph::{Function, Graph, Node, Op};
 use crate::linalg;
 use crate::noise::{Distribution, Draw, Law};
 use crate::policy::{GAUSS_ORDERS, SPLIT_SPACINGS};
@@ -15,6 +19,8 @@ use crate::report::Finding;
 const CROWDING: f64 = 5.0;
 /// A rule comes this near to a break. Any nearer, and rounding would decide the side.
 const NEAREST: f64 = 1e-13;
+/// The distance between the points of a [half-line](half_line), and from its end to the first.
+const HALF_LINE_SPACING: f64 = 0.5;
 
 /// How fine a rule is.
 #[derive(Clone, Copy)]
@@ -63,11 +69,18 @@ impl Rule {
             (graph.constant(score), graph.constant(weight * libm::exp(score * score / 2.0)))
         };
         let cells = pairs.into_iter().map(cell).collect();
-        Ok(Self::of_cells(graph, draw, cells, resolution))
+        Ok(Self::of_cells(graph, draw, cells, Vec::new(), resolution))
     }
 
-    /// The rule that is split at the scores `breaks`, of which there is at least one.
-    pub fn split(graph: &mut Graph, draw: Draw, breaks: Vec<Node>, resolution: Resolution) -> Self {
+    /// The rule that is split at the scores `breaks`, of which there is at least one. A `degree` says that the draw is
+    /// normal, and the term a polynomial between them.
+    pub fn split(
+        graph: &mut Graph,
+        draw: Draw,
+        breaks: Vec<Node>,
+        degree: Option<usize>,
+        resolution: Resolution,
+    ) -> Self {
         let Resolution { level, is_coarse } = resolution;
         let spacing = SPLIT_SPACINGS[usize::from(is_coarse)] / f64::from(1 << level);
         let reach = resolution.reach() - f64::from(is_coarse);
@@ -77,7 +90,12 @@ impl Rule {
 
         // Each point with the width that it stands for.
         let mut cells: Vec<(Node, Node)> = Vec::new();
+        let mut exact = Vec::new();
         for (end, side, skipped) in [(breaks[0], Op::Sub, 0), (breaks[breaks.len() - 1], Op::Add, left_out)] {
+            if let Some(degree) = degree {
+                exact.extend(half_line(graph, end, side, degree));
+                continue;
+            }
             for (distance, width) in outward(spacing, reach + REACH).skip(skipped) {
                 cells.push((graph.with(side, end, distance), graph.constant(width)));
             }
@@ -94,17 +112,23 @@ impl Rule {
                 }
             }
         }
-        Self::of_cells(graph, draw, cells, resolution)
+        Self::of_cells(graph, draw, cells, exact, resolution)
     }
 
-    /// The rule with a point at each of some scores, each of which stands for a width.
-    fn of_cells(graph: &mut Graph, draw: Draw, cells: Vec<(Node, Node)>, resolution: Resolution) -> Self {
+    /// The rule with a point at each of some scores, each of which stands for a width, besides `points` that have their weights.
+    fn of_cells(
+        graph: &mut Graph,
+        draw: Draw,
+        cells: Vec<(Node, Node)>,
+        mut points: Vec<(Node, Node)>,
+        resolution: Resolution,
+    ) -> Self {
         let score = Score::new(graph, draw.distribution, resolution.reach(), resolution.is_coarse);
         let weighted = |(at, width): (Node, Node)| {
             let density = score.density(graph, at);
             (score.value(graph, at), graph.mul(density, width))
         };
-        let points: Vec<(Node, Node)> = cells.into_iter().map(weighted).collect();
+        points.extend(cells.into_iter().map(weighted));
         let total = graph.sum(&points.iter().map(|point| point.1).collect::<Vec<_>>());
         let fixed = |&(value, weight): &(Node, Node)| Some((graph.value(value)?, graph.div(weight, total)));
         match points.iter().map(fixed).collect() {
@@ -132,6 +156,36 @@ fn in_order(graph: &mut Graph, mut breaks: Vec<Node>) -> Vec<Node> {
         }
     }
     breaks
+}
+
+/// Points on one `side` of `end`, whose weights integrate a polynomial of this degree times e^(−w²/2) over all of that side.
+fn half_line(graph: &mut Graph, end: Node, side: Op, degree: usize) -> Vec<(Node, Node)> {
+    // The moments of the distance s from the end b. By parts, μₖ₊₁ = k μₖ₋₁ − b μₖ, with e^(−b²/2) as the first term of μ₁.
+    let start = if side == Op::Add { end } else { graph.neg(end) };
+    let (scaled, square) = (graph.with(Op::Mul, start, FRAC_1_SQRT_2), graph.mul(end, end));
+    let (tail, exponent) =
+        (graph.apply(Op::Call(Function::Erfc), &[scaled]), graph.with(Op::Mul, square, -0.5));
+    let mut moments = vec![graph.with(Op::Mul, tail, FRAC_PI_2.sqrt())];
+    for k in 0..degree {
+        let first = if k == 0 { graph.exp(exponent) } else { graph.with(Op::Mul, moments[k - 1], k as f64) };
+        let second = graph.mul(start, moments[k]);
+        moments.push(graph.sub(first, second));
+    }
+    let distance = |point: usize| (point + 1) as f64 * HALF_LINE_SPACING;
+    let weighted = |point: usize| {
+        // The weight is the integral of the point's Lagrange polynomial, which is multiplied out one factor at a time.
+        let mut integrals = moments.clone();
+        for other in (0..=degree).filter(|&other| other != point) {
+            let times_factor = |pair: &[Node]| {
+                let shift = graph.with(Op::Mul, pair[0], distance(other));
+                let difference = graph.sub(pair[1], shift);
+                graph.with(Op::Div, difference, distance(point) - distance(other))
+            };
+            integrals = integrals.windows(2).map(times_factor).collect();
+        }
+        (graph.with(side, end, distance(point)), integrals[0])
+    };
+    (0..=degree).map(weighted).collect()
 }
 
 /// The distances from a break up to `farthest`, each with its width.

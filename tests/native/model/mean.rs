@@ -113,6 +113,31 @@ fn kinks_and_jumps_in_a_draw_match_their_closed_forms() {
     }
 }
 
+#[test]
+fn a_piecewise_polynomial_in_a_normal_draw_is_exact_from_a_few_points() {
+    let above = |at: f64| distribution(-at);
+    let forms: [(&str, &dyn Fn(f64) -> f64); 5] = [
+        ("(w <= x)", &distribution),
+        ("max(w - x, 0)", &|x| density(x) - x * above(x)),
+        ("max(w - x, 0)^2", &|x| (1.0 + x * x) * above(x) - x * density(x)),
+        ("(x < w)*w^2", &|x| above(x) + x * density(x)),
+        ("|2w - x|", &|x| 4.0 * density(x / 2.0) + x * (1.0 - 2.0 * above(x / 2.0))),
+    ];
+    for (f, closed_form) in forms {
+        let model = model(f, "y", [0.5, 0.0], NORMALS);
+        assert!(model.graph.reachable(&model.mean.as_ref().unwrap().drift).len() < 150, "{f}");
+        for x in [-9.0, -5.0, -1.3, 0.0, 1e-9, 0.7, 3.0, 6.0] {
+            let (found, expected) = (mean_at(&model, &[x, 0.0])[0], closed_form(x));
+            assert!((found / expected - 1.0).abs() < 1e-11, "{f} at {x}: {found} is not {expected}");
+        }
+    }
+    // Beyond the draw's reach only one piece counts, and a narrow piece loses no digits.
+    let hinge = model("max(w - x, 0)", "y", [0.5, 0.0], NORMALS);
+    assert_near(&[-40.0, 40.0].map(|x| mean_at(&hinge, &[x, 0.0])[0]), &[40.0, 0.0], 1e-14);
+    let steep = model("clip(1e6(w - x), 0, 1)^2", "y", [0.5, 0.0], NORMALS);
+    assert_near(&mean_at(&steep, &[0.5, 0.0])[..1], &[above(0.5) - 2e-6 / 3.0 * density(0.5)], 1e-11);
+}
+
 /// The slope of a step of any steepness tends to the density, at a root where every symmetric rule has the right value.
 #[test]
 fn a_steep_function_of_a_draw_has_the_right_slope() {
