@@ -36,6 +36,6 @@ function refuse(title: string, error: unknown, wayOut?: HTMLElement): void {
   document.documentElement.dataset.state = "error";
 }
 
+start().catch((error) => refuse("twoscale cannot start", error));
 // Fetched while the model is built, so that the text does not shift once it shows.
 document.fonts.load('1em "twoscale text"').catch(() => {});
-start().catch((error) => refuse("twoscale cannot start", error));

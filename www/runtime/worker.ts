@@ -14,7 +14,9 @@ thread.onmessage = ({ data }: MessageEvent<Start>) => {
   if (data.port) work(data.module, data.port);
   else coordinate(data.module).catch(reportError);
 };
-thread.postMessage("started");
+// Chromium holds back messages to a thread until the page has heard that its script has ended. Sent from within the script,
+// this would come before that news, and the first load would wait while the page builds its controls.
+defer(() => thread.postMessage("started"));
 
 async function coordinate(module: WebAssembly.Module): Promise<void> {
   const early: ToCoordinator[] = [];
