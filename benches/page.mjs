@@ -51,8 +51,8 @@ async function change(field, value) {
 async function answerTime(tab, field, values) {
   const times = [];
   for (const value of values) {
-    const pause = button(tab, "Pause");
-    if (await pause.isVisible()) await pause.click({ timeout: 200 }).catch(() => undefined);
+    // Found and pressed in one task: if the run ended in between, the same button would play it.
+    await tab.evaluate(() => document.querySelector('button[aria-label="Pause"]')?.click());
     await tab.waitForTimeout(150);
     times.push(await field.evaluate(change, String(value)));
     await tab.waitForTimeout(50);
