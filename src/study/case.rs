@@ -121,8 +121,8 @@ impl Case {
     }
 
     /// Exact tasks follow one another, so they lead once the paths have a rough picture, and from the start if they
-    /// cost at most `max_awaited_cost` operations. Paths and sweep share the rest by their progress. With `rough_only`, all
-    /// that would follow the first block of paths is held back.
+    /// cost at most `max_awaited_cost` operations. Paths and sweep share the rest by their progress, but paths that are
+    /// held at a step go first. With `rough_only`, all that would follow the first block of paths is held back.
     pub(super) fn next_work(
         &mut self,
         max_awaited_cost: f64,
@@ -137,11 +137,9 @@ impl Case {
         if let Some(task) = due.and_then(ExactRun::next_task) {
             return Some((None, Work::Exact(Box::new(task))));
         }
-        let run_leads = self
-            .run
-            .as_ref()
-            .zip(self.sweep.as_ref())
-            .is_some_and(|(run, sweep)| run.progress() > sweep.progress());
+        let run_leads = self.run.as_ref().zip(self.sweep.as_ref()).is_some_and(|(run, sweep)| {
+            run.target() == run.settings().steps && run.progress() > sweep.progress()
+        });
         let is_due = |run: &&mut Run| !(rough_only && (run.has_first_block() || run.has_tasks_out()));
         let mut paths = || Some((None, Work::Paths(self.run.as_mut().filter(is_due)?.next_task()?)));
         let mut swept = || self.sweep.as_mut()?.next_work(replaces).map(|(point, work)| (Some(point), work));

@@ -73,8 +73,11 @@ impl Study {
     }
 
     /// How much of a first, rough picture there is: 0 while the first panel has nothing of the first case to draw, and 1 once
-    /// all is there.
+    /// all is there. Paths that are held at a step are drawn only once they all stand there.
     pub fn picture(&self) -> f64 {
+        if self.held.is_some() && self.cases.iter().flat_map(|case| &case.run).any(|run| !run.is_done()) {
+            return 0.0;
+        }
         let lacks = |(share, is_drawn): (Option<f64>, bool)| is_drawn && share == Some(0.0);
         if self.cases[0]
             .pictures()

@@ -234,7 +234,7 @@ export class Job {
     const now = performance.now();
     const settled = this.rest !== null || study.isDone();
     if (this.news === "awaited") {
-      const picture = this.motion === "free" ? study.picture() : 0;
+      const picture = study.picture();
       if (settled || !this.visible || picture >= 1) return 0;
       return this.askedAt + (picture > 0 ? PARTIAL_PICTURE_MILLISECONDS : FIRST_PICTURE_MILLISECONDS) - now;
     }

@@ -110,6 +110,20 @@ fn a_picture_takes_one_block_of_each_case_and_no_more() {
 }
 
 #[test]
+fn held_paths_are_pictured_once_all_stand_at_their_step_and_before_the_sweep_ends() {
+    let text = "sweep = { alpha = [0.1, 0.2] }\npanel = [{ kind = 'paths' }, { kind = 'sweep-mse' }]";
+    let mut study = study(&short(text), panels::GOAL);
+    study.set_target(20);
+    while !study.cases[0].run.as_ref().unwrap().is_done() {
+        assert_eq!(study.picture(), 0.0);
+        let task = study.next_task().unwrap();
+        study.absorb(task.run(&mut Interpreter));
+    }
+    assert_eq!(study.picture(), 0.5);
+    assert_eq!(study.cases[0].sweep.as_ref().unwrap().progress(), 0.0);
+}
+
+#[test]
 fn the_scenarios_that_came_before_change_no_result() {
     // The roots are the same at all steps. Which of them attract is not, and the start chooses among those.
     let text = |[shift, alpha, start]: [f64; 3]| {
