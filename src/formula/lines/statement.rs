@@ -134,8 +134,12 @@ struct Sides {
 impl Sides {
     fn of(text: &str, piece: &Piece) -> Result<Self, FormulaError> {
         let written = &text[piece.span.clone()];
-        let first_word =
-            written.trim_start_matches('\\').split([' ', ':', '{']).next().unwrap_or_default().to_lowercase();
+        let first_word = written
+            .trim_start_matches('\\')
+            .split([' ', ':', '{'])
+            .next()
+            .unwrap_or_default()
+            .to_ascii_lowercase();
         let is_assigned = |(_, sign): &(Sign, Span)| {
             text[piece.span.start..sign.start].trim().eq_ignore_ascii_case(&first_word)
         };

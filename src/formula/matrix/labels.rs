@@ -48,7 +48,7 @@ pub(super) fn drop_labels(rows: &mut Vec<Vec<Glyphs>>, clues: &Clues) -> Result<
         (is_wide && first_column.iter().all(is_label), is_wide && counts(&first_column));
     let is_heading = |cells: &[Glyphs]| cells.iter().all(is_label) || counts(cells);
     let is_short = header.len() + 1 == body[0].len();
-    let corner = spelt(header[0]).to_lowercase().replace(' ', "");
+    let corner = spelt(header[0]).to_ascii_lowercase().replace(' ', "");
     let has_plain_header = header.iter().all(is_label) && (is_named || first_column.iter().all(is_numeric));
     let lacks_corner = is_short
         && is_heading(header)
