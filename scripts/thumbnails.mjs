@@ -17,8 +17,8 @@ const built = (...names) => join(root, "build", ...names);
 
 /** The sheet's margin takes this much of each panel's width and height. */
 const MARGINS = 24;
-/** With the embed's page and script, a picture must stay under 60 kB gzipped. */
-const MAX_GZIPPED_BYTES = 48e3;
+/** A picture comes before the engine, so a heavier one delays the live figure too. */
+const MAX_GZIPPED_BYTES = 24e3;
 
 /** Draws the pictures into build/, unless neither the module nor an entry has changed. */
 export async function drawPictures() {
@@ -92,15 +92,23 @@ function finishedFigures(wasm, text) {
 
 /** Rounds the points of lines and clouds to a tenth of a pixel, or more coarsely where there are very many. */
 function lightened(svg) {
-  const rounded = (parts) =>
-    svg.replace(/ (?:points|cx|cy)="[^"]*"/g, (attribute) =>
-      attribute.replace(/[\d.]+/g, (number) => Math.round(number * parts) / parts),
-    );
   for (const parts of [10, 2]) {
-    const text = rounded(parts);
+    const text = rounded(svg, parts);
     if (gzipSync(text).length <= MAX_GZIPPED_BYTES) return text;
   }
-  return rounded(1);
+  return rounded(svg, 1);
+}
+
+/** With so many `parts` to a pixel. Lines and areas become paths of relative moves, which repeat far more than points do. */
+function rounded(svg, parts) {
+  const inParts = (number) => Math.round(number * parts);
+  const moves = (points) => points.map((number, at) => (number - (points[at - 2] ?? 0)) / parts).join(" ");
+  return svg
+    .replace(
+      /<poly(?:line|gon) points="([^"]+)"/g,
+      (_, points) => `<path d="m${moves(points.split(" ").map(inParts))}"`,
+    )
+    .replace(/ (cx|cy)="([^"]+)"/g, (_, axis, number) => ` ${axis}="${inParts(number) / parts}"`);
 }
 
 if (workerData?.job) await drawEntries(workerData.job);
