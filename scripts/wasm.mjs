@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { namedInOrder } from "./order.mjs";
 import { ensureBindgen, ensureRust, WASM_TARGET } from "./setup.mjs";
 import { fail, root, run } from "./shell.mjs";
 
@@ -21,8 +22,10 @@ export async function buildWasm({ dev }) {
 
   const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
   const compiled = join(target, WASM_TARGET, dev ? "debug" : "web", "twoscale.wasm");
-  const recipe = readFileSync(new URL(import.meta.url));
-  const stamp = createHash("sha256").update(readFileSync(compiled)).update(recipe).digest("hex");
+  const inputs = [compiled, new URL(import.meta.url), new URL("order.mjs", import.meta.url)];
+  const stamp = inputs
+    .reduce((hash, file) => hash.update(readFileSync(file)), createHash("sha256"))
+    .digest("hex");
   const stampFile = join(folder, "stamp");
   if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === stamp) return;
 
@@ -59,7 +62,7 @@ function releaseFlags() {
   ];
 }
 
-/** Optimises a module that still has its functions' names for its size after gzip, and drops the names. */
+/** Optimises a module for its size after gzip, and drops its functions' names. */
 async function shrink(bytes) {
   const { default: binaryen } = await import("binaryen");
   const module = binaryen.readBinary(bytes);
@@ -67,12 +70,16 @@ async function shrink(bytes) {
   binaryen.setShrinkLevel(1);
   binaryen.setGenerateStackIR(true);
   binaryen.setOptimizeStackIR(true);
-  // These two make the code shorter but less repetitive, so that it compresses worse.
+  // These three make the code shorter but less repetitive, so that it compresses worse.
   binaryen.setOneCallerInlineMaxSize(0);
   binaryen.addPassToSkip("local-cse");
+  binaryen.addPassToSkip("ssa-nomerge");
   module.optimize();
-  // The instances of a generic function become neighbours, within the 32 kB that gzip looks back.
-  module.runPasses(["reorder-functions-by-name", "strip-debug", "strip-producers"]);
-  if (!module.validate()) fail("Binaryen made an invalid module.");
-  return module.emitBinary();
+  // The functions that are called most come first, and get the short indices.
+  module.runPasses(["reorder-functions", "strip-debug", "strip-producers"]);
+
+  const ordered = binaryen.readBinary(namedInOrder(module.emitBinary()));
+  ordered.runPasses(["reorder-functions-by-name"]);
+  if (!ordered.validate()) fail("Binaryen made an invalid module.");
+  return ordered.emitBinary();
 }
