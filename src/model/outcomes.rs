@@ -77,6 +77,7 @@ impl Frozen {
 impl Outcomes {
     /// The noise of `recursion` while the iterates stay at `point`.
     pub fn new(recursion: &Recursion, point: &[f64]) -> Finding<Self> {
+        recursion.require_drift()?;
         affordable(recursion.sources.iter().map(|source| (source.states(), source.next.len())))?;
         let frozen =
             recursion.sources.iter().map(|source| Frozen::new(recursion, source, point).map(Rc::new));

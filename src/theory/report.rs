@@ -38,7 +38,7 @@ pub(crate) fn report_with(
         ])
     });
     let mut parts = vec![
-        ("linear", theory.is_linear().into()),
+        ("linear", theory.model.require_drift().map(|()| theory.is_linear()).into()),
         ("equilibrium", equilibrium.into()),
         ("jacobian", jacobian.into()),
         (

@@ -190,7 +190,7 @@ export interface Forecast {
 
 export interface Theory {
   variables: Record<string, TheoryVariable>;
-  linear: boolean;
+  linear: boolean | null;
   equilibrium: Split | null;
   jacobian: { xx: Matrix; xy: Matrix; yx: Matrix; yy: Matrix } | null;
   delta: Matrix | null;

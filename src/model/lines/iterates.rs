@@ -27,7 +27,7 @@ pub(super) fn motions(
     let is_declared = |store: &Store| solution.iter().any(|(name, _)| *name == store.variable.name);
     let has_none = motions.iter().all(Option::is_none) && !stores.iter().any(is_declared);
     let is_whole = |store: &Store| Possible::of(&recursion.graph, store.entries[0], domains).is_whole();
-    let any_holds_more = stores.iter().any(|store| !is_whole(store));
+    let any_holds_more = has_none && stores.iter().any(|store| !is_whole(store));
     for (store, motion) in stores.iter().zip(&mut motions).filter(|(_, motion)| motion.is_none()) {
         if is_declared(store) || (has_none && !(any_holds_more && is_whole(store))) {
             let step = recursion

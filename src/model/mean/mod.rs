@@ -38,6 +38,11 @@ pub struct Mean {
 }
 
 impl Recursion {
+    /// Fails for lines that give no drift. Their noise is then not listed as sources either.
+    pub(crate) fn require_drift(&self) -> Finding<()> {
+        self.no_mean.clone().map_or(Ok(()), Err)
+    }
+
     /// The long-run mean of `roots` over the continuous state, the draws and these `sources`, by the quadrature of `level`.
     pub(crate) fn average(&mut self, roots: &[Node], sources: &[Source], level: usize) -> Finding<Vec<Node>> {
         let roots = self.over_state(roots)?;
@@ -52,7 +57,7 @@ impl Mean {
     /// Adds the average of the first `count` coordinates of F to the recursion's graph, by the quadrature of `level`.
     pub(super) fn new(recursion: &mut Recursion, count: usize, level: usize) -> Finding<Self> {
         recursion.require_mean(&recursion.drift[..count])?;
-        recursion.no_mean.clone().map_or(Ok(()), Err)?;
+        recursion.require_drift()?;
         let drift = recursion.drift[..count].to_vec();
         let drift =
             &recursion.over_state(&drift).map_err(|reason| reason.after("There is no averaged drift."))?[..];

@@ -25,6 +25,7 @@ impl System {
 
     /// Fails for a model whose moments obey no closed recursion.
     pub fn applies(theory: &Theory) -> Finding<()> {
+        theory.model.require_drift()?;
         theory.model.require_finite_state(FINITE_ONLY)?;
         if !theory.is_linear() {
             return Err(Withheld::inapplicable(
