@@ -139,14 +139,14 @@ impl<'a> Frame<'a> {
         (register as usize).checked_sub(self.tape.inputs).filter(|&index| index < self.tape.known.len())
     }
 
-    /// The place among the numbers of a register that is a known value.
+    /// The place among the numbers of a register that is a known value. It stands twice, once for each lane.
     pub fn known(&self, register: u32) -> Option<usize> {
-        Some(self.first_number + self.known_index(register)?)
+        Some(self.first_number + 2 * self.known_index(register)?)
     }
 
     pub fn table(&self, table: usize) -> usize {
         let before: usize = self.tape.tables[..table].iter().map(room).sum();
-        (self.first_number + self.tape.known.len()).next_multiple_of(2) + before
+        self.first_number + 2 * self.tape.known.len() + before
     }
 
     /// Each place of the scratch memory holds two numbers.
@@ -190,7 +190,8 @@ impl Program {
             bytemuck::zeroed_vec(frames[1].address(Place::Carried(GROUP_PAIRS * MAX_PLACES)).1 / 2);
         let numbers: &mut [f64] = bytemuck::cast_slice_mut(&mut pairs);
         for frame in frames {
-            numbers[frame.first_number..][..frame.tape.known.len()].copy_from_slice(&frame.tape.known);
+            let pairs = numbers[frame.first_number..].chunks_exact_mut(2);
+            pairs.zip(&frame.tape.known).for_each(|(pair, &value)| pair.fill(value));
             for (index, table) in frame.tape.tables.iter().enumerate() {
                 let (entries, beyond) =
                     numbers[frame.table(index)..][..room(table)].split_at_mut(table.data.len());

@@ -63,7 +63,7 @@ impl Writer {
     /// Puts a register on the stack.
     pub fn push(&mut self, frame: &Frame, register: u32) -> InstructionSink<'_> {
         match frame.known(register).filter(|_| !frame.held.contains(&register)) {
-            Some(place) => self.code().local_get(NUMBERS).v128_load64_splat(number_at(place)),
+            Some(place) => self.code().local_get(NUMBERS).v128_load(number_at(place)),
             None => self.code().local_get(frame.local(register)),
         };
         self.code()
@@ -162,9 +162,7 @@ impl Writer {
             code.i32_const(16 * i32::from(span.stride)).i32_mul().local_get(PAIR).i32_add().local_set(own);
         }
         let (_, first) = frame.address(Place::Slot(span.first as usize));
-        let mut code = self.code();
-        code.local_get(address + 1).local_get(address).v128_load64_zero(number_at(first));
-        code.v128_load64_lane(number_at(first + 1), 1);
+        both_rows(&mut self.code(), address, first).i8x16_shuffle(halves([0, 1]));
     }
 
     fn scatter(&mut self, frame: &Frame, span: Span, [word, value]: [u32; 2]) {
@@ -177,7 +175,8 @@ impl Writer {
                 .i32_mul()
                 .local_get(base)
                 .i32_add();
-            self.push(frame, value).v128_store64_lane(number_at(first + usize::from(lane)), lane).end();
+            code.i32_const(8 * (first + usize::from(lane)) as i32).i32_add();
+            self.push(frame, value).v128_store64_lane(number_at(0), lane).end();
         }
     }
 
@@ -189,24 +188,29 @@ impl Writer {
             return;
         }
         let (([register, ..], table, shift), address) = (row, self.addresses(frame, row, word));
-        let entry = number_at(column as usize);
         let soon = frame.tape.instructions[time + 1..].iter().take(LOOKAHEAD);
-        let neighbour = soon.take_while(|later| later.result != register).position(|later| {
-            later.op == Op::Gather { table, column: column + 1, shift } && later.operands[0] == register
+        let neighbour = soon.take_while(|later| later.result != register).zip(time + 1..).find_map(|(later, time)| {
+            let is_beside = |&other: &u32| {
+                later.op == Op::Gather { table, column: other, shift } && later.operands[0] == register
+            };
+            let other = [column + 1, column.wrapping_sub(1)].into_iter().find(is_beside)?;
+            (!self.early.contains(&Some(time))).then_some((time, other))
         });
-        let Some((distance, place)) = neighbour.zip(self.early.iter().position(Option::is_none)) else {
-            self.code()
-                .local_get(address + 1)
-                .local_get(address)
-                .v128_load64_zero(entry)
-                .v128_load64_lane(entry, 1);
+        let Some(((time, other), place)) = neighbour.zip(self.early.iter().position(Option::is_none)) else {
+            let mut code = self.code();
+            if column == 0 {
+                code.local_get(address + 1).local_get(address).v128_load64_zero(number_at(0));
+                code.v128_load64_lane(number_at(0), 1);
+            } else {
+                both_rows(&mut code, address, column as usize - 1).i8x16_shuffle(halves([1; 2]));
+            }
             return;
         };
-        self.early[place] = Some(time + 1 + distance);
-        let mut code = self.code();
-        code.local_get(address).v128_load(entry).local_tee(FIRST_SPARE);
-        code.local_get(address + 1).v128_load(entry).local_tee(FIRST_SPARE + 1).i8x16_shuffle(halves(0));
-        code.local_get(FIRST_SPARE).local_get(FIRST_SPARE + 1).i8x16_shuffle(halves(1));
+        self.early[place] = Some(time);
+        let (mut code, half) = (self.code(), u8::from(other < column));
+        both_rows(&mut code, address, column.min(other) as usize).local_set(FIRST_SPARE + 1);
+        code.local_tee(FIRST_SPARE).local_get(FIRST_SPARE + 1).i8x16_shuffle(halves([half; 2]));
+        code.local_get(FIRST_SPARE).local_get(FIRST_SPARE + 1).i8x16_shuffle(halves([1 - half; 2]));
         code.local_set(FIRST_EARLY + place as u32);
     }
 
@@ -266,7 +270,7 @@ impl Writer {
                     code.local_get(NUMBERS)
                         .local_get(sum)
                         .local_get(sum + 1)
-                        .i8x16_shuffle(halves(half as u8));
+                        .i8x16_shuffle(halves([half as u8; 2]));
                     code.v128_store(number_at(frame.scratch(at + width + row + half)));
                 }
             }
@@ -296,8 +300,14 @@ impl Writer {
 }
 
 /// The shuffle that takes the low (0) or the high (1) half of each of two vectors.
-fn halves(half: u8) -> [u8; 16] {
-    std::array::from_fn(|byte| byte as u8 / 8 * 16 + 8 * half + byte as u8 % 8)
+fn halves(halves: [u8; 2]) -> [u8; 16] {
+    std::array::from_fn(|byte| byte as u8 / 8 * 16 + 8 * halves[byte / 8] + byte as u8 % 8)
+}
+
+/// Puts two numbers of each lane's row on the stack, from `first` on. Unlike a load of one number, that of a whole
+/// vector takes its offset for free.
+fn both_rows<'a, 'b>(code: &'a mut InstructionSink<'b>, address: u32, first: usize) -> &'a mut InstructionSink<'b> {
+    code.local_get(address).v128_load(number_at(first)).local_get(address + 1).v128_load(number_at(first))
 }
 
 /// The one instruction for `op`, whose operands are on the stack.
