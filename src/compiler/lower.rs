@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::elementary;
 use super::power::Powers;
 use super::tabulate::tabulate;
+use super::{elementary, softmax};
 use crate::graph::{Definition, Function, Graph, Node, Op};
 
 /// `roots`, rebuilt from primitives alone.
@@ -12,7 +12,7 @@ pub(super) fn lower(graph: &mut Graph, roots: &[Node]) -> Vec<Node> {
     // These go first, while the choices and the powers that they look into are still whole.
     let roots = graph.rewrite(roots, &[], &mut |graph, _, op, [a, b, _]| match op {
         Op::Lookup { table, column } => Some(lookup(graph, a, table, column)),
-        Op::Div => Some(quotient(graph, a, b)),
+        Op::Div => softmax::share(graph, a, b).or_else(|| Some(quotient(graph, a, b))),
         Op::Call(Function::Pow) => Some(power(graph, a, b)),
         _ => None,
     });

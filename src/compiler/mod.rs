@@ -26,6 +26,7 @@ mod power;
 mod program;
 mod serialise;
 mod simd;
+mod softmax;
 mod stages;
 mod standard;
 mod tabulate;

@@ -201,3 +201,36 @@ fn matrix_products_run_as_loops_and_keep_their_values() {
         assert!(emitted.iter().zip(wanted).all(|(got, want)| (got - want).abs() < 1e-13));
     }
 }
+
+#[test]
+fn a_softmax_keeps_its_values_and_costs_in_proportion_to_its_scores() {
+    let cost = |count: usize| {
+        let (mut graph, mut dice) = (Graph::new(), Dice::new(count as u64));
+        let scores = graph.inputs(count);
+        let share = |&own: &Node| {
+            let gaps = graph.zip(Op::Sub, &scores, &vec![own; count]);
+            let odds: Vec<Node> = gaps.into_iter().map(|gap| graph.exp(gap)).collect();
+            let total = graph.sum(&odds);
+            (own, graph.powi(total, -1))
+        };
+        let updates: Vec<(Node, Node)> = scores.iter().map(share).collect();
+        let program = Program::new(&mut graph, &scores, None, &updates).unwrap();
+        for (centre, width) in [(0.0, 1.0), (5e3, 30.0), (-5e3, 2e3)] {
+            let values: Vec<f64> = (0..count).map(|_| centre + dice.between(-width, width)).collect();
+            let mut lanes = Lanes::new(count, 1);
+            values.iter().enumerate().for_each(|(slot, &value)| lanes.set(slot, 0, value));
+            Interpreter.load(&program).run(&mut lanes, 0, 1);
+            for (slot, own) in values.iter().enumerate() {
+                let expected = 1.0 / values.iter().map(|other| (other - own).exp()).sum::<f64>();
+                assert!((lanes.get(slot, 0) - expected).abs() <= 1e-13 * expected + 1e-300, "{count}: {slot}");
+            }
+        }
+        let mut lanes = Lanes::new(count, 1);
+        lanes.set(count - 1, 0, f64::NAN);
+        Interpreter.load(&program).run(&mut lanes, 0, 1);
+        assert!((0..count).all(|slot| lanes.get(slot, 0).is_nan()));
+        program.cost()
+    };
+    let costs = [2, 3, 4, 40].map(cost);
+    assert!(costs[3] <= 11 * costs[2], "{costs:?}");
+}
