@@ -51,7 +51,15 @@ impl Tracking {
             recursion.graph = graph.clone();
         }
         let tolerance = (!closed).then_some(if exact_slope { 1e-4 } else { 1e-8 });
-        let tracker = Tracker::new(&mut graph, state, [drift, &step], tolerance, &reference[..fast])?;
+        let is_only_root = |found: &Equilibrium| found.others.is_empty() && !found.is_held_by_projection;
+        let tracker = if !closed && fast == state.len() && equilibrium.is_some_and(is_only_root) {
+            // With no y, the target is the equilibrium, and needs no search.
+            let root = graph.parameters(&reference);
+            let error = graph.zip(Op::Sub, x, &root);
+            Tracker::new(&mut graph, state, [drift, &error], None, &reference)?
+        } else {
+            Tracker::new(&mut graph, state, [drift, &step], tolerance, &reference[..fast])?
+        };
         // The nearest starts nearly always show that there is a root. The far ones take long, and only the note needs them.
         if !closed && [2, SURVEY_STARTS].iter().all(|&count| tracker.survey(&reference, count).is_empty()) {
             let at = where_y_is(&reference[fast..]);

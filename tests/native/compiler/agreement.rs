@@ -222,7 +222,10 @@ fn a_softmax_keeps_its_values_and_costs_in_proportion_to_its_scores() {
             Interpreter.load(&program).run(&mut lanes, 0, 1);
             for (slot, own) in values.iter().enumerate() {
                 let expected = 1.0 / values.iter().map(|other| (other - own).exp()).sum::<f64>();
-                assert!((lanes.get(slot, 0) - expected).abs() <= 1e-13 * expected + 1e-300, "{count}: {slot}");
+                assert!(
+                    (lanes.get(slot, 0) - expected).abs() <= 1e-13 * expected + 1e-300,
+                    "{count}: {slot}"
+                );
             }
         }
         let mut lanes = Lanes::new(count, 1);

@@ -82,3 +82,13 @@ fn an_h_that_jumps_is_not_taken_for_a_line() {
     assert_eq!(theory.point().unwrap(), [4.0, 2.0]);
     assert_eq!(simulate(&theory, plain(4, 1)).tail.unwrap().moments.mse_x.unwrap().value, 4.0);
 }
+
+#[test]
+fn with_no_y_the_target_is_the_only_equilibrium_or_else_the_nearest_root() {
+    let single = |f: &str| theory(&format!("[model]\nf = '{f}'\nx0 = 0.5\n[steps]\nalpha = 0.1"));
+    let (one, three) = (single("x + x^3 - 10"), single("x^3 - x"));
+    for guess in [-3.0_f64, 0.9, 50.0] {
+        assert!((one.model.tracked(&[], &[guess]).unwrap()[0] - 2.0).abs() < 1e-13);
+        assert!((three.model.tracked(&[], &[guess]).unwrap()[0] - guess.signum()).abs() < 1e-6);
+    }
+}
