@@ -189,13 +189,14 @@ impl Writer {
         }
         let (([register, ..], table, shift), address) = (row, self.addresses(frame, row, word));
         let soon = frame.tape.instructions[time + 1..].iter().take(LOOKAHEAD);
-        let neighbour = soon.take_while(|later| later.result != register).zip(time + 1..).find_map(|(later, time)| {
-            let is_beside = |&other: &u32| {
-                later.op == Op::Gather { table, column: other, shift } && later.operands[0] == register
-            };
-            let other = [column + 1, column.wrapping_sub(1)].into_iter().find(is_beside)?;
-            (!self.early.contains(&Some(time))).then_some((time, other))
-        });
+        let neighbour =
+            soon.take_while(|later| later.result != register).zip(time + 1..).find_map(|(later, time)| {
+                let is_beside = |&other: &u32| {
+                    later.op == Op::Gather { table, column: other, shift } && later.operands[0] == register
+                };
+                let other = [column + 1, column.wrapping_sub(1)].into_iter().find(is_beside)?;
+                (!self.early.contains(&Some(time))).then_some((time, other))
+            });
         let Some(((time, other), place)) = neighbour.zip(self.early.iter().position(Option::is_none)) else {
             let mut code = self.code();
             if column == 0 {
@@ -306,7 +307,11 @@ fn halves(halves: [u8; 2]) -> [u8; 16] {
 
 /// Puts two numbers of each lane's row on the stack, from `first` on. Unlike a load of one number, that of a whole
 /// vector takes its offset for free.
-fn both_rows<'a, 'b>(code: &'a mut InstructionSink<'b>, address: u32, first: usize) -> &'a mut InstructionSink<'b> {
+fn both_rows<'a, 'b>(
+    code: &'a mut InstructionSink<'b>,
+    address: u32,
+    first: usize,
+) -> &'a mut InstructionSink<'b> {
     code.local_get(address).v128_load(number_at(first)).local_get(address + 1).v128_load(number_at(first))
 }
 

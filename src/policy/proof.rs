@@ -2,6 +2,10 @@
 
 /// The most operations in the drift at all outcomes of the noise, times the number of variables.
 pub const MAX_PROOF_SIZE: usize = 5_000_000;
+/// The eigenvalues of a matrix of order n count as this many times n³ operations.
+pub const SPECTRUM_OPERATIONS: usize = 10;
+/// The most operations in one look at the steps out of a box, or at a Jacobian over it, for all outcomes.
+pub const MAX_FIRST_LOOK_OPERATIONS: usize = 100_000_000;
 /// The most operations in deciding one inequality over a box.
 pub const MAX_DECIDING_OPERATIONS: usize = 4_000_000;
 /// A constant is sharpened until it is within this share of a value that is attained,

@@ -210,7 +210,9 @@ impl Theory {
     pub fn is_linear(&self) -> bool {
         let (graph, state) = (&self.model.graph, &self.model.state);
         *self.common.linear.get_or_init(|| {
-            self.model.require_drift().is_ok() && graph.degree(&[&self.model.drift[..], &self.model.actual_drift].concat(), state) <= Degree::Affine
+            self.model.require_drift().is_ok()
+                && graph.degree(&[&self.model.drift[..], &self.model.actual_drift].concat(), state)
+                    <= Degree::Affine
                 && graph.degree(&self.probabilities(), state) == Degree::Free
         })
     }

@@ -360,3 +360,41 @@ test("an index or a law that fails only as the model runs ends the path, with it
   assert.match(index.cause, /line 1.*out of range/);
   assert.match((await cause("b ~ bernoulli(k/10)\nV += alpha*b")).cause, /probabilities in line 1/);
 });
+
+test("nothing is claimed of the noise or the shape of lines that give no drift", async () => {
+  const walker = (size, factor) => ({
+    format: 1,
+    variables: { s: 1, V: `zeros(${size})` },
+    model: {
+      update: `c ~ bernoulli(0.5)\nV[s] += alpha*(c - ${factor}tanh(V[s]))\ns <- mod(s + c, ${size}) + 1`,
+    },
+    steps: { alpha: 0.1 },
+  });
+  for (const [scenario, cause] of [
+    [walker(300, ""), /up to 256/],
+    [walker(3, "cos(k)^2*"), /\bk\b/],
+  ]) {
+    const { linear, stationary_law, bounds, reasons } = await twoscale.theory(scenario);
+    assert.deepEqual([linear, stationary_law], [null, null]);
+    for (const key of ["linear", "stationary_law", "exact"]) assert.match(reasons[key], cause, key);
+    assert.equal(bounds.assumptions.find(({ name }) => name === "A.2").holds, null);
+  }
+  assert.equal((await twoscale.theory(walker(3, ""))).linear, false);
+});
+
+test("a proof that would cost too much is left undecided, and the rest of the theory stands", async () => {
+  const X = Array.from({ length: 200 }, (_, row) =>
+    Array.from({ length: 50 }, (_, column) => Math.round(100 * Math.sin((row + 1) * (column + 1))) / 100),
+  );
+  const { equilibrium, bounds } = await twoscale.theory({
+    format: 1,
+    params: { X },
+    variables: { w: "zeros(50)" },
+    model: { update: "i ~ categorical(ones(200)/200)\nw -= alpha*(tanh(dot(X[i, :], w))*X[i, :] + w)" },
+    steps: { alpha: 0.01 },
+  });
+  assert.ok(equilibrium.x.every((entry) => Math.abs(entry) < 1e-12));
+  const [bounded, , monotone] = bounds.assumptions;
+  assert.deepEqual([bounded.holds, monotone.holds], [null, null]);
+  assert.match(bounded.evidence, /too large for a proof/);
+});

@@ -47,6 +47,14 @@ pub struct Maximum {
     pub work: usize,
 }
 
+impl Maximum {
+    /// What is known without a look at `domain`.
+    pub fn unknown(domain: &[Interval]) -> Self {
+        let loosest = domain.iter().map(|side| side.simplest()).collect();
+        Self { bound: f64::INFINITY, attained: f64::NEG_INFINITY, at: Vec::new(), loosest, work: 0 }
+    }
+}
+
 struct Cell {
     bound: f64,
     /// Among equal bounds the newest comes first, which goes straight down to a singularity.

@@ -2,12 +2,14 @@
 
 use super::extent::rounded_out;
 use super::matrices::SPECTRAL_ERROR;
-use super::prover::{Measure, Prover, estimate, goal};
+use super::prover::{Measure, Prover, estimate, goal, too_large};
 use super::{Extent, length};
 use crate::graph::interval::{Enclosure, Goal, Interval, maximise};
 use crate::graph::{Evaluator, Node};
 use crate::linalg::{self, Matrix, largest, operator_norm};
-use crate::policy::{BOX_GROWTH, MAX_DECIDING_OPERATIONS, MAX_SHARPENING_OPERATIONS, MAX_WIDENINGS};
+use crate::policy::{
+    BOX_GROWTH, MAX_DECIDING_OPERATIONS, MAX_FIRST_LOOK_OPERATIONS, MAX_SHARPENING_OPERATIONS, MAX_WIDENINGS,
+};
 use crate::report::{Finding, Withheld, point};
 use crate::scenario::Region;
 use crate::theory::Theory;
@@ -127,7 +129,7 @@ impl Steps {
         let graph = &mut prover.graph;
         let end = graph.input();
         let inputs = [&model.state[..], &[end]].concat();
-        let mut overshoots = Vec::new();
+        let (mut overshoots, mut cost) = (Vec::new(), 0);
         for (axis, size) in graph.parameters(&model.step_sizes(0)).into_iter().enumerate() {
             let mut pulls: Vec<Node> = drift.iter().map(|drift| drift[axis]).collect();
             pulls.sort_unstable();
@@ -139,6 +141,10 @@ impl Steps {
                 for (side, overshoot) in sides.iter_mut().zip([below, graph.neg(below)]) {
                     side.push(Enclosure::new(graph, &inputs, &[overshoot]));
                 }
+            }
+            cost += sides.iter().flatten().map(Enclosure::cost).sum::<usize>();
+            if cost > MAX_FIRST_LOOK_OPERATIONS {
+                return Err(too_large());
             }
             overshoots.push(sides);
         }

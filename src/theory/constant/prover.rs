@@ -48,6 +48,10 @@ pub(super) fn goal(threshold: f64) -> Goal {
     }
 }
 
+pub(super) fn too_large() -> Withheld {
+    Withheld::too_costly("The model is too large for a proof over a box.")
+}
+
 pub(super) struct Prover<'a> {
     pub theory: &'a Theory,
     pub noise: &'a Outcomes,
@@ -99,7 +103,7 @@ impl<'a> Prover<'a> {
     /// Fails unless so many `nodes` can be differentiated along every coordinate.
     pub fn afford(&self, nodes: usize) -> Finding<()> {
         if nodes.saturating_mul(self.inputs.len()) > policy::MAX_PROOF_SIZE || self.graph.exhausted() {
-            return Err(Withheld::too_costly("The model is too large for a proof over a box."));
+            return Err(too_large());
         }
         Ok(())
     }
@@ -108,12 +112,22 @@ impl<'a> Prover<'a> {
         Enclosure::new(&self.graph, &self.inputs, nodes)
     }
 
-    /// The greatest of `objectives` over the domain.
+    /// The greatest of `objectives` over the domain. It has no bound if one look at each matrix would cost too much.
     pub fn maximum(&self, mut objectives: Vec<Objective>, goal: Goal) -> Maximum {
         sort(&mut objectives);
         objectives.dedup();
-        let parts: Vec<_> =
-            objectives.iter().map(|(measure, nodes)| (*measure, self.enclosure(nodes))).collect();
+        let (mut parts, mut cost) = (Vec::new(), 0_usize);
+        for (measure, nodes) in &objectives {
+            let enclosure = self.enclosure(nodes);
+            if let Measure::Norm(rows) | Measure::Eigenvalue(rows) = *measure {
+                let order = rows.min(nodes.len() / rows);
+                cost = cost.saturating_add(enclosure.cost() + policy::SPECTRUM_OPERATIONS * order.pow(3));
+            }
+            if cost > policy::MAX_FIRST_LOOK_OPERATIONS {
+                return Maximum::unknown(&self.domain);
+            }
+            parts.push((*measure, enclosure));
+        }
         maximise(&self.domain, parts.len(), goal, &mut |part, cell| {
             estimate(parts[part].0, &parts[part].1, cell)
         })
