@@ -6,7 +6,7 @@ import { cache } from "../scripts/setup.mjs";
 import { models as inJavascript } from "./peers/javascript.js";
 import { python } from "./python.mjs";
 import { table } from "./table.mjs";
-import { resized, workloads } from "./workloads.mjs";
+import { resized, untuned, workloads } from "./workloads.mjs";
 
 /** Each peer runs a workload's steps divided by this. The slow ones run fewer, at the same cost for each. */
 const SHORTENING = { NumPy: 5, Numba: 1, JAX: 1, JavaScript: 5 };
@@ -70,12 +70,11 @@ function keep(name, times) {
 }
 
 /** If `alone`, the peers do not run, and their times are the latest that were kept. */
-export async function kernel(bench, { names, alone }) {
+async function compare(bench, scenarios, alone) {
   const title = `Nanoseconds per step of one path on one core${alone ? ", with the peers' from an earlier run" : ""}`;
   const row = table(title, ["Workload", "twoscale", ...PEERS, "Times the fastest peer"]);
   const leads = [];
-  for (const name of names) {
-    const scenario = workloads[name];
+  for (const [name, scenario] of scenarios) {
     const { seconds, report } = await bench.time("simulate", scenario);
     if (!alone) keep(name, await timePeers(bench, name, scenario, report));
     const [ours, peers] = [perStep(seconds, scenario.run), keptTimes()[name]];
@@ -87,6 +86,13 @@ export async function kernel(bench, { names, alone }) {
   const mean = leads.reduce((product, lead) => product * lead) ** (1 / leads.length);
   row("geometric mean", "", ...PEERS.map(() => ""), mean);
 }
+
+export function kernel(bench, { names, alone }) {
+  const scenarios = names.map((name) => [name, workloads[name]]);
+  return compare(bench, scenarios, alone);
+}
+
+export const fresh = (bench, { alone }) => compare(bench, Object.entries(untuned), alone);
 
 export async function lonePath(bench, { names }) {
   const row = table("Nanoseconds per step of one path alone", ["Workload", "twoscale", "JavaScript"]);

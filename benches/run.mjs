@@ -9,7 +9,7 @@ import { openBench } from "./browser.mjs";
 import { forecast } from "./forecast.mjs";
 import { heavy, sweepOverhead } from "./heavy.mjs";
 import { interfaces } from "./interfaces.mjs";
-import { kernel, lonePath } from "./kernel.mjs";
+import { fresh, kernel, lonePath } from "./kernel.mjs";
 import { page, size } from "./page.mjs";
 import { scaling } from "./scaling.mjs";
 import { sweep, theory } from "./theory.mjs";
@@ -17,6 +17,7 @@ import { workloads } from "./workloads.mjs";
 
 const SECTIONS = {
   kernel,
+  fresh,
   "lone-path": lonePath,
   scaling,
   theory,

@@ -167,6 +167,9 @@ export const workloads = {
   quantile: small("quantile"),
 };
 
+/** Algorithms on which nothing was tuned. They stay out of the kernel's geometric mean. */
+export const untuned = { metropolis: small("metropolis"), spsa: small("spsa"), sarsa: small("sarsa") };
+
 /** `scenario` with some keys of its `[run]` changed. */
 export function resized(scenario, run) {
   return { ...scenario, run: { ...scenario.run, ...run } };

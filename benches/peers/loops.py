@@ -60,17 +60,18 @@ def numba_peer(plan: Plan, job: Any) -> Callable[[int], Any]:
     fast, centre, samples_y = job["fast"], np.array(job["centre"], float), model.samples_y
     example = model.start(np.zeros(count))
     is_vector, length = isinstance(example, np.ndarray), len(example)
+    is_whole = is_vector and not model.is_across_paths
     # SLP vectorises within a path, which stops LLVM from vectorising across paths.
-    config.SLP_VECTORIZE = is_vector
+    config.SLP_VECTORIZE = is_whole
     # A path has its state, the sums of its iterates, and those of both squared errors, in whole cache lines.
-    sums = whole_lines(length) if is_vector else length
+    sums = whole_lines(length) if is_whole else length
     errors = sums + size
     width = whole_lines(errors + 2)
     runs = chunks(job["steps"], paths)
     most = len(runs[0])
 
     # Shapes and strides are constants to the compiler.
-    shape, strides = (paths, width), (8 * width, 8) if is_vector else (8, 8 * paths)
+    shape, strides = (paths, width), (8 * width, 8) if is_whole else (8, 8 * paths)
     draws_shape, draws_strides = (most, paths, count), (8 * paths, 8, 8 * most * paths)
     state_of, draws_of = compiled(lambda z: z) if is_vector else reader(length), reader(count)
 

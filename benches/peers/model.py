@@ -36,6 +36,8 @@ class Model:
     normals: int = 0
     #: The state starts with this many iterates. Every step of the tail adds them up.
     size: int = 2
+    #: Whether Numba lays a short vector out across the paths, as it does a tuple.
+    is_across_paths: bool = False
     #: A table is summed by a step of its own, and `totals` reads its sums from the last state.
     tail_step: Step | None = None
     totals: Callable[[State], Any] | None = None

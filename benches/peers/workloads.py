@@ -1,5 +1,6 @@
 """How each peer runs each workload of workloads.mjs. The numbers of paths are the fastest that were tried."""
 
+import fresh
 import linear
 import scalar
 import tabular
@@ -29,4 +30,7 @@ WORKLOADS = {
     "actor-critic": plans(tabular.actor_critic, 1024, 1024, 64),
     "td-lambda": plans(linear.td_lambda, 1024, 256, 2, linear.td_lambda_loops),
     "quantile": plans(scalar.quantile, 512, 512, 64),
+    "metropolis": plans(fresh.metropolis, 4096, 1024, 64),
+    "spsa": plans(fresh.spsa, 1024, 1024, 64, fresh.spsa_loops),
+    "sarsa": plans(fresh.sarsa, 512, 512, 16, fresh.sarsa_loops),
 }
