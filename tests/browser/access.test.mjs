@@ -62,7 +62,7 @@ test("the keyboard alone edits a formula, moves a slider, steps and turns the pa
 
   await tabTo("Lesson");
   await page.keyboard.press("ArrowRight");
-  assert.ok(await page.locator(".sheet").isVisible());
+  await page.locator(".sheet").waitFor();
   await page.keyboard.press("Home");
 
   await tabTo("Edit g");

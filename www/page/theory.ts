@@ -9,8 +9,6 @@ import { SheetThread } from "./sheet-thread.ts";
 
 /** The sheet waits this many milliseconds for a change to end, so that the picture comes first. */
 const SETTLE = 200;
-/** While only its summary is in view it waits longer: once begun, it takes a core from a reader who moves a slider step by step. */
-const SETTLE_HIDDEN = 500;
 
 /** The text of a failed assumption says so itself. */
 const VERDICTS: Record<Verdict, { icon: IconName; words?: string }> = {
@@ -38,7 +36,6 @@ export class TheoryView {
     const ticket = ++this.#asked;
     this.#setBusy(true);
     clearTimeout(this.#timer);
-    const wait = this.sheet.closest("[hidden]") ? SETTLE_HIDDEN : SETTLE;
     this.#timer = setTimeout(async () => {
       const sections = await this.#thread
         .sheet(snapshot)
@@ -46,7 +43,7 @@ export class TheoryView {
       if (ticket !== this.#asked) return;
       this.#show(sections, caseLabel);
       this.#setBusy(false);
-    }, wait);
+    }, SETTLE);
   }
 
   /** Takes away the theory of another scenario, which must not stand beside this one even faintly. */
