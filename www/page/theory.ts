@@ -9,6 +9,8 @@ import { SheetThread } from "./sheet-thread.ts";
 
 /** The sheet waits this many milliseconds for a change to end, so that the picture comes first. */
 const SETTLE = 200;
+/** While its tab is closed it waits longer. Once begun, it takes a core from a reader who moves a slider step by step. */
+const SETTLE_CLOSED = 500;
 
 /** The text of a failed assumption says so itself. */
 const VERDICTS: Record<Verdict, { icon: IconName; words?: string }> = {
@@ -24,11 +26,15 @@ export class TheoryView {
   #onOpen: () => void;
   #timer?: ReturnType<typeof setTimeout>;
   #asked = 0;
+  /** Begins the sheet that waits for a change to end, if one does. */
+  #begin?: () => void;
 
   /** `onOpen` is called when the reader asks the summary for the whole sheet. */
   constructor(runtime: Runtime, onOpen: () => void) {
     this.#thread = new SheetThread(runtime);
     this.#onOpen = onOpen;
+    // Its size changes when its tab opens, and then somebody is waiting.
+    new ResizeObserver(() => this.#isOpen() && this.#begin?.()).observe(this.sheet);
   }
 
   /** Marks what is shown as out of date, and soon replaces it with the theory of this snapshot. */
@@ -36,19 +42,26 @@ export class TheoryView {
     const ticket = ++this.#asked;
     this.#setBusy(true);
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(async () => {
+    this.#begin = async () => {
+      clearTimeout(this.#timer);
+      this.#begin = undefined;
       const sections = await this.#thread
         .sheet(snapshot)
         .catch((error: Error) => [unavailable(error.message)]);
       if (ticket !== this.#asked) return;
       this.#show(sections, caseLabel);
       this.#setBusy(false);
-    }, SETTLE);
+    };
+    this.#timer = setTimeout(this.#begin, this.#isOpen() ? SETTLE : SETTLE_CLOSED);
   }
 
   /** Takes away the theory of another scenario, which must not stand beside this one even faintly. */
   clear(): void {
     this.#show([], []);
+  }
+
+  #isOpen(): boolean {
+    return !this.sheet.closest("[hidden]");
   }
 
   #setBusy(busy: boolean): void {
