@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from model import Model, State, Step, shared
-from tabular import ACTIONS, add_at
+from model import Model, State, shared
+from tabular import ACTIONS, table_across_paths, table_loops
 
 
 def metropolis(xp: Any, where: Any, job: Any) -> Model:
@@ -91,53 +91,24 @@ def epsilon_greedy(xp: Any, where: Any) -> Any:
 
 
 def sarsa(xp: Any, where: Any, job: Any) -> Model:
-    """The table is summed as in Q-learning."""
+    """The position is the entry of the present state and action."""
     (rows, goes_on), choose = gridworld(xp, job), epsilon_greedy(xp, where)
-    paths, half = job["paths"], job["steps"] // 2
-    corners = xp.arange(paths) * ENTRIES
 
-    def start(_r: Any) -> State:
-        return xp.zeros(paths * ENTRIES), xp.zeros(paths * ENTRIES), xp.full(paths, START * ACTIONS, int)
+    def learn(q: Any, corners: Any, entry: Any, u: Any) -> tuple[Any, Any, Any]:
+        at, row = corners + entry, corners + rows[entry]
+        ahead = row + choose(q[row], q[row + 1], q[row + 2], q[row + 3], u)
+        return at, 0.5 * (-1 + goes_on[entry] * q[ahead] - q[at]), ahead - corners
 
-    def stepper(in_tail: bool) -> Step:
-        def step(state: State, k: Any, r: Any) -> State:
-            q, sums, entry = state
-            at, row = corners + entry, corners + rows[entry]
-            ahead = row + choose(q[row], q[row + 1], q[row + 2], q[row + 3], r[0])
-            change = 0.5 * (-1 + goes_on[entry] * q[ahead] - q[at])
-            sums = add_at(sums, at, (half - k) * change) if in_tail else sums
-            return add_at(q, at, change), sums, ahead - corners
-
-        return step
-
-    def totals(state: State) -> Any:
-        return ((job["steps"] - half) * state[0] + state[1]).reshape(paths, -1)
-
-    return Model(start, stepper(False), uniforms=1, size=0, tail_step=stepper(True), totals=totals)
+    return table_across_paths(xp, job, ENTRIES, lambda u: xp.full(len(u), START * ACTIONS, int), learn)
 
 
 def sarsa_loops(xp: Any, where: Any, job: Any) -> Model:
-    """z is Q, then its sums, then the entry of the present state and action."""
     (rows, goes_on), choose = gridworld(xp, job), epsilon_greedy(xp, where)
-    steps, half = job["steps"], job["steps"] // 2
 
-    def start(_r: Any) -> Any:
-        return np.append(np.zeros(2 * ENTRIES), START * ACTIONS)
+    def learn(z: Any, entry: float, u: float) -> tuple[Any, Any, Any]:
+        at = np.uint32(entry)
+        row = np.uint32(rows[at])
+        ahead = np.uint32(row + choose(z[row], z[row + 1], z[row + 2], z[row + 3], u))
+        return at, 0.5 * (-1 + goes_on[at] * z[ahead] - z[at]), ahead
 
-    def stepper(in_tail: bool) -> Step:
-        def step(z: Any, k: int, r: Any) -> None:
-            at = np.uint32(z[2 * ENTRIES])
-            row = np.uint32(rows[at])
-            ahead = np.uint32(row + choose(z[row], z[row + 1], z[row + 2], z[row + 3], r[0]))
-            change = 0.5 * (-1 + goes_on[at] * z[ahead] - z[at])
-            z[at] += change
-            if in_tail:
-                z[ENTRIES + at] += (half - k) * change
-            z[2 * ENTRIES] = ahead
-
-        return step
-
-    def totals(table: Any) -> Any:
-        return (steps - half) * table[:, :ENTRIES] + table[:, ENTRIES : 2 * ENTRIES]
-
-    return Model(start, stepper(False), uniforms=1, size=0, tail_step=stepper(True), totals=totals)
+    return table_loops(job, ENTRIES, shared(lambda _u: START * ACTIONS), shared(learn))

@@ -13,6 +13,8 @@ from chains import mdp_chain, samplers
 from model import Model, State, Step, shared
 
 ACTIONS = 4
+# One step's rule: it gives the entry that changes, its change, and the next position in the environment.
+Learn = Callable[..., tuple[Any, Any, Any]]
 
 
 def add_at(table: Any, at: Any, values: Any) -> Any:
@@ -42,23 +44,20 @@ def environment(xp: Any, where: Any, job: Any) -> tuple[Callable[[Any], Any], Ca
     )
 
 
-def q_learning(xp: Any, where: Any, job: Any) -> Model:
-    first, move, reward = environment(xp, where, job)
+def table_across_paths(xp: Any, job: Any, entries: int, first: Callable[[Any], Any], learn: Learn) -> Model:
+    """All paths' tables lie in one array. `learn` takes that, where each table starts, the positions and the draws."""
     paths, half = job["paths"], job["steps"] // 2
-    corners = xp.arange(paths) * len(reward)
+    corners = xp.arange(paths) * entries
 
     def start(r: Any) -> State:
-        return xp.zeros(paths * len(reward)), xp.zeros(paths * len(reward)), first(r[0])
+        return xp.zeros(paths * entries), xp.zeros(paths * entries), first(r[0])
 
     def stepper(in_tail: bool) -> Step:
         def step(state: State, k: Any, r: Any) -> State:
-            q, sums, s = state
-            a, t = move(s, r[0])
-            entry, row = s * ACTIONS + a, corners + t * ACTIONS
-            best = xp.maximum(xp.maximum(q[row], q[row + 1]), xp.maximum(q[row + 2], q[row + 3]))
-            at = corners + entry
-            change = 0.1 * (reward[entry] + 0.9 * best - q[at])
-            return add_at(q, at, change), add_at(sums, at, (half - k) * change) if in_tail else sums, t
+            q, sums, position = state
+            at, change, position = learn(q, corners, position, r[0])
+            sums = add_at(sums, at, (half - k) * change) if in_tail else sums
+            return add_at(q, at, change), sums, position
 
         return step
 
@@ -68,26 +67,20 @@ def q_learning(xp: Any, where: Any, job: Any) -> Model:
     return Model(start, stepper(False), uniforms=1, size=0, tail_step=stepper(True), totals=totals)
 
 
-def q_learning_loops(xp: Any, where: Any, job: Any) -> Model:
-    """z is Q, then its sums, then the state."""
-    first, move, reward = environment(xp, where, job)
-    steps, half, entries = job["steps"], job["steps"] // 2, len(reward)
+def table_loops(job: Any, entries: int, first: Callable[[Any], Any], learn: Learn) -> Model:
+    """z is the table, then its sums, then the position. `learn` takes z, the position and the draw."""
+    steps, half = job["steps"], job["steps"] // 2
 
     def start(r: Any) -> Any:
         return np.append(np.zeros(2 * entries), first(r[0]))
 
     def stepper(in_tail: bool) -> Step:
         def step(z: Any, k: int, r: Any) -> None:
-            s = int(z[2 * entries])
-            a, t = move(s, r[0])
-            # Unsigned indices spare the test for a negative one.
-            at, row = np.uint32(s * ACTIONS + a), np.uint32(t * ACTIONS)
-            best = max(max(z[row], z[row + 1]), max(z[row + 2], z[row + 3]))
-            change = 0.1 * (reward[at] + 0.9 * best - z[at])
+            at, change, position = learn(z, z[2 * entries], r[0])
             z[at] += change
             if in_tail:
                 z[entries + at] += (half - k) * change
-            z[2 * entries] = t
+            z[2 * entries] = position
 
         return step
 
@@ -95,6 +88,33 @@ def q_learning_loops(xp: Any, where: Any, job: Any) -> Model:
         return (steps - half) * rows[:, :entries] + rows[:, entries : 2 * entries]
 
     return Model(start, stepper(False), uniforms=1, size=0, tail_step=stepper(True), totals=totals)
+
+
+def q_learning(xp: Any, where: Any, job: Any) -> Model:
+    first, move, reward = environment(xp, where, job)
+
+    def learn(q: Any, corners: Any, s: Any, u: Any) -> tuple[Any, Any, Any]:
+        a, t = move(s, u)
+        entry, row = s * ACTIONS + a, corners + t * ACTIONS
+        best = xp.maximum(xp.maximum(q[row], q[row + 1]), xp.maximum(q[row + 2], q[row + 3]))
+        at = corners + entry
+        return at, 0.1 * (reward[entry] + 0.9 * best - q[at]), t
+
+    return table_across_paths(xp, job, len(reward), first, learn)
+
+
+def q_learning_loops(xp: Any, where: Any, job: Any) -> Model:
+    first, move, reward = environment(xp, where, job)
+
+    def learn(z: Any, position: float, u: float) -> tuple[Any, Any, Any]:
+        s = int(position)
+        a, t = move(s, u)
+        # Unsigned indices spare the test for a negative one.
+        at, row = np.uint32(s * ACTIONS + a), np.uint32(t * ACTIONS)
+        best = max(max(z[row], z[row + 1]), max(z[row + 2], z[row + 3]))
+        return at, 0.1 * (reward[at] + 0.9 * best - z[at]), t
+
+    return table_loops(job, len(reward), first, shared(learn))
 
 
 def critic_error(xp: Any, job: Any) -> Callable[[Any], Any]:
