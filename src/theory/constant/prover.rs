@@ -88,11 +88,11 @@ impl<'a> Prover<'a> {
 
     /// The Jacobian of each of `vectors`.
     pub fn jacobians(&mut self, vectors: &[Vec<Node>]) -> Finding<Jacobians> {
-        let (all, one) = (vectors.concat(), self.graph.constant(1.0));
+        let all = vectors.concat();
         self.afford(self.graph.reachable(&all).len().max(all.len()))?;
         let mut jacobians = vec![Vec::new(); vectors.len()];
-        for &input in &self.theory.model.state {
-            let mut slopes = self.graph.directional_derivatives(&all, &[(input, one)]).into_iter();
+        for column in self.graph.partial_derivatives(&all, &self.theory.model.state) {
+            let mut slopes = column.into_iter();
             for (jacobian, vector) in jacobians.iter_mut().zip(vectors) {
                 jacobian.push(slopes.by_ref().take(vector.len()).collect());
             }
